@@ -1,0 +1,60 @@
+"""The `combatlab` command.
+
+Each subcommand is a module of this package with `configure(parser)` and `run(arguments) -> int`. Only the
+one that was asked for is imported, so that none pays for another's start-up.
+"""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from protocol.cli.report import UNREADABLE, describe
+from protocol.errors import CombatLabError
+
+COMMANDS = {
+    "lab": "open the notebooks in JupyterLab (the default)",
+    "resolve": "judge a scenario's blocks and splits, and play the combat out",
+    "solve": "count the legal blocks and find the best one",
+    "check": "referee the combats in a game log",
+    "schema": "write JSON Schema for the messages and the scenario file",
+    "vectors": "write conformance vectors for other implementations",
+    "cards": "read the creatures in card files",
+    "matchups": "fight every creature in card files against every other",
+}
+
+
+def build_parser(configured: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentParser:
+    """The parser, with the options of the `configured` subcommands."""
+    parser = argparse.ArgumentParser(
+        prog="combatlab",
+        description="Magic: The Gathering combat, by the rules and on the wire.",
+        epilog="Exit status: 0 all fine, 1 something is illegal, 2 something could not be read or decided.",
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        subparser = commands.add_parser(name, help=summary, description=summary)
+        if name in configured:
+            module = import_module(f"protocol.cli.{name}")
+            module.configure(subparser)
+            subparser.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
+        words.insert(0, "lab")
+    arguments = build_parser(words[:1]).parse_args(words)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a card's name may not fit the locale
+    try:
+        status: int = arguments.run(arguments)
+    except (CombatLabError, OSError) as error:
+        if not isinstance(error, BrokenPipeError):
+            print(f"combatlab: {describe(error)}", file=sys.stderr)
+        return UNREADABLE
+    except KeyboardInterrupt:
+        return 130
+    return status

@@ -1,0 +1,41 @@
+"""The ways in which a request can fail, and the wording that they share."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from pydantic import ValidationError
+
+
+class CombatLabError(Exception):
+    """The base of every error that is meant for a user; its text says what is wrong."""
+
+
+class BadInput(CombatLabError, ValueError):
+    """A file, message or phrase that cannot be read. It says nothing about whether a play is legal."""
+
+
+class Undecided(CombatLabError):
+    """A question too hard to settle within its budget. We say so rather than guess."""
+
+
+def quoted(text: str) -> str:
+    """A user's text for a message, cut short if it is long."""
+    return f'"{text}"' if len(text) <= 80 else f'"{text[:77]}..."'
+
+
+def unknown(what: str, word: str, known: Iterable[str]) -> BadInput:
+    """The error for a word that we do not know, naming the nearest that we do."""
+    spellings = {option.lower(): option for option in known}
+    nearest = get_close_matches(word[:80].lower(), spellings, n=1, cutoff=0)
+    hint = f"; did you mean {quoted(spellings[nearest[0]])}?" if nearest else ""
+    return BadInput(f"unknown {what} {quoted(word)}{hint}")
+
+
+def explain(error: ValidationError) -> str:
+    """Pydantic's findings as plain sentences, each led by the path of its field."""
+    findings = []
+    for finding in error.errors()[:8]:
+        path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in finding["loc"])
+        message = finding["msg"].removeprefix("Value error, ")
+        findings.append(f"{path.lstrip('.')}: {message}" if path else message)
+    return "\n".join(findings)
