@@ -1,0 +1,26 @@
+"""Magic: The Gathering combat, by the rules and as Manabrew protocol messages.
+
+The rules are here at the top. The rest is imported by name: `protocol.wire` (the messages),
+`protocol.referee` (an engine, and log checking), `protocol.analysis` (best blocks and matchups),
+`protocol.cards` (card files) and `protocol.ui` (widgets).
+"""
+
+from protocol.errors import BadInput, CombatLabError, Undecided
+from protocol.rules.creature import Creature
+from protocol.rules.outcome import Outcome
+from protocol.rules.scenario import Scenario
+from protocol.rules.trick import Trick
+from protocol.rules.verdict import IllegalPlay, Verdict, Violation
+
+__all__ = [
+    "BadInput",
+    "CombatLabError",
+    "Creature",
+    "IllegalPlay",
+    "Outcome",
+    "Scenario",
+    "Trick",
+    "Undecided",
+    "Verdict",
+    "Violation",
+]

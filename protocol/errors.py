@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from math import inf
+from time import perf_counter
 
 from pydantic import ValidationError
 
@@ -39,3 +41,17 @@ def explain(error: ValidationError) -> str:
         message = finding["msg"].removeprefix("Value error, ")
         findings.append(f"{path.lstrip('.')}: {message}" if path else message)
     return "\n".join(findings)
+
+
+class Budget:
+    """An allowance for a search that is hard in the worst case: in steps, which repeat exactly, or seconds."""
+
+    def __init__(self, question: str, *, steps: float = inf, seconds: float = inf) -> None:
+        self.question = question
+        self.steps = steps
+        self.deadline = perf_counter() + seconds
+
+    def spend(self, steps: int = 1) -> None:
+        self.steps -= steps
+        if self.steps < 0 or perf_counter() > self.deadline:
+            raise Undecided(f"We could not decide {self.question}: there are too many possibilities.")

@@ -1,0 +1,1 @@
+"""The rules of combat, over plain values. Nothing here knows the wire."""

@@ -1,0 +1,284 @@
+"""Looking ahead: what one attacker can make of the gang that blocks it.
+
+Once blocks are declared, an attacker and its blockers affect the rest of the board only through life, poison
+and the counters on what it attacks. A `Line` is one way for the attacker to play its fight through both damage
+steps, summed up in those terms.
+
+Trying every split would take too long, so we go blocker by blocker. A blocker has only a few *fates* (ignored,
+killed at once, killed by the second strike...), each with a price in damage. Fates add up across a gang, as in
+a knapsack. Damage left over is simply dumped on some blocker: more damage never leaves the attacker worse off.
+That holds unless a creature has a negative value, and then we do try every amount.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from operator import add
+from typing import NamedTuple
+
+from protocol.errors import Budget
+from protocol.rules.board import Permanent
+from protocol.rules.fighter import FIRST, NO_BLOW, REGULAR, Blow, Fighter, Step
+from protocol.rules.splitting import Split
+
+# What a line takes for granted about the permanent that it attacks, which other attackers may wear down too.
+GONE_AFTER_FIRST, STANDS_AFTER_FIRST, GONE_AT_END = 1, 2, 4
+
+PLAYER = ""
+"""The defending player, in a plan or a given split. No id is empty."""
+
+Plan = tuple[()] | tuple["Plan", str, int]
+"""The damage for each assignee in the coming step, as a linked list."""
+
+Fate = tuple[int, int, int, int, int, int, int]
+"""Damage spent in the first and in the regular step; flags; then the `Blow` struck back in the regular step."""
+_SHORT_FIRST, _SHORT_REGULAR, _STILL_BLOCKING = 1, 2, 4
+
+
+class Gang(NamedTuple):
+    size: int
+    first_blow: Blow
+    """What its first strikers do to the attacker, which no split can change."""
+    fates: dict[Fate, tuple[int, Plan]]
+    """For each fate of the whole gang, the most value that the attacker can kill, and how."""
+
+
+NO_GANG = Gang(0, NO_BLOW, {(0, 0, 0, 0, 0, 0, 0): (0, ())})
+
+
+class Line(NamedTuple):
+    """One way to play a fight, as changes to the defender's position."""
+
+    material: int
+    life: int
+    poison: int
+    first_life: int
+    first_poison: int
+    wear: int
+    """Damage to the attacked permanent."""
+    first_wear: int
+    assumes: int
+    dies: bool
+    plan: Plan
+
+
+class Fight:
+    """One attacker's side of a fight, to be tried against any gang drawn from `pool`.
+
+    Args:
+        steps: The damage steps to look through.
+        target: The permanent attacked, with the counters that it has left (perhaps none).
+        triggers: Whether block triggers have yet to resolve.
+        hold_back: Also consider sending less than this to the player in the first step when more could go.
+            An attacker who will win anyway may gain by letting the second step happen.
+        given: The split for the first of `steps`, if it is already chosen.
+    """
+
+    def __init__(
+        self,
+        attacker: Fighter,
+        pool: Sequence[Fighter],
+        steps: Sequence[Step],
+        budget: Budget,
+        *,
+        target: Permanent | None = None,
+        ordered: bool = False,
+        triggers: bool = False,
+        hold_back: int = 0,
+        given: Split | None = None,
+    ) -> None:
+        self.attacker, self.steps, self.budget = attacker, steps, budget
+        self.ordered, self.triggers, self.hold_back, self.given = ordered, triggers, hold_back, given
+        self.worth = attacker.creature.worth
+        self.exhaustive = self.worth < 0 or any(blocker.creature.worth < 0 for blocker in pool)
+        self.overruns = overruns(attacker, target)
+        self.target = None if target and self.overruns and not target.counters else target
+        self.tramples = bool(attacker.traits.trample) and not (self.target and not self.target.counters)
+        biggest = attacker.when_blocked(len(pool)) if triggers else attacker
+        self.most_first, self.most_regular = self._assigns(biggest, FIRST), self._assigns(biggest, REGULAR)
+        self.toughest = biggest.toughness
+        # With the gang known, no blocker can be spared what the others could not possibly absorb.
+        self.surplus = 0 if triggers else attacker.power - sum(blocker.toughness for blocker in pool)
+
+    def gang_of(self, blocker: Fighter) -> Gang:
+        """The fates of a single blocker."""
+        attacker, id, worth = self.attacker, blocker.creature.id, blocker.creature.worth
+        if self.triggers:
+            blocker = blocker.when_blocking(attacker)
+        if blocker.death:
+            return Gang(1, NO_BLOW, {(0, 0, 0, 0, 0, 0, 0): (worth, ())})
+        minds_lethal = self.tramples or self.ordered
+        fates: dict[Fate, tuple[int, Plan]] = {}
+        for first in self._amounts(blocker, FIRST, self.most_first):
+            flags = _SHORT_FIRST if minds_lethal and self.most_first and first < blocker.lethal_from(attacker) else 0
+            hurt = blocker.suffers(attacker.blow_at(blocker, first))
+            if first and hurt.death:
+                fates[first, 0, flags, 0, 0, 0, 0] = worth, ((), id, first)
+                continue
+            blow = hurt.blow_at(attacker, self._assigns(hurt, REGULAR))
+            flags |= _STILL_BLOCKING if self.exhaustive else 0
+            for second in self._amounts(hurt, REGULAR, self.most_regular):
+                short = minds_lethal and self.most_regular and second < hurt.lethal_from(attacker)
+                dies = second and hurt.suffers(attacker.blow_at(hurt, second)).death
+                plan = ((), id, first if FIRST in self.steps else second)
+                fates[first, second, flags | (_SHORT_REGULAR if short else 0), *blow] = (
+                    worth if dies else 0,
+                    plan,
+                )
+        return Gang(1, blocker.blow_at(attacker, self._assigns(blocker, FIRST)), fates)
+
+    def join(self, gang: Gang, recruit: Gang) -> Gang:
+        """A gang with one more blocker (from `gang_of`), who comes last in damage order."""
+        self.budget.spend(len(gang.fates) * len(recruit.fates))
+        most_first, most_regular, toughest, ordered = (
+            self.most_first,
+            self.most_regular,
+            self.toughest,
+            self.ordered,
+        )
+        fates: dict[Fate, tuple[int, Plan]] = {}
+        for (first, second, flags, marks, counters, touch, gain), (killed, plan) in gang.fates.items():
+            for (first2, second2, flags2, marks2, counters2, touch2, gain2), (
+                killed2,
+                plan2,
+            ) in recruit.fates.items():
+                if first + first2 > most_first or second + second2 > most_regular:
+                    continue
+                if ordered and ((first2 and flags & _SHORT_FIRST) or (second2 and flags & _SHORT_REGULAR)):
+                    continue
+                marks2 += marks
+                fate = (
+                    first + first2,
+                    second + second2,
+                    flags | flags2,
+                    marks2 if marks2 < toughest else toughest,
+                    counters + counters2,
+                    touch | touch2,
+                    gain + gain2,
+                )
+                killed2 += killed
+                if fate not in fates or killed2 > fates[fate][0]:
+                    fates[fate] = killed2, (plan, plan2[1], plan2[2]) if plan2 else plan
+        first_blow = gang.first_blow
+        if recruit.first_blow is not NO_BLOW:
+            first_blow = Blow(*map(add, first_blow, recruit.first_blow))
+        return Gang(gang.size + 1, first_blow, fates)
+
+    def afflicts(self, gang: Gang) -> int:
+        """The life that blocking costs before any damage (702.130a)."""
+        return self.attacker.traits.afflict if gang.size and self.triggers else 0
+
+    def lines(self, gang: Gang, *, blocked: bool) -> list[Line]:
+        """Every way to play the fight that the attacker could have a reason to choose."""
+        attacker = self.attacker.when_blocked(gang.size) if self.triggers else self.attacker
+        wounded = attacker.suffers(gang.first_blow)
+        felled = bool(wounded.death)
+        first_power = self._assigns(attacker, FIRST)
+        second_power = 0 if felled else self._assigns(wounded, REGULAR)
+        opening = gang.first_blow.lifelink - self.afflicts(gang)
+        passes = self.tramples or not blocked
+        lines: list[Line] = []
+        for (first, second, flags, marks, counters, touch, gain), (killed, plan) in gang.fates.items():
+            if first > first_power or second > second_power:
+                continue
+            past_first = first_power - first if passes and not flags & _SHORT_FIRST else 0
+            past_second = second_power - second if passes and not flags & _SHORT_REGULAR else 0
+            if self.exhaustive and not self._spends_all(
+                gang, first_power - first - past_first, second_power - second - past_second, flags
+            ):
+                continue
+            dies = felled or bool(wounded.death_after(marks, counters, touch))
+            life = opening if felled else opening + gain
+            line = Line((self.worth if dies else 0) - killed, life, 0, opening, 0, 0, 0, 0, dies, plan)
+            if past_first or past_second:
+                lines += self._going_past(line, past_first, past_second, gang.size > 0, flags)
+            else:
+                lines.append(line)
+        return _worthwhile(lines)
+
+    def _spends_all(self, gang: Gang, first_left: int, second_left: int, flags: int) -> bool:
+        """510.1a: damage may be left unassigned only when no blocker remains to take it."""
+        anyone = any(first or flags & _STILL_BLOCKING for first, _, flags, *_ in gang.fates)
+        return not (first_left and anyone) and not (second_left and flags & _STILL_BLOCKING)
+
+    def _going_past(self, line: Line, first: int, second: int, has_blockers: bool, flags: int) -> Iterator[Line]:
+        """`line`, with the damage that gets past the blockers sent each way that it could go."""
+        for first_wear, first_hit in self._destinations(first, FIRST, has_blockers):
+            first_loss, first_poison = self.attacker.harm_to_player(first_hit)
+            for wear, hit in self._destinations(second, REGULAR, has_blockers):
+                loss, poison = self.attacker.harm_to_player(hit)
+                assumes, plan = 0, line.plan
+                if self.target:
+                    assumes = GONE_AFTER_FIRST * (first_hit > 0) | GONE_AT_END * (hit > 0)
+                    assumes |= STANDS_AFTER_FIRST * bool(wear and flags & _STILL_BLOCKING and FIRST in self.steps)
+                    plan = (plan, self.target.id, first_wear if FIRST in self.steps else wear)
+                yield Line(
+                    line.material,
+                    line.life - first_loss - loss,
+                    first_poison + poison,
+                    line.first_life - first_loss,
+                    first_poison,
+                    first_wear + wear,
+                    first_wear,
+                    assumes,
+                    line.dies,
+                    (plan, PLAYER, first_hit if FIRST in self.steps else hit),
+                )
+
+    def _destinations(self, damage: int, step: Step, has_blockers: bool) -> list[tuple[int, int]]:
+        """The ways to divide damage that is past the blockers, as (to the permanent, to the player)."""
+        if self.given is not None and step == self.steps[0]:
+            return [(self.given.get(self.target.id, 0) if self.target else 0, self.given.get(PLAYER, 0))]
+        if not damage or (self.target and not self.overruns):
+            return [(damage, 0)]
+        held_back = range(min(self.hold_back, damage) if step == FIRST else 0)
+        if not self.target:
+            self.budget.spend(len(held_back))
+            return [(0, hit) for hit in (damage, *(held_back if has_blockers and not self.exhaustive else ()))]
+        hits = range(max(damage - self.target.counters, 0), damage + 1)
+        self.budget.spend(len(held_back) + len(hits))
+        return [(damage - hit, hit) for hit in (*hits, *held_back)]
+
+    def _amounts(self, blocker: Fighter, step: Step, most: int) -> Iterable[int]:
+        """The amounts of damage to a blocker that differ in ways that matter."""
+        if not most:
+            return (0,)
+        if self.given is not None and step == self.steps[0]:
+            return (self.given.get(blocker.creature.id, 0),)
+        if self.exhaustive:
+            self.budget.spend(most)
+            return range(most + 1)
+        lethal, withers = blocker.lethal_from(self.attacker), self.attacker.traits.wither
+        unavoidable = self.surplus + blocker.toughness if step == FIRST or not self.most_first else 0
+        least = max(min(lethal, unavoidable), 0)
+        if step == FIRST and REGULAR in self.steps and (withers or self.most_regular):
+            survives_lethal = blocker.traits.indestructible and not blocker.prevents(self.attacker)
+            amounts = range(least, min(most, blocker.toughness if survives_lethal else lethal) + 1)
+            self.budget.spend(len(amounts))
+            return amounts
+        thresholds = (lethal, blocker.toughness) if withers else (lethal,)
+        return (least, *(amount for amount in thresholds if least < amount <= most))
+
+    def _assigns(self, fighter: Fighter, step: Step) -> int:
+        return fighter.assigns(step) if step in self.steps else 0
+
+
+def overruns(attacker: Fighter, target: Permanent | None) -> bool:
+    """Whether damage may go on from the attacked permanent to the player (702.19c)."""
+    return bool(target and target.kind == "planeswalker" and attacker.traits.over_planeswalkers)
+
+
+def _worthwhile(lines: list[Line]) -> list[Line]:
+    """Drop each line that another beats in material, life and poison and matches in everything else."""
+    if len(lines) == 1:
+        return lines
+    kept: dict[tuple[int, ...], list[Line]] = {}
+    for line in sorted(lines, key=lambda line: (line.material, line.life, -line.poison)):
+        rivals = kept.setdefault(line[3:8], [])
+        if not any(rival.life <= line.life and rival.poison >= line.poison for rival in rivals):
+            rivals.append(line)
+    return [line for rivals in kept.values() for line in rivals]
+
+
+def assumption_holds(assumes: int, counters: int, first_wear: int, wear: int) -> bool:
+    """Whether the damage that a permanent gets from everyone bears out what some lines assumed."""
+    untrue = GONE_AFTER_FIRST if first_wear < counters else STANDS_AFTER_FIRST
+    return not assumes & (untrue | (GONE_AT_END if wear < counters else 0))

@@ -1,0 +1,123 @@
+"""509.1c: the most requirements that can be met without breaking a restriction.
+
+Were it not for minimums ("two blockers or none") and "can't block alone", this would be an assignment
+problem: seat each blocker at an attacker or at home. So we solve that easier problem, paying for a
+must-be-blocked attacker in instalments, one for each blocker of its minimum. If the answer happens to obey
+every restriction, it is the best. If not, it still bounds the best, and we branch on what it broke: the
+attacker gets its full minimum or nobody; the lone blocker gets company or stays home.
+
+The same search finds the legal block nearest to a given one, with closeness as a tie-break.
+"""
+
+from collections.abc import Iterator, Mapping
+from math import lcm
+from typing import NamedTuple
+
+from protocol.errors import Budget
+from protocol.rules.constraints import Blocks, Constraints
+from protocol.rules.matching import best_seating
+
+Pins = Mapping[str, str | None]
+"""Blockers whose choice is already made; None stays home."""
+
+
+class _Branch(NamedTuple):
+    pins: Pins
+    manned: frozenset[str] = frozenset()  # attackers that get their minimum
+    ignored: frozenset[str] = frozenset()  # attackers that get nobody
+    drafted: frozenset[str] = frozenset()  # blockers that block something
+
+
+def better_blocks(
+    rules: Constraints,
+    budget: Budget,
+    *,
+    meeting: int = 0,
+    near: Blocks | None = None,
+    pins: Pins | None = None,
+) -> Iterator[dict[str, str]]:
+    """Ever better declarations that obey every restriction and meet at least `meeting` requirements.
+
+    The last meets the most requirements and, among such, changes the fewest blockers from `near`.
+    """
+    everyone = len(rules.blockers) if near is not None else 0
+    best = (meeting, -1)
+    branches = [(_Branch(pins or {}), (float("inf"), 0))]
+    while branches:
+        branch, bound = branches.pop()
+        if bound <= best or not (relaxed := _relax(rules, branch, near, budget)):
+            continue
+        blocks, met, part_met = relaxed
+        kept = 0 if near is None else sum(blocks.get(each) == near.get(each) for each in rules.blockers)
+        bound = (met, everyone if part_met else kept)
+        if bound <= best:
+            continue
+        if undermanned := rules.wrong_sizes(blocks):
+            branches += [(child, bound) for child in _man_or_ignore(rules, branch, undermanned[0], near)]
+        elif rules.lonely(blocks):
+            branches += [(child, bound) for child in _join_or_bench(rules, branch, *blocks)]
+        else:
+            best = (met, kept)
+            yield blocks
+
+
+def _man_or_ignore(rules: Constraints, branch: _Branch, attacker: str, near: Blocks | None) -> list[_Branch]:
+    """Manning an attacker's twin in its place would be no different, so twins are ignored together."""
+    distinct = {*(near or {}).values(), *branch.pins.values(), *branch.manned}
+    twins = {attacker}
+    if attacker not in distinct:
+        twins |= {other for other, attack in rules.attacks.items() if attack == rules.attacks[attacker]} - distinct
+    return [
+        branch._replace(ignored=branch.ignored | twins),
+        branch._replace(manned=branch.manned | {attacker}),
+    ]
+
+
+def _join_or_bench(rules: Constraints, branch: _Branch, loner: str) -> list[_Branch]:
+    others = (other for other in reversed(rules.blockers) if other != loner)
+    joined = [branch._replace(drafted=frozenset((loner, other))) for other in others]
+    return joined if loner in branch.pins else [branch._replace(pins={**branch.pins, loner: None}), *joined]
+
+
+def _relax(
+    rules: Constraints, branch: _Branch, near: Blocks | None, budget: Budget
+) -> tuple[dict[str, str], int, int] | None:
+    """The best seating, the requirements it meets, and the fraction of one more; None if there is none."""
+    attacks = {id: attack for id, attack in rules.attacks.items() if attack.most and id not in branch.ignored}
+    whole = lcm(*(attack.minimum for attack in attacks.values())) * (len(rules.blockers) + 1)
+    forced = whole * 4 * (len(rules.blockers) + 1)
+
+    seats: list[str | None] = []
+    bonuses: dict[str, dict[int, int]] = {id: {} for id in attacks}
+    unlimited = {id for id, attack in attacks.items() if attack.most == len(attack.able)}
+    for id, attack in attacks.items():
+        bonus = whole * attack.must_be_blocked // attack.minimum + forced * (id in branch.manned)
+        for place in range((attack.minimum if bonus else 0) if id in unlimited else attack.most):
+            bonuses[id][len(seats)] = bonus if place < attack.minimum else 0
+            seats.append(id)
+
+    gains = []
+    for blocker in rules.blockers:
+        pinned = blocker in branch.pins
+        pin = branch.pins.get(blocker)
+        stays = near is not None and blocker not in near
+        own_gain = -forced * (len(seats) + 2) if pin or blocker in branch.drafted else int(stays)
+        own_seat, choices = None, {}
+        for id, attack in attacks.items():
+            if blocker in attack.able and (not pinned or pin == id):
+                gain = whole * rules.met_by_pair(blocker, id) + (near is not None and near.get(blocker) == id)
+                for seat, bonus in bonuses[id].items():
+                    choices[seat] = gain + bonus
+                if id in unlimited and gain > own_gain:
+                    own_gain, own_seat = gain, id
+        budget.spend(len(attacks) + 1)
+        gains.append(choices | {len(seats): own_gain})
+        seats.append(own_seat)
+
+    seating = best_seating(gains, budget)
+    blocks = {blocker: id for blocker, seat in zip(rules.blockers, seating, strict=True) if (id := seats[seat])}
+    total = sum(choices[seat] for choices, seat in zip(gains, seating, strict=True))
+    total -= forced * sum(rules.attacks[id].minimum for id in branch.manned)
+    if total < 0:
+        return None
+    return blocks, total // whole, total % whole // (len(rules.blockers) + 1)

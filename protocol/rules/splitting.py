@@ -1,0 +1,177 @@
+"""Dividing one attacker's combat damage (510.1a-c, 702.19).
+
+The assignees stand in tiers: the blockers, then what the attacker attacks, then (for trample over
+planeswalkers) the player. A split is legal if it adds up, and nothing goes to a tier until everyone in the
+tiers before it has lethal. Under the old damage order, each blocker is a tier of its own.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from math import comb
+from typing import Literal
+
+from protocol.errors import Undecided
+from protocol.rules.verdict import Verdict, Violation, listed
+
+Split = Mapping[str, int]
+"""Damage by assignee id. A missing entry is zero."""
+
+
+@dataclass(frozen=True)
+class Assignee:
+    id: str
+    kind: Literal["blocker", "planeswalker", "battle", "player"]
+    lethal: int | None = None
+    """What it needs before damage may go past it; None if that is not known, or nothing lies past it."""
+    owed: int = 0
+    """What it has to get because another attacker has already gone past it (702.19c)."""
+
+
+@dataclass(frozen=True)
+class LegalSplits:
+    """The legal splits for one attacker in one step: check one, count them, iterate, or ask `in`."""
+
+    attacker: str
+    total: int
+    assignees: tuple[Assignee, ...]
+    deathtouch: bool = False
+    ordered: bool = False
+    names: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
+    caveats: tuple[str, ...] = ()
+    barred: Mapping[str, tuple[str, str]] = field(default_factory=dict, repr=False)
+    """For some who are not assignees, the rule that says so and the reason as a clause."""
+
+    def check(self, split: Split) -> Verdict:
+        violations = list(self._bad_amounts(split))
+        unknowns = []
+        reached = [each for each in self.assignees if split.get(each.id, 0) > 0]
+        for each in self.assignees:
+            amount, name = split.get(each.id, 0), self._name(each.id)
+            past = next((later for later in reversed(reached) if self._tier(later) > self._tier(each)), None)
+            if amount < each.owed:
+                message = (
+                    f"{name} needs {each.owed} from {self._name(self.attacker)}, as another attacker goes past it."
+                )
+                violations.append(Violation("702.19c", message, (self.attacker, each.id)))
+            elif past and each.lethal is not None and amount < each.lethal:
+                violations.append(self._short_of_lethal(each, amount, past))
+            elif past and each.lethal is None and not (self.deathtouch and each.kind == "blocker" and amount > 0):
+                lacking = "toughness and marked damage" if each.kind == "blocker" else "loyalty"
+                unknowns.append(f"Whether {amount} is lethal to {name} depends on its {lacking}, which we don't know.")
+        return Verdict("damage", tuple(violations), tuple(unknowns), self.caveats, names=self.names)
+
+    @property
+    def forced(self) -> dict[str, int] | None:
+        """The split, if there is nobody to choose between."""
+        return {each.id: self.total for each in self.assignees} if len(self.assignees) < 2 else None
+
+    def filled(self, split: Split) -> dict[str, int]:
+        """`split` with whatever is left assigned: up to lethal in order, and the rest to the last assignee."""
+        amounts = {each.id: split.get(each.id, 0) for each in self.assignees}
+        left = max(self.total - sum(amounts.values()), 0)
+        for each in self.assignees:
+            lethal = int(self.deathtouch) if each.lethal is None else each.lethal
+            more = left if each is self.assignees[-1] else min(left, max(lethal - amounts[each.id], 0))
+            amounts[each.id] += more
+            left -= more
+        return amounts
+
+    def count(self) -> int:
+        """The exact number of legal splits, in a time that does not grow with the damage."""
+        if not self.assignees:
+            return 1
+        return sum(
+            _ways(self.total - sum(floors), len(floors)) - fresh * _ways(self.total - sum(floors), earlier)
+            for floors, earlier, fresh in self._depths()
+        )
+
+    def __iter__(self) -> Iterator[dict[str, int]]:
+        if not self.assignees:
+            yield {}
+        for floors, earlier, fresh in self._depths():
+            spare = self.total - sum(floors)
+            for deep in range(fresh if earlier else max(spare, 0), spare + 1):
+                for back in _shares(deep, len(floors) - earlier):
+                    for front in _shares(spare - deep, earlier):
+                        amounts = [floor + more for floor, more in zip(floors, front + back, strict=True)]
+                        amounts += [0] * (len(self.assignees) - len(amounts))
+                        yield {each.id: amount for each, amount in zip(self.assignees, amounts, strict=True)}
+
+    def __contains__(self, split: Split) -> bool:
+        verdict = self.check(split)
+        if verdict.status == "unknown":
+            raise Undecided(verdict.unknowns[0])
+        return verdict.legal
+
+    def _depths(self) -> Iterator[tuple[list[int], int, bool]]:
+        """For each tier as the last that gets damage: the least that each assignee up to it gets, how many
+        stand before it, and whether it needs a point more than that to count as reached."""
+        for tier in dict.fromkeys(map(self._tier, self.assignees)):
+            earlier = [each for each in self.assignees if self._tier(each) < tier]
+            owed = [each.owed for each in self.assignees if self._tier(each) == tier]
+            if any(each.lethal is None for each in earlier):
+                raise Undecided("We could not decide which splits are legal, not knowing what is lethal.")
+            if not any(each.owed for each in self.assignees if self._tier(each) > tier):
+                floors = [max(each.lethal or 0, each.owed) for each in earlier]
+                yield floors + owed, len(earlier), bool(earlier) and not any(owed)
+
+    def _tier(self, assignee: Assignee) -> int:
+        if assignee.kind == "blocker":
+            return self.assignees.index(assignee) if self.ordered else 0
+        return len(self.assignees) + (assignee.kind == "player")
+
+    def _bad_amounts(self, split: Split) -> Iterator[Violation]:
+        attacker, offered = self._name(self.attacker), {each.id for each in self.assignees}
+        for id, amount in split.items():
+            if amount < 0:
+                message = f"{self._name(id)} is assigned {amount}, but damage can't be negative."
+                yield Violation("510.1a", message, (self.attacker, id))
+            elif amount and id not in offered and self.total:
+                others = listed([self._name(each.id) for each in self.assignees])
+                default = f"only {others} may get its damage" if others else "it has nothing to assign damage to"
+                rule, reason = self.barred.get(id, ("510.1c", default))
+                yield Violation(
+                    rule,
+                    f"{attacker} can't assign damage to {self._name(id)}: {reason}.",
+                    (self.attacker, id),
+                )
+        assigned = sum(split.values())
+        if assigned != self.total and (self.assignees or not self.total):
+            due = f"exactly {self.total} damage" if self.total else "no damage in this step"
+            yield Violation(
+                "510.1a", f"{attacker} has to assign {due}, but this adds up to {assigned}.", (self.attacker,)
+            )
+
+    def _short_of_lethal(self, short: Assignee, amount: int, past: Assignee) -> Violation:
+        if past.kind == "blocker":
+            rule, lead = "510.1c", "Under the old damage order, nothing"
+        else:
+            rule, lead = "702.19b" if short.kind == "blocker" else "702.19c", "Nothing"
+        needs = "has lethal damage" if short.kind == "blocker" else "has its loyalty covered"
+        message = f"{lead} may go to {self._name(past.id)} until {self._name(short.id)} {needs}"
+        return Violation(rule, f"{message}: it needs {short.lethal}, and gets {amount}.", (self.attacker, short.id))
+
+    def _name(self, id: str) -> str:
+        return self.names.get(id, id)
+
+
+def _ways(damage: int, assignees: int) -> int:
+    if damage < 0 or not assignees:
+        return int(damage == 0)
+    return comb(damage + assignees - 1, assignees - 1)
+
+
+def _shares(damage: int, assignees: int) -> Iterator[tuple[int, ...]]:
+    """Every way to share out damage, in order, holding one at a time however large the numbers."""
+    if not assignees:
+        yield from [()] * (damage == 0)
+        return
+    shares = [damage] + [0] * (assignees - 1)
+    while True:
+        yield tuple(shares)
+        giver = next((place for place in reversed(range(assignees - 1)) if shares[place]), None)
+        if giver is None:
+            return
+        rest, shares[-1] = shares[-1], 0
+        shares[giver] -= 1
+        shares[giver + 1] = rest + 1
