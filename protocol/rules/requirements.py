@@ -102,7 +102,8 @@ def _relax(
         pin = branch.pins.get(blocker)
         stays = near is not None and blocker not in near
         own_gain = -forced * (len(seats) + 2) if pin or blocker in branch.drafted else int(stays)
-        own_seat, choices = None, {}
+        own_seat: str | None = None
+        choices = {}
         for id, attack in attacks.items():
             if blocker in attack.able and (not pinned or pin == id):
                 gain = whole * rules.met_by_pair(blocker, id) + (near is not None and near.get(blocker) == id)
