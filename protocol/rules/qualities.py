@@ -42,14 +42,14 @@ QUALITY = "|".join((*COLORS, *_COLOR_COUNTS, _PLURAL))
 #: What may follow "can't be blocked by".
 KIND = (
     rf"(?:{_COLOR}|artifact|enchantment) creatures"
-    rf"|creatures with (?:flying|reach|defender|haste|horsemanship|shadow)|{_PLURAL}"
+    rf"|creatures with (?:flying or reach|flying|reach|defender|haste|horsemanship|shadow)|{_PLURAL}"
 )
 
 
 def has_quality(creature: "Creature", quality: str) -> bool:
     """Whether the creature is of a `QUALITY` or a `KIND`."""
     if quality.startswith("creatures with "):
-        return quality.removeprefix("creatures with ") in creature.abilities
+        return any(each in creature.abilities for each in quality.removeprefix("creatures with ").split(" or "))
     quality = quality.removesuffix(" creatures")
     colors = creature.actual_colors
     if quality in COLORS:
