@@ -57,6 +57,7 @@ class Line(NamedTuple):
     first_wear: int
     assumes: int
     dies: bool
+    goes_past: bool
     plan: Plan
 
 
@@ -187,12 +188,36 @@ class Fight:
                 continue
             dies = felled or bool(wounded.death_after(marks, counters, touch))
             life = opening if felled else opening + gain
-            line = Line((self.worth if dies else 0) - killed, life, 0, opening, 0, 0, 0, 0, dies, plan)
+            line = Line((self.worth if dies else 0) - killed, life, 0, opening, 0, 0, 0, 0, dies, False, plan)
             if past_first or past_second:
                 lines += self._going_past(line, past_first, past_second, gang.size > 0, flags)
             else:
                 lines.append(line)
         return _worthwhile(lines)
+
+    def may_ignore(self, recruit: Gang) -> bool:
+        """Whether all that a blocker adds to a gang is its body and its blow in the regular step."""
+        if self.exhaustive and (self.attacker.traits.rampage or self.attacker.traits.flanking):
+            return False
+        return recruit.first_blow is NO_BLOW and not any(Blow(*fate[3:]).lifelink for fate in recruit.fates)
+
+    def threat(self, recruit: Gang) -> Blow:
+        """The most that a blocker could do to the attacker, over both steps."""
+        return Blow(*map(add, recruit.first_blow, max(fate[3:] for fate in recruit.fates)))
+
+    def is_sealed(self, lines: Sequence[Line], threat: Blow) -> bool:
+        """Whether the attacker could play each of a gang's lines just the same against any larger gang.
+
+        The newcomers are blockers that it `may_ignore`; `threat` is theirs and the gang's together.
+        """
+        if self.attacker.traits.rampage and (threat.lifelink or self.exhaustive):
+            return False  # a newcomer might keep it alive for a lifelinker to hit
+        for line in lines:
+            if line.goes_past:
+                return False
+            if not line.dies and self.attacker.death_after(threat.marks, threat.counters, threat.deathtouch):
+                return False
+        return True
 
     def _spends_all(self, gang: Gang, first_left: int, second_left: int, flags: int) -> bool:
         """510.1a: damage may be left unassigned only when no blocker remains to take it."""
@@ -220,6 +245,7 @@ class Fight:
                     first_wear,
                     assumes,
                     line.dies,
+                    True,
                     (plan, PLAYER, first_hit if FIRST in self.steps else hit),
                 )
 
@@ -247,7 +273,7 @@ class Fight:
             self.budget.spend(most)
             return range(most + 1)
         lethal, withers = blocker.lethal_from(self.attacker), self.attacker.traits.wither
-        unavoidable = self.surplus + blocker.toughness if step == FIRST or not self.most_first else 0
+        unavoidable = self.surplus + blocker.toughness if step == self.steps[0] else 0
         least = max(min(lethal, unavoidable), 0)
         if step == FIRST and REGULAR in self.steps and (withers or self.most_regular):
             survives_lethal = blocker.traits.indestructible and not blocker.prevents(self.attacker)

@@ -116,7 +116,7 @@ def _relax(
         seats.append(own_seat)
 
     seating = best_seating(gains, budget)
-    blocks = {blocker: id for blocker, seat in zip(rules.blockers, seating, strict=True) if (id := seats[seat])}
+    blocks = {blocker: at for blocker, seat in zip(rules.blockers, seating, strict=True) if (at := seats[seat])}
     total = sum(choices[seat] for choices, seat in zip(gains, seating, strict=True))
     total -= forced * sum(rules.attacks[id].minimum for id in branch.manned)
     if total < 0:

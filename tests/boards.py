@@ -1,0 +1,71 @@
+"""Seeded random boards over the whole ability list, as scenario JSON."""
+
+from hypothesis import strategies
+
+BLOCKING = (
+    "flying; reach; menace; menace; fear; intimidate; shadow; horsemanship; skulk; islandwalk; swampwalk; "
+    "protection from multicolored; protection from goblins; protection from everything; can't block; "
+    "can't be blocked; can't block alone; can't block alone; can block only creatures with flying; "
+    "can't be blocked by more than one creature; can't be blocked except by three or more creatures; "
+    "can't be blocked by creatures with power 1 or less; can't be blocked by creatures with power 3 or greater; "
+    "defender; vigilance; haste"
+).split("; ")
+REQUIREMENTS = (
+    "must be blocked if able; all creatures able to block this creature do so; blocks each combat if able; "
+    "menace; can't block alone; can't be blocked by more than one creature; flying; reach; "
+    "can't be blocked except by three or more creatures"
+).split("; ")
+DAMAGE = (
+    "first strike; first strike; double strike; double strike; trample; trample; trample over planeswalkers; "
+    "deathtouch; lifelink; lifelink; indestructible; infect; wither; toxic 2; flanking; bushido 1; rampage 1; "
+    "afflict 2; protection from red; protection from artifacts"
+).split("; ")
+EVERYTHING = [*BLOCKING, *REQUIREMENTS[:3] * 2, *DAMAGE * 3]
+
+
+def random_board(random, attackers, blockers, phrases=EVERYTHING):
+    permanents = [{"id": "pw", "kind": "planeswalker", "counters": random.randint(1, 4)}] * (random.random() < 0.35)
+    permanents += [{"id": "siege", "kind": "battle", "counters": random.randint(1, 4)}] * (random.random() < 0.1)
+
+    def creature(id):
+        toughness = random.randint(1, 4)
+        fields = {
+            "id": id,
+            "power": random.choice([-2, 0, *[1, 2, 2, 3, 3, 4, 5] * 2]),
+            "toughness": toughness,
+            "abilities": random.sample(phrases, random.randint(0, 3)),
+            "colors": random.sample("RBG", random.randint(0, 2)),
+            "types": ["Artifact"] * (random.random() < 0.2),
+            "subtypes": ["Goblin"] * (random.random() < 0.3),
+            "damage": random.randrange(toughness) * (random.random() < 0.15),
+            "tapped": random.random() < 0.05,
+        }
+        if random.random() < 0.1:
+            fields["value"] = random.randint(-2, 12)
+        if id.startswith("a") and permanents and random.random() < 0.6:
+            fields["attacking"] = random.choice(permanents)["id"]
+        return fields
+
+    def side(letter, size):
+        creatures = []
+        for number in range(1, size + 1):
+            twin = creatures and random.random() < 0.15
+            creatures.append((random.choice(creatures) if twin else creature(letter)) | {"id": f"{letter}{number}"})
+        return creatures
+
+    return {
+        "attackers": side("a", attackers),
+        "blockers": side("b", blockers),
+        "defendingPlayer": {
+            "life": random.choice([1, 2, 3, 4, 6, 8, 20]),
+            "poison": random.choice([0, 0, 6, 8]),
+            "lands": random.sample(["Island", "Swamp"], random.randint(0, 1)),
+        },
+        "permanents": permanents,
+        "rules": random.choice(["current", "current", "ordered"]),
+    }
+
+
+def boards(attackers=3, blockers=3, phrases=EVERYTHING):
+    sizes = strategies.sampled_from(range(attackers, 0, -1)), strategies.sampled_from(range(blockers, -1, -1))
+    return strategies.builds(random_board, strategies.randoms(use_true_random=True), *sizes, strategies.just(phrases))
