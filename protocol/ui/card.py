@@ -1,0 +1,53 @@
+"""One creature as a card. The drawing is our own: a landscape in its colors, varied by its name."""
+
+from typing import Any
+from zlib import crc32
+
+from protocol.rules.creature import Creature
+from protocol.rules.fighter import Fighter
+from protocol.rules.qualities import COLORS
+from protocol.ui.markup import Markup, tag
+
+_COLOR_WORDS = {letter: word for word, letter in COLORS.items()}
+
+
+def card(
+    creature: Creature | None, name: str = "", *, now: Fighter | None = None, fate: str = "", **attributes: Any
+) -> Markup:
+    """A card, face down if all that we know of the creature is what to call it.
+
+    Args:
+        now: The creature after triggers, tricks and damage.
+        fate: A word to stamp across it, such as "dies".
+        attributes: With a `data_action` among them, the card is a button.
+    """
+    name = name or (creature and (creature.name or creature.id)) or "Creature"
+    seed = crc32(((creature and creature.name) or name).encode(errors="replace"))
+    colors = creature.actual_colors if creature else ()
+    look = "gold" if len(colors) > 1 else _COLOR_WORDS[colors[0]] if colors else "plain" if creature else "back"
+    pips = (tag(f"span.pip.{_COLOR_WORDS[each]}", each, role="img", aria_label=_COLOR_WORDS[each]) for each in colors)
+    is_button = "data_action" in attributes
+    return tag(
+        f"{'button' if is_button else 'div'}.card.{look}{'.gone' if fate else ''}",
+        tag("span.name", name),
+        tag("span.art", pips, style=f"--sun:{15 + seed % 70}%;--peak:{15 + seed // 70 % 70}%"),
+        creature and _printed(now or Fighter.of(creature), creature),
+        fate and tag("span.fate", fate),
+        type="button" if is_button else None,
+        **attributes,
+    )
+
+
+def _printed(now: Fighter, before: Creature) -> list[object]:
+    kinds = " ".join((*before.types, *before.subtypes))
+    changed = (now.power, now.toughness) != (before.power, before.toughness)
+    size = f"{before.power}/{before.toughness}"
+    return [
+        tag("span.text", kinds and tag("i", kinds), (tag("span", phrase) for phrase in now.creature.abilities)),
+        tag(
+            "span.foot",
+            before.tapped and tag("span.tapped", "tapped"),
+            now.damage > 0 and tag("span.wound", now.damage, tag("span.unseen", " damage"), title="Damage marked"),
+            tag("span.size", changed and tag("s", size), f"{now.power}/{now.toughness}"),
+        ),
+    ]

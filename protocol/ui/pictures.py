@@ -1,0 +1,102 @@
+"""Scenarios, verdicts and outcomes as still pictures, and the parts of them that widgets reuse."""
+
+import json
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from protocol.rules.board import Board
+from protocol.rules.outcome import Outcome
+from protocol.rules.scenario import Scenario
+from protocol.rules.verdict import Verdict, Violation, describe_blocks, sentence
+from protocol.ui.board import draw_board
+from protocol.ui.markup import Markup, join, still, tag
+
+SIGNS = {"legal": "✓", "illegal": "✕", "unknown": "?"}
+
+_JSON_KEY = re.compile(r'("(?:[^"\\]|\\.)*")(:?)')
+_FLAT_JSON = re.compile(r"([\[{])\n +((?:[^\n\[\]{}]+\n +)+)([\]}])")
+_JSON_LINE = 56
+
+
+def picture(thing: object) -> str:
+    """A board, a verdict or an outcome as HTML that needs no script and no other file."""
+    match thing:
+        case Verdict():
+            table = thing.board and draw_board(thing.board, thing.blocks, flagged=at_fault(thing))
+            return still(table, draw_verdict(thing))
+        case Outcome():
+            return still(draw_board(thing.board, outcome=thing), draw_account(thing))
+        case Scenario():
+            tricks = [tag("li", f"{thing.names[trick.target]} {trick.effect}.") for trick in thing.tricks]
+            planned = bool(tricks) and tag("div.box.account", tag("p.heading", "Tricks"), tag("ol", tricks))
+            return still(draw_board(thing.legal_blocks, thing.blocks), planned)
+        case Board():
+            return still(draw_board(thing))
+    raise TypeError(f"cannot draw a {type(thing).__name__}")
+
+
+def at_fault(verdict: Verdict) -> set[str]:
+    return {id for violation in verdict.violations for id in violation.creatures}
+
+
+def rule(number: str) -> Markup:
+    """A rule's number. A page may find these by `data-rule`, to explain or link them."""
+    return tag("span.rule", number, data_rule=number)
+
+
+def draw_violations(violations: Iterable[Violation]) -> list[Markup]:
+    """List items."""
+    return [tag("li", sentence(violation.message), " ", rule(violation.rule)) for violation in violations]
+
+
+def draw_verdict(verdict: Verdict, *more: object) -> Markup:
+    """The verdict and all its reasons, then anything `more`."""
+    what = "block" if verdict.stage == "blocks" else "split"
+    title = f"Cannot tell if this {what} is legal" if verdict.status == "unknown" else f"{verdict.status} {what}"
+    reasons = [*draw_violations(verdict.violations), *(tag("li", unknown) for unknown in verdict.unknowns)]
+    nearest = None if verdict.suggestion is None else describe_blocks(verdict.suggestion, verdict.names)
+    return tag(
+        f"div.box.stack.verdict.{verdict.status}",
+        tag("p.status", tag("span", SIGNS[verdict.status], " ", aria_hidden=True), title.capitalize()),
+        bool(reasons) and tag("ul", reasons),
+        nearest and tag("p", f"A legal block close to it: {nearest}."),
+        more,
+        (tag("p.muted", caveat) for caveat in verdict.caveats),
+    )
+
+
+def draw_account(outcome: Outcome) -> Markup:
+    """Who dealt what and why each creature died, step by step."""
+    steps = (
+        tag(
+            "div",
+            tag("p.heading", title),
+            tag("ol", (tag(f"li.{e.kind}", sentence(e.message), e.rule and (" ", rule(e.rule))) for e in events)),
+        )
+        for title, events in outcome.steps.items()
+    )
+    return tag("div.box.stack.account", tag("div.columns", steps), tag("p", tag("b", outcome.summary)))
+
+
+def draw_json(title: str, message: Any, *, live: bool) -> Markup:
+    """A JSON value under a title, with a copy button if `live`."""
+    text = _FLAT_JSON.sub(_on_one_line, json.dumps(message, indent=2, ensure_ascii=False))
+    pieces = _JSON_KEY.split(text)  # what comes before a string, the string, and the colon if it is a key
+    strings = (
+        (tag("b", string) if colon else string, colon, after)
+        for string, colon, after in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True)
+    )
+    return tag(
+        "div.stack.wire",
+        tag("p.heading", title),
+        live and tag("button.button", "Copy", type="button", data_copy=text, aria_label=f"Copy: {title}"),
+        tag("pre", join(pieces[0], strings), tabindex=0, role="group", aria_label=title),
+        data_key=title,
+    )
+
+
+def _on_one_line(flat: re.Match[str]) -> str:
+    """An array or object with nothing nested in it, on one line if it is short."""
+    line = flat[1] + re.sub(r"\n +", " ", flat[2]).rstrip() + flat[3]
+    return line if len(line) <= _JSON_LINE else flat[0]
