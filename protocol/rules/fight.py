@@ -11,7 +11,6 @@ That holds unless a creature has a negative value, and then we do try every amou
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from operator import add
 from typing import NamedTuple
 
 from protocol.errors import Budget
@@ -60,6 +59,12 @@ class Line(NamedTuple):
     goes_past: bool
     plan: Plan
 
+    @property
+    def merits(self) -> tuple[int, ...]:
+        """Everything of which the defender wants more, in a game that goes on."""
+        material, life, poison, first_life, first_poison, wear, first_wear, assumes, _, _, _ = self
+        return material, life, -poison, first_life, -first_poison, -wear, -first_wear, assumes, -assumes
+
 
 class Fight:
     """One attacker's side of a fight, to be tried against any gang drawn from `pool`.
@@ -67,7 +72,7 @@ class Fight:
     Args:
         steps: The damage steps to look through.
         target: The permanent attacked, with the counters that it has left (perhaps none).
-        triggers: Whether block triggers have yet to resolve.
+        triggers: Whether block triggers have yet to resolve. If they have resolved, `pool` is the very gang.
         hold_back: Also consider sending less than this to the player in the first step when more could go.
             An attacker who will win anyway may gain by letting the second step happen.
         given: The split for the first of `steps`, if it is already chosen.
@@ -96,8 +101,8 @@ class Fight:
         biggest = attacker.when_blocked(len(pool)) if triggers else attacker
         self.most_first, self.most_regular = self._assigns(biggest, FIRST), self._assigns(biggest, REGULAR)
         self.toughest = biggest.toughness
-        # With the gang known, no blocker can be spared what the others could not possibly absorb.
-        self.surplus = 0 if triggers else attacker.power - sum(blocker.toughness for blocker in pool)
+        # Once the gang is known, no blocker can be spared what the others could not possibly absorb.
+        self.surplus = attacker.power - sum(blocker.toughness for blocker in pool)
 
     def gang_of(self, blocker: Fighter) -> Gang:
         """The fates of a single blocker."""
@@ -160,7 +165,7 @@ class Fight:
                     fates[fate] = killed2, (plan, plan2[1], plan2[2]) if plan2 else plan
         first_blow = gang.first_blow
         if recruit.first_blow is not NO_BLOW:
-            first_blow = Blow(*map(add, first_blow, recruit.first_blow))
+            first_blow = first_blow.plus(recruit.first_blow)
         return Gang(gang.size + 1, first_blow, fates)
 
     def afflicts(self, gang: Gang) -> int:
@@ -203,7 +208,7 @@ class Fight:
 
     def threat(self, recruit: Gang) -> Blow:
         """The most that a blocker could do to the attacker, over both steps."""
-        return Blow(*map(add, recruit.first_blow, max(fate[3:] for fate in recruit.fates)))
+        return recruit.first_blow.plus(Blow(*max(fate[3:] for fate in recruit.fates)))
 
     def is_sealed(self, lines: Sequence[Line], threat: Blow) -> bool:
         """Whether the attacker could play each of a gang's lines just the same against any larger gang.
@@ -273,7 +278,7 @@ class Fight:
             self.budget.spend(most)
             return range(most + 1)
         lethal, withers = blocker.lethal_from(self.attacker), self.attacker.traits.wither
-        unavoidable = self.surplus + blocker.toughness if step == self.steps[0] else 0
+        unavoidable = self.surplus + blocker.toughness if step == self.steps[0] and not self.triggers else 0
         least = max(min(lethal, unavoidable), 0)
         if step == FIRST and REGULAR in self.steps and (withers or self.most_regular):
             survives_lethal = blocker.traits.indestructible and not blocker.prevents(self.attacker)

@@ -23,12 +23,15 @@ def loses(life: int, poison: int) -> bool:
 
 
 class Blow(NamedTuple):
-    """The results of damage to a creature (120.3). Simultaneous blows add up field by field."""
+    """The results of damage to a creature (120.3)."""
 
     marks: int = 0
     counters: int = 0
     deathtouch: int = 0
     lifelink: int = 0
+
+    def plus(self, other: "Blow") -> "Blow":
+        return Blow(self[0] + other[0], self[1] + other[1], self[2] + other[2], self[3] + other[3])
 
 
 NO_BLOW = Blow()
