@@ -120,7 +120,7 @@ class Table:
         return card(
             board.creatures[id] if board else self.faces.get(id),
             self._name(id),
-            now=outcome and outcome.fighters.get(id),
+            now=outcome.fighters.get(id) if outcome else None,
             fate=fate,
             data_id=id,
             data_flag="!" if id in self.flagged else None,

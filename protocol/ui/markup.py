@@ -6,9 +6,8 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from markupsafe import Markup, escape
-
-__all__ = ["STYLES", "STYLE_ELEMENT", "Markup", "action", "button", "frame", "join", "still", "stylesheet", "tag"]
+from markupsafe import Markup as Markup
+from markupsafe import escape
 
 STYLES = tuple(Path(__file__).with_name(name) for name in ("base.css", "board.css"))
 STYLE_ELEMENT = re.compile("<style data-combatlab>.*?</style>")
@@ -72,6 +71,10 @@ def stylesheet(files: tuple[Path, ...] = STYLES) -> str:
     return f":is(.combatlab, #combatlab) {{ {' '.join(re.sub(r'(?s)/[*].*?[*]/', '', css).split())} }}"
 
 
+def style_element(files: tuple[Path, ...]) -> Markup:
+    return tag("style", Markup(stylesheet(files)), data_combatlab=True)
+
+
 def frame(*children: object) -> Markup:
     """The outermost element of a picture or a widget. MathJax is told to leave the dollars in a name alone."""
     return tag("div.combatlab.mathjax_ignore.tex2jax_ignore", children)
@@ -79,4 +82,4 @@ def frame(*children: object) -> Markup:
 
 def still(*children: object, styles: tuple[Path, ...] = STYLES) -> str:
     """A picture that needs nothing else: no script, and its own stylesheet."""
-    return str(join(tag("style", Markup(stylesheet(styles)), data_combatlab=True), frame(children)))
+    return str(style_element(styles) + frame(children))

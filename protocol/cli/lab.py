@@ -1,0 +1,103 @@
+"""`combatlab lab`: JupyterLab on working copies of the notebooks."""
+
+# mypy: allow-untyped-calls
+
+import argparse
+import shutil
+from pathlib import Path
+from secrets import token_hex
+from typing import Any
+
+import nbformat
+from nbformat.sign import NotebookNotary
+
+from protocol.errors import BadInput
+from protocol.files import save_text
+from protocol.ui.markup import STYLE_ELEMENT, STYLES, style_element, tag
+
+FIRST_NOTEBOOK = "tour.ipynb"
+
+_PACKAGE = Path(__file__).parents[1]
+_PLAY = tag(
+    "div.combatlab",
+    tag(
+        "p.row",
+        tag("button.button.primary", "▶ Make it live", data_commandlinker_command="notebook:run-cell"),
+        tag("span.muted", "This is a picture until its cell has run."),
+    ),
+    style="margin-bottom: 8px",
+)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--dir",
+        type=Path,
+        default=Path("combatlab-notebooks"),
+        help="where to keep the working copies (default: ./%(default)s); a file that is there is never replaced",
+    )
+    parser.add_argument("--port", type=int, default=8888, help="the first port to try (default: %(default)s)")
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from jupyterlab.labapp import LabApp
+    from traitlets.config import Config
+
+    if not 0 <= arguments.port < 2**16:
+        raise BadInput(f"--port: {arguments.port} is not between 0 and 65535")
+    folder, token, page = arguments.dir.resolve(), token_hex(24), f"lab/tree/{FIRST_NOTEBOOK}"
+    copy_notebooks(folder)
+    settings: dict[str, Any] = {
+        "ServerApp": {
+            "ip": "127.0.0.1",
+            "port": arguments.port,
+            "root_dir": str(folder),
+            "open_browser": not arguments.no_browser,
+            "allow_root": True,
+            "answer_yes": True,
+            "log_level": "ERROR",
+        },
+        "IdentityProvider": {"token": token},
+        "LabApp": {
+            "default_url": f"/{page}",
+            "open_browser": not arguments.no_browser,
+            "extension_manager": "readonly",
+        },
+    }
+    server = LabApp.initialize_server(config=Config(settings))
+    print(f"Your notebooks are in {folder}")
+    print(f"Combat Lab is at {server.connection_url}{page}?token={token}")
+    print("Press Ctrl+C to stop it.", flush=True)
+    server.start()
+    return 0
+
+
+def copy_notebooks(folder: Path) -> None:
+    """Give `folder` whichever notebooks, and files beside them, it lacks."""
+    in_wheel = _PACKAGE / "notebooks"
+    originals = in_wheel if in_wheel.is_dir() else _PACKAGE.parent / "notebooks"
+    folder.mkdir(parents=True, exist_ok=True)
+    for original in originals.iterdir():
+        copy = folder / original.name
+        if copy.exists() or not original.is_file():
+            continue
+        if original.suffix == ".ipynb":
+            notebook = working_copy(original)
+            save_text(copy, nbformat.writes(notebook))
+            with NotebookNotary() as notary:  # JupyterLab strips the styles from outputs that it does not trust
+                notary.sign(notebook)
+        else:
+            shutil.copyfile(original, copy)
+
+
+def working_copy(path: Path) -> Any:
+    """A notebook with the stylesheet put back in its pictures, and a button on a widget that it opens with."""
+    notebook = nbformat.read(path, as_version=4)
+    style = style_element((*STYLES, *sorted(set((_PACKAGE / "ui").rglob("*.css")).difference(STYLES))))
+    for number, cell in enumerate(cell for cell in notebook.cells if cell.cell_type == "code"):
+        for output in cell.outputs:
+            if html := output.get("data", {}).get("text/html"):
+                play = _PLAY if number == 0 and output.metadata.get("widget") else ""
+                output.data["text/html"] = f"{play}{STYLE_ELEMENT.sub(lambda _: style, html)}"
+    return notebook
