@@ -1,0 +1,9 @@
+"""Card files as designers keep them, read into creatures that the rules can fight."""
+
+from protocol.cards.card import Card
+from protocol.cards.card_set import CardSet
+from protocol.cards.columns import UnclearColumns
+from protocol.cards.loading import load_cards, read_cards, sample_set
+from protocol.cards.overrides import Override, Overrides
+
+__all__ = ["Card", "CardSet", "Override", "Overrides", "UnclearColumns", "load_cards", "read_cards", "sample_set"]

@@ -1,0 +1,61 @@
+"""Cockatrice card databases, versions 3 and 4."""
+
+from collections.abc import Iterator
+from typing import IO
+from xml.etree.ElementTree import Element, ParseError
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import iterparse
+
+from protocol.cards import fields
+from protocol.cards.card import Card, front
+from protocol.errors import BadInput
+
+MAX_DEPTH = 20
+
+
+def read_cockatrice(file: IO[bytes]) -> Iterator[Card]:
+    depth = 0
+    try:
+        for event, element in iterparse(file, ("start", "end")):
+            if not depth and element.tag not in ("cockatrice_carddatabase", "cockatrice_deck", "cards"):
+                raise BadInput(f"not a Cockatrice card file: it starts with <{element.tag[:40]}>")
+            depth += 1 if event == "start" else -1
+            if depth > MAX_DEPTH:
+                raise BadInput("the XML is nested too deeply")
+            if event == "end" and element.tag == "card":
+                if card := _card(element):
+                    yield card
+                element.clear()
+    except DefusedXmlException:
+        raise BadInput("the XML defines entities, which a card file has no need of") from None
+    except (ParseError, LookupError) as error:
+        raise BadInput(f"not valid XML: {error}") from None
+
+
+def _card(element: Element) -> Card | None:
+    def value(tag: str) -> str:
+        return (element.findtext(f".//{tag}") or "").strip()
+
+    if listed := element.get("name"):  # a line of a deck
+        return Card(front(listed), listed_only=True)
+    printing = element.find("set")
+    rarity = fields.read_rarity("" if printing is None else printing.get("rarity", ""))
+    type_line = front(value("type") or value("maintype"))
+    token = value("token").lower() in ("1", "true") or "token" in f"{type_line.lower()} {rarity}".split()
+    if token or value("side").lower() == "back" or not value("name"):
+        return None
+    colors, mana_value = fields.read_cost(value("manacost"))
+    stated_colors = " ".join(each.text or "" for each in element.iter() if each.tag in ("color", "colors"))
+    size = fields.read_size(value("pt"))
+    return Card(
+        front(value("name")),
+        type_line,
+        size.power,
+        size.toughness,
+        value("text"),
+        fields.read_colors(stated_colors) or colors,
+        fields.read_mana_value(value("cmc")) if mana_value is None else mana_value,
+        rarity,
+        size_doubt=size.doubt,
+    )

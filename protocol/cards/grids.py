@@ -1,0 +1,102 @@
+"""Rows of text from CSV and xlsx files."""
+
+import csv
+import io
+import re
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import date
+from itertools import islice
+from typing import Any
+from zipfile import ZipFile
+
+from protocol.cards.columns import Row, Table
+from protocol.errors import BadInput
+
+MAX_COLUMNS = 256
+MAX_CELLS = 3_000_000
+MAX_UNPACKED_BYTES = 50_000_000
+
+
+def _filled(rows: Iterable[Iterable[str]]) -> list[Row]:
+    """The rows that hold anything, without the blanks at their ends."""
+    kept: list[Row] = []
+    width = 0
+    for cells in rows:
+        row = [cell.strip() for cell in cells]
+        while row and not row[-1]:
+            row.pop()
+        if row:
+            kept.append(row)
+            width = max(width, len(row))
+            if width > MAX_COLUMNS or width * len(kept) > MAX_CELLS:
+                raise BadInput(f"too large: the limit for a sheet is {MAX_COLUMNS} columns and {MAX_CELLS:,} cells")
+    return kept
+
+
+def read_csv(text: str, columns: Mapping[str, str]) -> Table | None:
+    """The table in `text`, by whichever separator gives the clearest header. None if it is a plain list."""
+
+    def rows(separator: str, strict: bool = False) -> Iterator[list[str]]:
+        return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict)
+
+    def merit(separator: str) -> tuple[int, int]:
+        """The roles that the header names, and the number of cells that nearly every row has."""
+        try:
+            top = [row[:MAX_COLUMNS] for row in islice(rows(separator), 200) if any(row)]
+        except csv.Error:
+            return 0, 0
+        return (Table(top, columns).clarity, sorted(map(len, top))[len(top) // 4]) if top else (0, 0)
+
+    (clarity, width), separator = max((merit(separator), separator) for separator in ",;\t|")
+    if clarity < 2 and width < (3 if separator == "," else 2):  # names have commas
+        return None
+    try:
+        _refuse_open_quote(rows(separator, strict=True))
+        return Table(filled, columns) if (filled := _filled(rows(separator))) else None
+    except csv.Error as error:
+        raise BadInput(f"cannot be read as CSV: {error}") from None
+
+
+def _refuse_open_quote(strict_rows: Iterator[list[str]]) -> None:
+    """A quotation mark that is never closed would swallow every card below it."""
+    count = 0
+    try:
+        for _ in strict_rows:
+            count += 1
+    except csv.Error as error:
+        if "end of data" in str(error):
+            raise BadInput(f"row {count + 1} opens a quotation mark that is never closed") from None
+
+
+def read_xlsx(data: bytes, notes: list[str]) -> dict[str, list[Row]]:
+    """The rows of each visible sheet, by title."""
+    from openpyxl import load_workbook
+
+    try:
+        with ZipFile(io.BytesIO(data)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise BadInput(f"too large: a workbook may unpack to {MAX_UNPACKED_BYTES // 10**6} MB at most")
+        with warnings.catch_warnings(action="ignore"):  # about styles and charts, which we do not read
+            sheets = {}
+            for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
+                if sheet.sheet_state == "visible":
+                    sheet.reset_dimensions()  # some programs state them wrongly
+                    sheets[sheet.title] = _filled(map(_shown, row[:MAX_COLUMNS]) for row in islice(sheet.rows, 2**20))
+                else:
+                    notes.append(f'The hidden sheet "{sheet.title}" was left out.')
+            return sheets
+    except BadInput:
+        raise
+    except Exception as error:  # openpyxl lets through whatever a damaged file sets off
+        raise BadInput(f"cannot be read as an xlsx workbook ({str(error)[:120]}); save it as xlsx or CSV") from None
+
+
+def _shown(cell: Any) -> str:
+    """A cell's text. A "3/2" that became a date is given back where its format still tells the order."""
+    value = cell.value
+    if not isinstance(value, date):
+        return "" if value is None else str(value).replace("_x000D_", "")
+    if order := re.fullmatch(r"(mm?\\?/dd?|dd?\\?/mm?)(?:;@)?", cell.number_format.lower()):
+        return f"{value.month}/{value.day}" if order[0][0] == "m" else f"{value.day}/{value.month}"
+    return f"{value:%Y-%m-%d}"
