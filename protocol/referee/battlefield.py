@@ -1,0 +1,229 @@
+"""A game view read as creatures of the rules, with a note of everything that it leaves in doubt."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+from protocol.referee.doubts import Doubt, Effect, clauses_of
+from protocol.referee.keywords import is_keyword, read_keyword
+from protocol.referee.states import COUNTER_OF
+from protocol.rules.abilities import LANDS, TRIGGER, read_ability
+from protocol.rules.card_text import read_text
+from protocol.rules.creature import Creature
+from protocol.rules.fighter import FATAL_POISON
+from protocol.rules.qualities import COLORS
+from protocol.rules.scenario import Scenario
+from protocol.wire import Card, GameView
+
+_NUMBER = re.compile("[+-]?[0-9]{1,10}")
+_TYPES = ("Artifact", "Enchantment", "Land", "Planeswalker", "Battle", "Kindred", "Tribal")
+
+
+class Reading(NamedTuple):
+    """What a card's keywords and text come to."""
+
+    abilities: tuple[str, ...]
+    unmodelled: tuple[str, ...]
+    silenced: bool
+    """It has lost a keyword that it prints, so it may have lost the printed abilities that we kept."""
+
+
+@lru_cache(maxsize=4096)
+def _read(name: str, keywords: tuple[str, ...] | None, text: str) -> Reading:
+    """Keywords are current and text is printed, so text adds only what is not a keyword."""
+    printed = read_text(text, name)
+    if keywords is None:
+        return Reading(*printed, False)
+    listed = [read_keyword(keyword) for keyword in keywords]
+    current = [phrase for each in listed for phrase in each.abilities]
+    strange = [line for each in listed for line in each.unmodelled]
+    missing = [phrase for phrase in dict.fromkeys(printed.abilities) if phrase not in current]
+    kept = [phrase for phrase in missing if not is_keyword(phrase)]
+    return Reading((*current, *kept), (*printed.unmodelled, *strange), 0 < len(kept) < len(missing))
+
+
+def number(text: str | None) -> int | None:
+    """A power or a toughness; None for `*` and the like."""
+    return int(text) if text and _NUMBER.fullmatch(text) else None
+
+
+def has_type(card: Card, kind: str) -> bool:
+    return any(each.lower() == kind.lower() for each in card.types or ())
+
+
+def is_hidden(card: Card) -> bool:
+    return card.visibility == "hidden" or (card.keywords is None and card.text is None)
+
+
+def is_creature(card: Card) -> bool:
+    return card.toughness is not None if card.types is None else has_type(card, "creature")
+
+
+def counters_on(card: Card) -> int | None:
+    """Loyalty or defense."""
+    wanted = COUNTER_OF["battle" if has_type(card, "battle") else "planeswalker"].lower()
+    return next((count for kind, count in card.counters.items() if kind.lower() == wanted), None)
+
+
+@lru_cache(maxsize=4096)
+def _creature(**fields: Any) -> Creature:
+    return Creature.read(fields)
+
+
+class Battlefield:
+    """The permanents in one state. Phased-out ones are treated as though they did not exist (702.26b)."""
+
+    def __init__(self, view: GameView) -> None:
+        self.view = view
+        self.cards: dict[str, Card] = {}
+        self.emblems: list[Card] = []
+        self.controller: dict[str, str] = {}
+        for zone in view.zones:
+            for card in zone.cards:
+                if zone.zone == "battlefield" and not card.phased_out:
+                    self.cards[card.id] = card
+                elif zone.zone == "command" and not any(has_type(card, kind) for kind in ("creature", *_TYPES)):
+                    self.emblems.append(card)
+                self.controller[card.id] = card.controller_id or zone.owner_id
+
+    def name(self, id: str) -> str:
+        return (self.cards[id].name[:100] if id in self.cards else "") or id
+
+    @property
+    def names(self) -> dict[str, str]:
+        return {id: f"{card.name[:100]} ({id})" for id, card in self.cards.items() if card.name}
+
+    def controlled_by(self, player: str) -> list[Card]:
+        return [card for id, card in self.cards.items() if self.controller[id] == player]
+
+    def reading(self, card: Card) -> Reading:
+        """A face-down permanent has no text, whatever its controller is shown (708.2)."""
+        return _read(card.name, card.keywords, "" if card.is_face_down else card.text or "")
+
+    def creature(self, id: str, *, triggers: bool = True, **changes: Any) -> Creature:
+        """A card as the rules see it. A missing size is a stand-in, on which no verdict may rest."""
+        card = self.cards[id]
+        power, toughness = number(card.power), max(number(card.toughness) or 1, 1)
+        abilities = self.reading(card).abilities
+        fields = {
+            "id": id,
+            "name": card.name[:100] or None,
+            "power": power or 0,
+            "toughness": toughness,
+            "abilities": tuple(each for each in abilities if triggers or read_ability(each).ability.kind != TRIGGER),
+            "colors": tuple(letter for letter in COLORS.values() if letter in (card.color or "")),
+            "types": tuple(kind for kind in _TYPES if has_type(card, kind)) if card.types != ("Creature",) else (),
+            "subtypes": tuple(filter(None, card.subtypes)),
+            "damage": max(min(card.damage or 0, toughness - ("indestructible" not in abilities)), 0),
+            "tapped": card.tapped,
+        }
+        return _creature(**fields | changes)
+
+    def scenario(
+        self, attackers: Mapping[str, Creature], blockers: Iterable[Creature], defender: str, **plays: Any
+    ) -> Scenario:
+        """These creatures, among the state's players, lands and attackable permanents."""
+        players = {player.id: player for player in self.view.players}
+        active = next((self.controller[id] for id in attackers), self.view.active_player_id)
+        blockers = list(blockers)
+        fighting = {*attackers, *(each.id for each in blockers)}
+        targets = {each.attacking for each in attackers.values() if each.attacking} - fighting
+        own = self.controlled_by(defender)
+        walkers = {card.id for card in own if has_type(card, "planeswalker")} - fighting
+        gone = sorted(targets - self.cards.keys())
+
+        def life(id: str | None) -> int:
+            total = players[id].life if id in players else None
+            return 20 if total is None else max(total, 1)
+
+        counters = players[defender].counters if defender in players else {}
+        poison = next((count for kind, count in counters.items() if kind.lower() == "poison"), 0)
+        return Scenario(
+            [
+                each if each.attacking in targets else each.replace(attacking=None) if each.attacking else each
+                for each in attackers.values()
+            ],
+            blockers,
+            attackingPlayer={
+                "id": active if active and active != defender else f"not {defender}",
+                "life": life(active),
+            },
+            defendingPlayer={
+                "id": defender,
+                "life": life(defender),
+                "poison": min(max(poison, 0), FATAL_POISON - 1),
+                "lands": [
+                    land for land in LANDS if any(land == kind.lower() for card in own for kind in card.subtypes)
+                ],
+            },
+            permanents=[
+                {
+                    "id": id,
+                    "name": card.name[:100] or None,
+                    "kind": "battle" if has_type(card, "battle") else "planeswalker",
+                    "counters": max(counters_on(card) or 1, 1),
+                }
+                for id, card in self.cards.items()
+                if id in targets or id in walkers
+            ]
+            + [{"id": id, "kind": "planeswalker", "counters": 1} for id in gone],
+            tricks=[{"target": id, "remove": True} for id in (*gone, *plays.pop("departed", ()))],
+            **plays,
+        )
+
+    def target_of(self, id: str, defender: str) -> str | None:
+        """The permanent that a creature attacks, even one that has since left."""
+        target = self.cards[id].attack_target_id
+        return None if target == defender or any(target == player.id for player in self.view.players) else target
+
+    def defender_of(self, id: str) -> str | None:
+        """The player that an attacker's card says is defending."""
+        card = self.cards[id]
+        players = [player.id for player in self.view.players if player.id != self.controller[id]]
+        if card.attacking_player_id or card.attack_target_id in players:
+            return card.attacking_player_id or card.attack_target_id
+        return players[0] if len(players) == 1 else None
+
+    @cached_property
+    def doubts(self) -> list[Doubt]:
+        """From the text of every permanent and emblem."""
+        return [doubt for card in (*self.cards.values(), *self.emblems) for doubt in self._doubts_from(card)]
+
+    def _doubts_from(self, card: Card) -> Iterator[Doubt]:
+        name, reading = card.name[:100] or card.id, self.reading(card)
+        if reading.silenced:
+            reason = f"{name} has lost a keyword that it prints, and may have lost its other abilities."
+            yield from _either_way(Effect.SILENCES, reason, frozenset([card.id]))
+        if is_hidden(card) and card.id in self.cards:
+            reason = f"The state does not show the abilities of {name}."
+            for effect in (Effect.FORBIDS, Effect.PERMITS, Effect.REASSIGNS):
+                yield from _either_way(effect, reason, self._hosts(card) | {card.id})
+        clauses = [(line, clause) for line in reading.unmodelled for clause in clauses_of(line, card.name)]
+        for line, (effect, subject, role) in clauses:
+            reason = f'{name} has text that we do not model: "{line[:300]}"'
+            ids = self._subjects(card, subject)
+            if role != "blocker":
+                yield Doubt(effect, reason, attackers=ids)
+            if role != "attacker":
+                yield Doubt(effect, reason, blockers=ids)
+
+    def _subjects(self, card: Card, subject: str) -> frozenset[str] | None:
+        if subject == "self":
+            return frozenset([card.id])
+        if subject == "host":
+            return self._hosts(card) or (
+                None if has_type(card, "enchantment") and not is_creature(card) else frozenset()
+            )
+        if subject == "anyone":
+            return None
+        yours = subject == "yours"
+        return frozenset(id for id in self.cards if (self.controller[id] == self.controller[card.id]) == yours)
+
+    def _hosts(self, card: Card) -> frozenset[str]:
+        wearers = (id for id, other in self.cards.items() if card.id in other.attachment_ids)
+        return frozenset([card.attached_to] if card.attached_to else wearers)
+
+
+def _either_way(effect: Effect, reason: str, ids: frozenset[str]) -> list[Doubt]:
+    return [Doubt(effect, reason, attackers=ids), Doubt(effect, reason, blockers=ids)]

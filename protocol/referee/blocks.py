@@ -1,0 +1,214 @@
+"""A `chooseBlockers` prompt as a question that the rules can judge answers to.
+
+With a board, the board decides and the prompt is held against it. Without one, the prompt's own fields decide.
+Either way a verdict stands only if no doubt could overturn it.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Self
+
+from protocol.errors import BadInput
+from protocol.referee.battlefield import Battlefield, is_creature, is_hidden, number
+from protocol.referee.doubts import Doubt, Effect
+from protocol.referee.mismatches import mismatches
+from protocol.referee.overturning import weigh
+from protocol.rules.abilities import traits_of
+from protocol.rules.blocking import LegalBlocks, barriers
+from protocol.rules.constraints import Attack, Blocks
+from protocol.rules.creature import Creature
+from protocol.rules.qualities import COLORS
+from protocol.rules.scenario import Scenario
+from protocol.rules.verdict import Verdict, Violation, listed
+from protocol.wire import (
+    BlockableAttacker,
+    BlockAssignment,
+    ChooseBlockers,
+    DeclareBlockers,
+    GameView,
+    Prompt,
+    Response,
+)
+from protocol.wire.view import DECLARE_BLOCKERS
+
+_NO_BOARD = 'A prompt has no field for "blocks each combat if able" or "can\'t block alone", so these went unchecked.'
+_PERHAPS_A_LURE = "mustBeBlocked counts here as one requirement; for a lure, every creature able to block has to."
+
+
+@dataclass(frozen=True)
+class BlockQuestion:
+    prompt: Prompt
+    asked: ChooseBlockers
+    """The prompt's input."""
+    legal: LegalBlocks
+    scenario: Scenario | None = None
+    disagreements: tuple[str, ...] = ()
+    """Where the prompt does not match its board."""
+    doubts: tuple[Doubt, ...] = ()
+
+    @classmethod
+    def on(cls, scenario: Scenario, prompt_id: int = 1, error: str | None = None) -> Self:
+        """The prompt that an engine sends for a board."""
+        legal = scenario.legal_blocks
+        asked = ChooseBlockers(
+            attackers=tuple(
+                BlockableAttacker(
+                    attacker_id=id,
+                    valid_blocker_ids=tuple(filter(attack.able.__contains__, legal.blockers)),
+                    min_blockers=attack.minimum,
+                    max_blockers=attack.maximum,
+                    must_be_blocked=attack.must_be_blocked or attack.lure,
+                )
+                for id, attack in legal.attacks.items()
+            ),
+            available_blocker_ids=tuple(blocker.id for blocker in scenario.blockers if not blocker.tapped),
+            error=error,
+        )
+        prompt = Prompt(prompt_id=prompt_id, deciding_player_id=scenario.defending_player.id, input=asked)
+        return cls(prompt, asked, legal, scenario)
+
+    @classmethod
+    def read(cls, prompt: Prompt, view: GameView | None = None, outdated: str = "") -> Self:
+        """Someone else's prompt, with the last state if there is one. `outdated` says why that is not current."""
+        asked = prompt.input
+        assert isinstance(asked, ChooseBlockers)
+        bare = cls(prompt, asked, _from_fields(asked), doubts=tuple(_doubts_in(asked)))
+        if view is None:
+            return replace(bare, legal=replace(bare.legal, caveats=(*filter(None, [outdated]), *bare.legal.caveats)))
+        field = Battlefield(view)
+        misfit = _misfit(asked, field)
+        if outdated or misfit:
+            return replace(bare._recalling(field, outdated or misfit), disagreements=() if outdated else (misfit,))
+        try:
+            scenario = _scenario(prompt, asked, field)
+        except BadInput as error:
+            return bare._recalling(field, f"The state does not make a board ({error}).")
+        doubts = [*bare.doubts, *field.doubts, *_missing_facts(scenario, field)]
+        differences = list(mismatches(asked, scenario.legal_blocks, doubts))
+        disagreements = tuple(dict.fromkeys(doubt.reason for doubt, unexplained in differences if unexplained))
+        doubts += [doubt for doubt, _ in differences if doubt.effect is not Effect.PERMITS]
+        return cls(prompt, asked, scenario.legal_blocks, scenario, disagreements, tuple(doubts))
+
+    def check(self, blocks: Blocks | Iterable[tuple[str, str]]) -> Verdict:
+        """Judge an answer, given as blocker ids to attacker ids or as such pairs."""
+        pairs = list(blocks.items() if isinstance(blocks, Mapping) else blocks)
+        verdict = self.legal.check(pairs)
+        if self.doubts:
+            verdict = weigh(verdict, pairs, self.legal, self.doubts)
+        if verdict.status != "illegal":
+            verdict = replace(verdict, violations=tuple(self._not_offered(pairs)))
+        return replace(verdict, unknowns=()) if verdict.violations else verdict
+
+    def respond(self, blocks: Blocks) -> Response:
+        assignments = tuple(BlockAssignment(blocker_id=each, attacker_id=blocks[each]) for each in blocks)
+        return Response.to(self.prompt.prompt_id, DeclareBlockers(assignments=assignments))
+
+    def _not_offered(self, pairs: list[tuple[str, str]]) -> Iterator[Violation]:
+        offered = {*self.asked.available_blocker_ids, *(each.attacker_id for each in self.asked.attackers)}
+        for id in dict.fromkeys(id for pair in pairs for id in pair if id not in offered):
+            yield Violation("509.1a", f"The prompt did not offer {self.legal.names.get(id, id)}.", (id,))
+
+    def _recalling(self, field: Battlefield, why: str) -> Self:
+        """Judge by the prompt, but doubt it wherever an old state shows something that it cannot express."""
+        doubts = [*self.doubts, *field.doubts]
+        for id in filter(field.cards.__contains__, (*self.legal.attacks, *self.legal.blockers)):
+            traits, only = traits_of(field.reading(field.cards[id]).abilities), frozenset([id])
+            reason = f"{why} When last seen, {field.name(id)} had an ability that a prompt cannot express."
+            if id in self.legal.attacks and traits.lure:
+                doubts.append(Doubt(Effect.LURES, reason, attackers=only))
+            if id in self.legal.blockers and traits.must_block:
+                doubts.append(Doubt(Effect.DRAFTS, reason, blockers=only))
+            if id in self.legal.blockers and traits.not_alone:
+                doubts.append(Doubt(Effect.FORBIDS, reason, blockers=only, unless=lambda pairs: len(pairs) > 1))
+        caveats = (f"{why} The block is judged by the prompt's own fields.", *self.legal.caveats)
+        return replace(self, legal=replace(self.legal, names=field.names, caveats=caveats), doubts=tuple(doubts))
+
+
+def _from_fields(asked: ChooseBlockers) -> LegalBlocks:
+    available = dict.fromkeys(asked.available_blocker_ids)
+    attacks = {
+        each.attacker_id: Attack(
+            frozenset(available.keys() & each.valid_blocker_ids),
+            max(each.min_blockers, 1),
+            each.max_blockers,
+            each.must_be_blocked,
+        )
+        for each in asked.attackers
+    }
+    caveats = [_NO_BOARD]
+    if any(each.must_be_blocked for each in asked.attackers):
+        caveats.append(_PERHAPS_A_LURE)
+    if any("must_be_blocked" not in each.model_fields_set for each in asked.attackers):
+        caveats.append("The prompt leaves out mustBeBlocked, which is read as false.")
+    if (asked.model_extra or {}).get("blockRequirements"):
+        caveats.append("The prompt has blockRequirements, an extension that we do not read.")
+    return LegalBlocks(attacks, tuple(available), caveats=tuple(caveats))
+
+
+def _doubts_in(asked: ChooseBlockers) -> Iterator[Doubt]:
+    for limit in asked.blocker_assignment_limits:
+        if limit.max_assignments > 1:
+            reason = f"The prompt lets {limit.blocker_id} block several attackers, which we do not model."
+            yield Doubt(Effect.SEVERAL, reason, blockers=frozenset([limit.blocker_id]), most=limit.max_assignments)
+
+
+def _misfit(asked: ChooseBlockers, field: Battlefield) -> str:
+    """Why a state cannot be the one that goes with the prompt, if it cannot."""
+    attackers = [each.attacker_id for each in asked.attackers]
+    if absent := [id for id in (*attackers, *asked.available_blocker_ids) if id not in field.cards]:
+        return f"The prompt names {listed(absent)}, which the last state does not have on the battlefield."
+    if idle := [field.name(id) for id in attackers if field.cards[id].is_attacking is False]:
+        return f"The prompt has {listed(idle)} attacking, and the last state does not."
+    if field.view.step not in (None, "combatDeclareAttackers", DECLARE_BLOCKERS) or field.view.stack:
+        return "The last state is not from the moment at which blockers are declared."
+    return ""
+
+
+def _scenario(prompt: Prompt, asked: ChooseBlockers, field: Battlefield) -> Scenario:
+    offered = dict.fromkeys(asked.available_blocker_ids)
+    defender = prompt.deciding_player_id or next((field.controller[id] for id in offered), "the defending player")
+    attacking = [id for id, card in field.cards.items() if card.is_attacking]
+    attackers = {
+        id: field.creature(id, tapped=False, attacking=field.target_of(id, defender))
+        for id in (*(each.attacker_id for each in asked.attackers), *attacking)
+        if field.cards[id].attacking_player_id in (None, defender)
+    }
+    own = [
+        card.id
+        for card in field.controlled_by(defender)
+        if is_creature(card) or (is_hidden(card) and card.id in offered)
+    ]
+    return field.scenario(attackers, [field.creature(id) for id in own if id not in attackers], defender)
+
+
+def _missing_facts(scenario: Scenario, field: Battlefield) -> Iterator[Doubt]:
+    """The pairs that might or might not block, were a missing power, color or type filled in."""
+    lands = frozenset(map(str.lower, scenario.defending_player.lands))
+    guesses = {id: _guesses(creature, field) for id, creature in scenario.creatures.items()}
+    for attacker, blocker in product(scenario.attackers, scenario.blockers) if any(guesses.values()) else ():
+        (fact, these), (other_fact, those) = (guesses[each.id] or ("", [each]) for each in (attacker, blocker))
+        if (fact or other_fact) and len({not barriers(*pair, lands) for pair in product(these, those)}) > 1:
+            lacking = [
+                f"the {what} of {field.name(who.id)}" for what, who in ((fact, attacker), (other_fact, blocker)) if what
+            ]
+            for effect in (Effect.FORBIDS, Effect.PERMITS):
+                reason = f"The state does not give {' or '.join(lacking)}."
+                yield Doubt(effect, reason, frozenset([attacker.id]), frozenset([blocker.id]))
+    for id in scenario.legal_blocks.attacks:
+        if field.cards[id].is_ring_bearer:
+            yield Doubt(Effect.FORBIDS, f"{field.name(id)} is a Ring-bearer, which we do not model.", frozenset([id]))
+
+
+def _guesses(creature: Creature, field: Battlefield) -> tuple[str, list[Creature]] | None:
+    """What the state leaves out about a creature, and the extremes that it might be."""
+    card = field.cards[creature.id]
+    options: dict[str, list[object]] = {}
+    if number(card.power) is None:
+        options["power"] = [-(2**32), 2**32]
+    if card.color is None:
+        options["colors"] = [(), tuple(COLORS.values())]
+    if card.types is None:
+        options["types"] = [(), ("Artifact", "Enchantment")]
+    guesses = (dict(zip(options, values, strict=True)) for values in product(*options.values()))
+    return (listed([*options]), [creature.model_copy(update=guess) for guess in guesses]) if options else None

@@ -1,0 +1,329 @@
+"""A `chooseCombatDamageAssignment` prompt as a question that the rules can judge answers to.
+
+The prompt says who may be named and what the total is. What is lethal comes from the board. Where a fact could be
+read more than one way, an answer is judged under each reading, and the verdict stands only if they agree.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+from protocol.errors import BadInput
+from protocol.referee.battlefield import Battlefield, counters_on, has_type, is_creature, is_hidden, number
+from protocol.referee.doubts import Effect
+from protocol.rules.abilities import TRIGGER, read_ability
+from protocol.rules.combat import Combat, Splits
+from protocol.rules.creature import Creature
+from protocol.rules.fighter import FIRST, REGULAR, Fighter
+from protocol.rules.scenario import Scenario
+from protocol.rules.splitting import Assignee, LegalSplits, Split
+from protocol.rules.verdict import Verdict, Violation, listed
+from protocol.wire import ChooseCombatDamageAssignment, DamageAssignment, DamageDecision, GameView, Prompt, Response
+from protocol.wire.view import COMBAT_DAMAGE, DECLARE_BLOCKERS, FIRST_STRIKE_DAMAGE
+
+Asked = ChooseCombatDamageAssignment
+
+_NO_BOARD = "With no board, every id in blockerIds is taken to be a creature, and a defenderId to mean trample."
+
+
+class Reading(NamedTuple):
+    """Another way that things may stand, and why we cannot rule it out."""
+
+    reason: str
+    legal: LegalSplits
+
+
+@dataclass(frozen=True)
+class DamageQuestion:
+    prompt: Prompt
+    asked: Asked
+    """The prompt's input."""
+    legal: LegalSplits
+    scenario: Scenario | None = None
+    combat: Combat | None = None
+    """The position just before this damage step."""
+    disagreements: tuple[str, ...] = ()
+    """Where the prompt does not match its board."""
+    readings: tuple[Reading, ...] = ()
+
+    @classmethod
+    def on(cls, combat: Combat, attacker: str, chosen: Splits | None = None, prompt_id: int = 1) -> Self:
+        """The prompt that an engine sends for an attacker, given the splits `chosen` for others in this step."""
+        board = combat.outcome.board
+        legal = combat.legal_splits(board.id_of(attacker), chosen)
+        fields = _prompt_fields(legal) | ({"damageAssignmentMode": "ordered"} if legal.ordered else {})
+        asked = Asked.read(fields)
+        prompt = Prompt(prompt_id=prompt_id, deciding_player_id=board.attacking_player.id, input=asked)
+        return cls(prompt, asked, legal, board if isinstance(board, Scenario) else None, combat)
+
+    @classmethod
+    def read(
+        cls,
+        prompt: Prompt,
+        view: GameView | None = None,
+        outdated: str = "",
+        chosen: Splits | None = None,
+        blocked: Collection[str] = (),
+    ) -> Self:
+        """Someone else's prompt, with the last state if there is one. `outdated` says why that is not current.
+
+        A state shows neither the splits already `chosen` in this step, nor that an attacker whose blockers have
+        all left is still `blocked`.
+        """
+        asked = prompt.input
+        assert isinstance(asked, Asked)
+        if view is None:
+            return cls(prompt, asked, _from_fields(asked, {}, outdated, _NO_BOARD))
+        field = Battlefield(view)
+        if any(each.blocker_id == asked.attacker_id for each in view.combat_assignments):
+            legal = _from_fields(asked.model_copy(update={"defender_id": None}), field.names)  # 510.1d, 702.19a
+            return cls(prompt, asked, legal)
+        misfit = _misfit(asked, field)
+        if why := outdated or misfit or _too_early(asked, field):
+            legal = _from_fields(asked, field.names, why, _NO_BOARD)
+            return cls(prompt, asked, legal, disagreements=(misfit,) if misfit and not outdated else ())
+        try:
+            return cls._with_board(prompt, asked, field, chosen or {}, blocked)
+        except BadInput as error:
+            return cls(prompt, asked, _from_fields(asked, field.names, f"The state does not make a board ({error})."))
+
+    @classmethod
+    def _with_board(
+        cls, prompt: Prompt, asked: Asked, field: Battlefield, chosen: Splits, blocked: Collection[str]
+    ) -> Self:
+        def position(trusting_prompt: bool) -> tuple[Scenario, Combat, LegalSplits]:
+            scenario, combat = _position(asked, field, blocked, trusting_prompt)
+            return scenario, combat, _without_guesses(combat.legal_splits(asked.attacker_id, chosen), asked, field)
+
+        scenario, combat, legal = position(False)
+        doubts = [
+            each
+            for each in field.doubts
+            if any(each.touches(id, asked.attacker_id) for id in asked.blocker_ids or [""])
+        ]
+        reassigned = [doubt.reason for doubt in doubts if doubt.effect is Effect.REASSIGNS]
+        differences = tuple(_differences(asked, legal))
+        readings = []
+        if differences:
+            by_board = legal
+            scenario, combat, legal = position(True)
+            readings += [] if reassigned else [Reading(" ".join(differences), by_board)]
+        if asked.damage_assignment_mode == "divideFreely":
+            reassigned.append("The prompt says that the damage may be divided freely, and the board does not say why.")
+        readings += [Reading(reason, _free(asked, legal.names)) for reason in reassigned]
+        readings += [
+            Reading(doubt.reason, _lethal(legal, asked.blocker_ids, None))
+            for doubt in doubts
+            if doubt.effect is Effect.RESIZES
+        ]
+        shared = Counter(each.blocker_id for each in field.view.combat_assignments)
+        for id in (each.id for each in legal.assignees if each.kind == "blocker"):
+            if shared[id] > 1:
+                reason = f"{field.name(id)} blocks several attackers, whose damage counts towards lethal too."
+                readings.append(Reading(reason, _lethal(legal, [id], 0)))
+            if field.cards[id].damage is None:
+                reason = f"The state does not give the damage marked on {field.name(id)}."
+                readings.append(Reading(reason, _lethal(legal, [id], 0)))
+        return cls(prompt, asked, legal, scenario, combat, () if reassigned else differences, tuple(readings))
+
+    def check(self, split: Split | Iterable[tuple[str, int]]) -> Verdict:
+        """Judge an answer, given as damage by assignee id or as such pairs."""
+        entries = list(split.items() if isinstance(split, Mapping) else split)
+        amounts: dict[str, int] = {}
+        for id, damage in entries:
+            amounts[id] = amounts.get(id, 0) + damage
+        verdict = self.legal.check(amounts)
+        if self.combat:
+            verdict = replace(verdict, board=self.combat.outcome.board, blocks=self.combat.outcome.blocks)
+        plain = _free(self.asked, self.legal.names).check(amounts).violations
+        if slips := tuple(self._slips(entries, verdict.violations or plain)):
+            return replace(verdict, violations=(*(verdict.violations or plain), *slips), unknowns=())
+        if plain:
+            return replace(verdict, violations=verdict.violations or plain, unknowns=())
+        if reasons := [reason for reason, legal in self.readings if legal.check(amounts).status != verdict.status]:
+            return replace(verdict, violations=(), unknowns=tuple(dict.fromkeys([*verdict.unknowns, *reasons])))
+        return replace(verdict, unknowns=()) if verdict.violations else verdict
+
+    def respond(self, split: Split) -> Response:
+        """With an entry for every blocker, and for the defender if damage reaches it."""
+        amounts = dict.fromkeys(self.asked.blocker_ids, 0) | {id: damage for id, damage in split.items() if damage}
+        entries = [DamageAssignment.read({"assigneeId": id, "damage": damage}) for id, damage in amounts.items()]
+        return Response.to(self.prompt.prompt_id, DamageDecision(assignments=tuple(entries)))
+
+    def _slips(self, entries: list[tuple[str, int]], found: Iterable[Violation]) -> Iterator[Violation]:
+        """What the protocol forbids and the rules have no occasion to."""
+        attacker, offered = self.asked.attacker_id, set(self.asked.offered)
+        told = {id for violation in found for id in violation.creatures}
+        for id, times in Counter(id for id, _ in entries).items():
+            name = self.legal.names.get(id, id)
+            if times > 1:
+                yield Violation(
+                    "510.1a", f"The answer lists {name} {times} times, but may do so only once.", (attacker, id)
+                )
+            elif id not in offered and id not in told - {attacker}:
+                yield Violation("510.1c", f"The prompt did not offer {name}, even for no damage.", (attacker, id))
+
+
+def _prompt_fields(legal: LegalSplits) -> dict[str, object]:
+    """Only the last in line can be the defender. As in Forge, a planeswalker before it goes among the blockers."""
+    ids = [each.id for each in legal.assignees]
+    defender = ids.pop() if ids and legal.assignees[-1].kind != "blocker" else None
+    return {
+        "attackerId": legal.attacker,
+        "blockerIds": ids,
+        "defenderId": defender,
+        "totalDamage": legal.total,
+        "attackerHasDeathtouch": legal.deathtouch,
+    }
+
+
+def _from_fields(asked: Asked, names: Mapping[str, str], *caveats: str) -> LegalSplits:
+    hints = {hint.id: max(hint.lethal_damage, 0) for hint in asked.blocker_damage_hints}
+    free = asked.damage_assignment_mode == "divideFreely"
+    assignees = tuple(
+        Assignee(id, "blocker", 0 if free else hints.get(id)) if id in asked.blocker_ids else Assignee(id, "player")
+        for id in asked.offered
+    )
+    return LegalSplits(
+        asked.attacker_id,
+        max(asked.total_damage, 0),
+        assignees,
+        asked.attacker_has_deathtouch,
+        asked.damage_assignment_mode == "ordered",
+        names,
+        tuple(filter(None, caveats)),
+    )
+
+
+def _free(asked: Asked, names: Mapping[str, str]) -> LegalSplits:
+    """What the prompt demands whatever the board: its total, among its ids."""
+    return _lethal(_from_fields(asked, names), asked.blocker_ids, 0)
+
+
+def _lethal(legal: LegalSplits, ids: Collection[str], lethal: int | None) -> LegalSplits:
+    assignees = tuple(replace(each, lethal=lethal) if each.id in ids else each for each in legal.assignees)
+    return replace(legal, assignees=assignees)
+
+
+def _misfit(asked: Asked, field: Battlefield) -> str:
+    """Why a state cannot be the one that goes with the prompt, if it cannot."""
+    if absent := [id for id in (asked.attacker_id, *asked.blocker_ids) if id not in field.cards]:
+        return f"The prompt names {listed(absent)}, which the last state does not have on the battlefield."
+    if field.cards[asked.attacker_id].is_attacking is False:
+        return f"The prompt has {field.name(asked.attacker_id)} attacking, and the last state does not."
+    if field.view.step not in (None, DECLARE_BLOCKERS, FIRST_STRIKE_DAMAGE, COMBAT_DAMAGE):
+        return "The last state is not from the moment at which damage is assigned."
+    return ""
+
+
+def _too_early(asked: Asked, field: Battlefield) -> str:
+    """A state from before the damage step will do, unless sizes may have changed since."""
+    if field.view.stack:
+        return "The last state has something on the stack, which has resolved since."
+    if field.view.step == DECLARE_BLOCKERS and not field.view.combat_assignments:
+        readings = [field.reading(field.cards[id]) for id in (asked.attacker_id, *asked.blocker_ids)]
+        modelled = any(read_ability(phrase).ability.kind == TRIGGER for each in readings for phrase in each.abilities)
+        if modelled or any("block" in line for card in field.cards.values() for line in field.reading(card).unmodelled):
+            return "The last state is from before the block triggers."
+    return ""
+
+
+def _position(
+    asked: Asked, field: Battlefield, blocked: Collection[str], trusting_prompt: bool
+) -> tuple[Scenario, Combat]:
+    """The combat as the state has it, filled in from the prompt; or else as the prompt has it, where they differ."""
+    id, card = asked.attacker_id, field.cards[asked.attacker_id]
+    walkers = [each for each in asked.blocker_ids if _is_attacked(field, id, each)]
+    gang = [each for each in dict.fromkeys(asked.blocker_ids) if each not in walkers]
+    defender = field.defender_of(id) or next((field.controller[each] for each in asked.blocker_ids), asked.defender_id)
+    defender = defender or "the defending player"
+
+    attacking = [
+        each
+        for each, other in field.cards.items()
+        if other.is_attacking and field.defender_of(each) in (None, defender)
+    ]
+    attackers = {
+        each: field.creature(each, triggers=False, tapped=False, attacking=field.target_of(each, defender))
+        for each in dict.fromkeys([*attacking, id])
+    }
+    changes: dict[str, object] = {}
+    if card.attack_target_id is None:
+        changes["attacking"] = next((each for each in (*walkers, asked.defender_id) if each in field.cards), None)
+    if trusting_prompt or number(card.power) is None:
+        changes["power"] = asked.total_damage
+    if trusting_prompt or is_hidden(card):
+        abilities = [each for each in attackers[id].abilities if each != "deathtouch"]
+        abilities += ["deathtouch"] * asked.attacker_has_deathtouch
+        changes["abilities"] = abilities + ["trample"] * (is_hidden(card) and asked.defender_id is not None)
+    attackers[id] = attackers[id].replace(**changes) if changes else attackers[id]
+
+    shown = [
+        (each.blocker_id, each.attacker_id) for each in field.view.combat_assignments if each.attacker_id in attackers
+    ]
+    blocks = {blocker: attacker for blocker, attacker in shown if attacker != id}
+    own = gang if trusting_prompt or not shown else [blocker for blocker, attacker in shown if attacker == id]
+    blocks = {
+        blocker: attacker for blocker, attacker in (blocks | dict.fromkeys(own, id)).items() if blocker in field.cards
+    }
+    targets = {each.attacking for each in attackers.values()}
+    if attackers[id].attacking in blocks:
+        raise BadInput("the attacked permanent is also a blocker")
+    idle = [each.id for each in field.controlled_by(defender) if is_creature(each) and each.id not in targets]
+    blockers = [
+        field.creature(each, triggers=False, **{"tapped": False} if each in blocks else {})
+        for each in dict.fromkeys([*gang, *blocks, *idle])
+    ]
+    deserted = [each for each in attackers if each in blocked and each not in blocks.values()]
+    departed = {f"gone-{number}": each for number, each in enumerate(deserted, 1)}
+    blockers += [Creature(id=each, name="Departed blocker", power=0, toughness=1) for each in departed]
+    rules = "ordered" if asked.damage_assignment_mode == "ordered" else "current"
+    scenario = field.scenario(attackers, blockers, defender, blocks=blocks | departed, departed=departed, rules=rules)
+
+    combat = Combat.after_blocks(scenario, scenario.blocks, scenario.tricks, triggers=False)
+    marked = {
+        each: fighter._replace(damage=max(field.cards[each].damage or 0, 0)) if each in field.cards else fighter
+        for each, fighter in combat.outcome.fighters.items()
+    }
+    first = Fighter.of(attackers[id]).strikes(FIRST) and (
+        field.view.step != COMBAT_DAMAGE or not Fighter.of(attackers[id]).strikes(REGULAR)
+    )
+    return scenario, Combat(replace(combat.outcome, fighters=marked), (FIRST, REGULAR) if first else (REGULAR,))
+
+
+def _is_attacked(field: Battlefield, attacker: str, id: str) -> bool:
+    """Whether an entry of `blockerIds` is there as the planeswalker under attack, and not as a blocker."""
+    card = field.cards[id]
+    return id == field.cards[attacker].attack_target_id or (has_type(card, "planeswalker") and not is_creature(card))
+
+
+def _without_guesses(legal: LegalSplits, asked: Asked, field: Battlefield) -> LegalSplits:
+    """Take back each lethal amount that rests on a stand-in, in favour of the prompt's hint if it has one."""
+    hints = {hint.id: max(hint.lethal_damage, 0) for hint in asked.blocker_damage_hints}
+    for each in legal.assignees:
+        if card := field.cards.get(each.id):
+            size = number(card.toughness) if each.kind == "blocker" else counters_on(card)
+            if size is None or size < 1:
+                legal = _lethal(legal, [each.id], hints.get(each.id))
+    return legal
+
+
+def _differences(asked: Asked, legal: LegalSplits) -> Iterator[str]:
+    def named(ids: Iterable[str]) -> str:
+        return listed([legal.names.get(id, id) for id in ids])
+
+    name, due = named([asked.attacker_id]), [each.id for each in legal.assignees]
+    if asked.total_damage != legal.total:
+        yield f"The prompt gives {name} {asked.total_damage} damage to assign; the board, {legal.total}."
+    if asked.attacker_has_deathtouch != legal.deathtouch:
+        claim, other = ("prompt", "board") if asked.attacker_has_deathtouch else ("board", "prompt")
+        yield f"The {claim} gives {name} deathtouch; the {other} does not."
+    if legal.total and (extra := [id for id in asked.offered if id not in due]):
+        yield f"The prompt lets {name} assign damage to {named(extra)}; the board does not."
+    if missing := [id for id in due if id not in asked.offered]:
+        yield f"The board lets {name} assign damage to {named(missing)}; the prompt does not."
+    for hint in asked.blocker_damage_hints:
+        lethal = next((each.lethal for each in legal.assignees if each.id == hint.id), None)
+        if lethal not in (None, max(hint.lethal_damage, 0)):
+            yield f"The prompt has {hint.lethal_damage} as lethal for {named([hint.id])}; the board, {lethal}."

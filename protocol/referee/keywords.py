@@ -1,0 +1,48 @@
+"""Abilities as a state spells them, which is Forge's way: `Toxic:2`, `Landwalk:Island`, `CARDNAME can't block.`"""
+
+from functools import lru_cache
+
+from protocol.rules.abilities import LANDS, find_ability, read_ability
+from protocol.rules.card_text import CardText, read_text
+
+_OVER_PLANESWALKERS = "trample over planeswalkers"
+
+
+def is_keyword(phrase: str) -> bool:
+    """Whether a state lists the ability among a card's `keywords`, where others may show only in its text."""
+    return read_ability(phrase).ability.rule.startswith("702.")
+
+
+def spelled(phrase: str) -> str:
+    """One of our phrases as an entry of `keywords`."""
+    ability, _, word = read_ability(phrase)
+    if not is_keyword(phrase):
+        return printed(phrase).replace("This creature", "CARDNAME").replace("this creature", "CARDNAME")
+    if phrase == _OVER_PLANESWALKERS:
+        return "Trample:Planeswalker"
+    if word in LANDS and not ability.prevents:
+        return f"Landwalk:{word.capitalize()}"
+    return phrase.capitalize() if ability.prevents else phrase.title().replace(" ", ":" if word else " ")
+
+
+def printed(phrase: str) -> str:
+    """One of our phrases as a line of rules text."""
+    if is_keyword(phrase):
+        return phrase.capitalize()
+    return f"{phrase.capitalize()}." if "this creature" in phrase else f"This creature {phrase}."
+
+
+@lru_cache(maxsize=4096)
+def read_keyword(keyword: str) -> CardText:
+    head, *details = keyword.lower().split(":")
+    candidates = []
+    if details and head == "protection":
+        quality = details[0].removeprefix("card.")
+        candidates = [f"protection from {word}" for word in (*details[1:2], quality, f"{quality}s", f"{quality}ed")]
+    elif details:
+        forms = {"landwalk": f"{details[0]}walk", "trample": f"trample over {details[0]}s"}
+        candidates = [forms.get(head, f"{head} {details[0]}")]
+    if details and head.isalpha():
+        found = next(filter(None, map(find_ability, candidates)), None)
+        return CardText((found.phrase,), ()) if found else CardText((), (" ".join([head, *details]),))
+    return read_text(keyword, "CARDNAME")

@@ -1,0 +1,109 @@
+"""Whether doubts could overturn the verdict on a block.
+
+An illegal block stays illegal if it fails even with every doubt settled in its favour. A legal one stays legal if
+no doubt could forbid one of its pairs or call for a pair that it lacks.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from protocol.referee.doubts import Doubt, Effect, Pairs
+from protocol.rules.blocking import LegalBlocks
+from protocol.rules.verdict import Verdict, Violation
+
+_REQUIRING = (Effect.DRAFTS, Effect.CHALLENGES, Effect.LURES)
+
+
+def weigh(verdict: Verdict, pairs: Pairs, legal: LegalBlocks, doubts: Sequence[Doubt]) -> Verdict:
+    """`verdict` if it holds whatever the doubts turn out to be, and otherwise unknown, with those that matter."""
+    if not verdict.violations:
+        return replace(verdict, unknowns=(*verdict.unknowns, *_reasons(_threats(pairs, legal, doubts))))
+    if firm := _firm_violations(pairs, legal, doubts):
+        same = {(each.rule, each.creatures[0]) for each in firm}
+        kept = [each for each in verdict.violations if (each.rule, each.creatures[0]) in same]
+        return replace(verdict, violations=tuple(kept or firm))
+    # Name the doubts that clear the block alone; if it takes several, name them all.
+    culprits = [doubt for doubt in doubts[:20] if not _firm_violations(pairs, legal, [doubt])]
+    return replace(verdict, violations=(), unknowns=_reasons(culprits or doubts), suggestion=None)
+
+
+def _reasons(doubts: Iterable[Doubt]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(doubt.reason for doubt in doubts))[:8]
+
+
+def _firm_violations(pairs: Pairs, legal: LegalBlocks, doubts: Sequence[Doubt]) -> list[Violation]:
+    """What is still wrong if the declared pairs get the benefit of every doubt, and no other pair does."""
+
+    def any_(*effects: Effect, blocker: str | None = None, attacker: str | None = None) -> bool:
+        return any(doubt.effect in effects and doubt.touches(blocker, attacker) for doubt in doubts)
+
+    def silenced(id: str, side: str) -> bool:
+        scopes = (getattr(doubt, side) for doubt in doubts if doubt.effect is Effect.SILENCES and _about(doubt, side))
+        return any(scope is None or id in scope for scope in scopes)
+
+    def excused(blocker: str, attacker: str) -> bool:
+        if legal.board is None or blocker not in legal.blockers:
+            return False
+        rules = {violation.rule for violation in legal.why_not(blocker, attacker)}
+        needs = {"509.1a": [Effect.UNTAPS], "509.1b": [Effect.PERMITS, Effect.SILENCES]}
+        return all(any_(*needs.get(rule, [Effect.PERMITS]), blocker=blocker, attacker=attacker) for rule in rules)
+
+    attacks = {}
+    for id, attack in legal.attacks.items():
+        declared = {blocker for blocker, attacker in pairs if attacker == id}
+        sure = {each for each in attack.able if each in declared or not any_(Effect.FORBIDS, blocker=each, attacker=id)}
+        attacks[id] = replace(attack, able=frozenset(sure | {each for each in declared if excused(each, id)}))
+        if silenced(id, "attackers"):
+            attacks[id] = replace(attacks[id], minimum=1, maximum=None, must_be_blocked=False, lure=False)
+    lost = {id for id in (*legal.must_block, *legal.not_alone) if silenced(id, "blockers")}
+    lenient = replace(legal, attacks=attacks, must_block=legal.must_block - lost, not_alone=legal.not_alone - lost)
+
+    times = Counter(blocker for blocker, _ in pairs)
+    several = {
+        (blocker,)
+        for blocker, count in times.items()
+        if 1 < count == len({attacker for each, attacker in pairs if each == blocker})
+        and any(d.effect is Effect.SEVERAL and d.touches(blocker) and count <= (d.most or count) for d in doubts)
+    }
+    # A declaration that may meet requirements which we cannot count is not held to those that we can.
+    uncounted = several or any(any_(*_REQUIRING, blocker=blocker, attacker=attacker) for blocker, attacker in pairs)
+    return [
+        violation
+        for violation in lenient.check(pairs).violations
+        if not (violation.rule == "509.1a" and violation.creatures in several)
+        and not (violation.rule == "509.1c" and uncounted)
+    ]
+
+
+def _about(doubt: Doubt, side: str) -> bool:
+    """A doubt about named attackers says nothing of the abilities of their blockers, and likewise."""
+    return (doubt.blockers if side == "attackers" else doubt.attackers) is None
+
+
+def _threats(pairs: Pairs, legal: LegalBlocks, doubts: Sequence[Doubt]) -> Iterator[Doubt]:
+    """The doubts that could make a legal declaration illegal."""
+    blocks, blocked = dict(pairs), {attacker for _, attacker in pairs}
+    possible = [(each, id) for id, attack in legal.attacks.items() if attack.most for each in attack.able]
+    called_for = [
+        (blocker, id)
+        for id, attack in legal.attacks.items()
+        for blocker in (legal.blockers if legal.has_requirements else ())
+        if (attack.lure and blocks.get(blocker) != id)
+        or (attack.must_be_blocked and id not in blocked)
+        or (blocker in legal.must_block and blocker not in blocks)
+    ]
+    out_of_reach = [(blocker, id) for blocker, id in called_for if blocker not in legal.attacks[id].able]
+    at_stake: dict[Effect, Pairs] = {
+        Effect.FORBIDS: pairs,
+        Effect.DRAFTS: [pair for pair in possible if pair[0] not in blocks],
+        Effect.CHALLENGES: [pair for pair in possible if pair[1] not in blocked],
+        Effect.LURES: [pair for pair in possible if blocks.get(pair[0]) != pair[1]],
+        Effect.PERMITS: out_of_reach,
+        Effect.UNTAPS: out_of_reach,
+        Effect.SILENCES: called_for,
+        Effect.SEVERAL: [(blocker, id) for blocker, id in called_for if blocker in legal.attacks[id].able],
+    }
+    for doubt in doubts:
+        if any(doubt.touches(*pair) for pair in at_stake.get(doubt.effect, ())) and not doubt.unless(pairs):
+            yield doubt

@@ -1,0 +1,51 @@
+"""A prompt that someone has pasted, with or without its state."""
+
+import io
+from collections.abc import Iterator
+
+from protocol.errors import BadInput
+from protocol.referee.findings import Problem, Question
+from protocol.referee.log import Referee, entries_of
+from protocol.wire.envelopes import dig, kind_of
+from protocol.wire.prompts import PROMPT_ANSWERED_BY
+from protocol.wire.stream import Damage, Entry, read_entries
+
+
+def read_question(pasted: object, state: object = None) -> Question:
+    """The last combat prompt in `pasted`, on the last state there or else on `state`.
+
+    Each may be JSON text that holds one message or several, JSON values, a model, or a list of those. A prompt may
+    be in its envelope, bare, or only an `input`. Raises `BadInput`, which names the field at fault.
+    """
+    referee = Referee()
+    entries = [_completed(entry) for source in (state, pasted) if source for entry in _entries(source)]
+    last = max((place for place, entry in enumerate(entries) if _is_combat_prompt(entry)), default=len(entries))
+    if not any(isinstance(entry, Entry) and kind_of(entry.data) == "state" for entry in entries[:last]):
+        entries.sort(key=lambda entry: isinstance(entry, Damage) or kind_of(entry.data) != "state")
+    for finding in referee.follow(entries):
+        if isinstance(finding, Problem):
+            raise BadInput(str(finding))
+    if referee.last_question is None:
+        raise BadInput("there is no chooseBlockers or chooseCombatDamageAssignment prompt here")
+    return referee.last_question
+
+
+def _entries(source: object) -> Iterator[Entry | Damage]:
+    if isinstance(source, str | bytes):
+        return read_entries(source if isinstance(source, str) else io.BytesIO(source))
+    return entries_of(source if isinstance(source, list | tuple) else [source])
+
+
+def _completed(entry: Entry | Damage) -> Entry | Damage:
+    """Put back the wrapping that is easily left out of a selection."""
+    if isinstance(entry, Entry) and kind_of(entry.data) is None:
+        if entry.data.get("type") in PROMPT_ANSWERED_BY.values():
+            return entry._replace(data={"promptId": 1, "input": entry.data})
+        if "zones" in entry.data:
+            return entry._replace(data={"gameView": entry.data})
+    return entry
+
+
+def _is_combat_prompt(entry: Entry | Damage) -> bool:
+    body = entry.data.get("prompt", entry.data) if isinstance(entry, Entry) else None
+    return dig(body, "input", "type") in PROMPT_ANSWERED_BY.values()

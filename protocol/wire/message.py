@@ -1,0 +1,79 @@
+"""What every message has in common."""
+
+import json
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, SerializerFunctionWrapHandler, ValidationError, model_serializer
+from pydantic.alias_generators import to_camel
+
+from protocol.errors import BadInput, explain
+from protocol.files import parse_document
+
+Id = Annotated[str, Field(strict=True)]
+Int32 = Annotated[int, Field(strict=True, ge=-(2**31), lt=2**31)]
+Count = Annotated[int, Field(strict=True, ge=0, lt=2**32)]
+
+MAX_IDS = 2000
+"""In any one list of a prompt or an answer."""
+
+Ids = Annotated[tuple[Id, ...], Field(max_length=MAX_IDS)]
+
+_TAGS = ("kind", "type")
+
+
+class Malformed(BadInput):
+    """A message of the wrong shape, with the field at fault. A well-formed one can still be an illegal play."""
+
+
+def _require_tags(schema: dict[str, Any]) -> None:
+    """A tag has a default for Python's sake, but is always on the wire."""
+    schema["required"] = [*dict.fromkeys([*filter(schema["properties"].get, _TAGS), *schema.get("required", ())])]
+
+
+class Message(BaseModel):
+    """camelCase on the wire and snake_case in Python. Unknown fields are kept, and absent ones stay absent."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        extra="allow",
+        alias_generator=to_camel,
+        validate_by_name=True,
+        serialize_by_alias=True,
+        defer_build=True,
+        json_schema_extra=_require_tags,
+    )
+
+    @classmethod
+    def read(cls, data: object) -> Self:
+        """Build one from JSON text or values, or raise `Malformed` naming the fields at fault."""
+        try:
+            return cls.model_validate(values_of(data), by_name=False)
+        except ValidationError as error:
+            raise Malformed(explain(error)) from None
+
+    def to_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json")
+
+    def dumps(self, indent: int | None = 2) -> str:
+        return json.dumps(self.to_json(), indent=indent)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(self.dumps())
+
+    @model_serializer(mode="wrap")
+    def _without_absentees(self, serialize: SerializerFunctionWrapHandler) -> Any:
+        data = serialize(self)
+        for name, field in type(self).model_fields.items():
+            if name not in _TAGS and (name not in self.model_fields_set or getattr(self, name) is None):
+                data.pop(field.alias, None)
+        return data
+
+
+def values_of(message: object) -> Any:
+    """A message as JSON values, whether it comes as those, as text or as a model."""
+    if isinstance(message, Message):
+        return message.to_json()
+    try:
+        return parse_document(message) if isinstance(message, str | bytes) else message
+    except BadInput as error:
+        raise Malformed(str(error)) from None

@@ -1,0 +1,89 @@
+"""The part of a game view that combat needs.
+
+Real states omit fields that the published types require, so nearly all are optional here. Where it matters
+that a fact is missing, the field is None rather than a default.
+"""
+
+from typing import Any
+
+from pydantic import Field, StrictBool, StrictStr
+
+from protocol.wire.message import Id, Int32, Message
+from protocol.wire.prompts import BlockAssignment
+
+DECLARE_BLOCKERS = "combatDeclareBlockers"
+FIRST_STRIKE_DAMAGE = "combatFirstStrikeDamage"
+COMBAT_DAMAGE = "combatDamage"
+
+
+class Identity(Message):
+    """Which card this is."""
+
+    name: StrictStr = ""
+
+
+class Card(Message):
+    """A card as one seat sees it. A hidden one has only its id."""
+
+    id: Id
+    visibility: StrictStr = Field("visible", description="`visible` or `hidden`")
+    identity: Identity | None = None
+    controller_id: Id | None = None
+    color: StrictStr | None = Field(None, description="Letters of WUBRG")
+    types: tuple[StrictStr, ...] | None = None
+    subtypes: tuple[StrictStr, ...] = ()
+    power: StrictStr | None = Field(None, description="Current power, as a string")
+    toughness: StrictStr | None = Field(None, description="Current toughness, as a string")
+    damage: Int32 | None = Field(None, description="Damage already marked")
+    keywords: tuple[StrictStr, ...] | None = Field(None, description="Current, in Forge's spelling: `Toxic:2`")
+    text: StrictStr | None = Field(None, description="Printed rules text")
+    counters: dict[str, Int32] = Field(default_factory=dict, description="By kind, such as `Loyalty`")
+    tapped: StrictBool = False
+    is_attacking: StrictBool | None = None
+    attacking_player_id: Id | None = Field(None, description="The defending player, for an attacker")
+    attack_target_id: Id | None = Field(None, description="The player or permanent that it attacks")
+    attached_to: Id | None = None
+    attachment_ids: tuple[Id, ...] = ()
+    is_face_down: StrictBool = False
+    is_ring_bearer: StrictBool = False
+    phased_out: StrictBool = False
+
+    @property
+    def name(self) -> str:
+        return self.identity.name if self.identity else ""
+
+
+class Zone(Message):
+    """One player's part of a zone."""
+
+    zone: StrictStr = Field(description="Combat reads `battlefield`, and `command` for emblems")
+    owner_id: Id
+    cards: tuple[Card, ...] = ()
+
+
+class Player(Message):
+    """A player's totals."""
+
+    id: Id
+    life: Int32 | None = None
+    counters: dict[str, Int32] = Field(default_factory=dict, description="By kind, such as `poison`")
+
+
+class GameView(Message):
+    """The game as one seat sees it."""
+
+    turn: Int32 | None = None
+    step: StrictStr | None = Field(None, description="Such as `combatDeclareBlockers` or `combatDamage`")
+    active_player_id: Id | None = None
+    players: tuple[Player, ...] = ()
+    zones: tuple[Zone, ...] = ()
+    combat_assignments: tuple[BlockAssignment, ...] = Field((), description="The blocks, once they are declared")
+    stack: tuple[Any, ...] = ()
+    game_over: StrictBool = False
+    winner_id: Id | None = None
+
+
+class State(Message):
+    """The body of a state message, and what a patch applies to."""
+
+    game_view: GameView
