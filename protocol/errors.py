@@ -51,7 +51,7 @@ class Budget:
         self.steps = steps
         self.deadline = perf_counter() + seconds
 
-    def spend(self, steps: int = 1) -> None:
+    def spend(self, steps: float = 1) -> None:
         self.steps -= steps
-        if self.steps < 0 or perf_counter() > self.deadline:
+        if not self.steps >= 0 or perf_counter() > self.deadline:
             raise Undecided(f"We could not decide {self.question}: there are too many possibilities.")

@@ -11,6 +11,7 @@ That holds unless a creature has a negative value, and then we do try every amou
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from math import inf
 from typing import NamedTuple
 
 from protocol.errors import Budget
@@ -64,6 +65,11 @@ class Line(NamedTuple):
         """Everything of which the defender wants more, in a game that goes on."""
         material, life, poison, first_life, first_poison, wear, first_wear, assumes, _, _, _ = self
         return material, life, -poison, first_life, -first_poison, -wear, -first_wear, assumes, -assumes
+
+    def needs_no_help(self, counters: int) -> bool:
+        """Whether it is legal whatever other attackers do to the attacked permanent."""
+        alone = assumption_holds(self.assumes, counters, self.first_wear, self.wear)
+        return alone and not self.assumes & STANDS_AFTER_FIRST
 
 
 class Fight:
@@ -202,8 +208,9 @@ class Fight:
 
     def may_ignore(self, recruit: Gang) -> bool:
         """Whether all that a blocker adds to a gang is its body and its blow in the regular step."""
-        if self.exhaustive and (self.attacker.traits.rampage or self.attacker.traits.flanking):
-            return False
+        unwanted = any(killed < 0 for killed, _ in recruit.fates.values())
+        if self.exhaustive and (self.worth < 0 or self.attacker.traits.rampage or unwanted):
+            return False  # it might force damage where the attacker does not want it
         return recruit.first_blow is NO_BLOW and not any(Blow(*fate[3:]).lifelink for fate in recruit.fates)
 
     def threat(self, recruit: Gang) -> Blow:
@@ -215,7 +222,7 @@ class Fight:
 
         The newcomers are blockers that it `may_ignore`; `threat` is theirs and the gang's together.
         """
-        if self.attacker.traits.rampage and (threat.lifelink or self.exhaustive):
+        if self.attacker.traits.rampage and threat.lifelink:
             return False  # a newcomer might keep it alive for a lifelinker to hit
         for line in lines:
             if line.goes_past:
@@ -260,12 +267,10 @@ class Fight:
             return [(self.given.get(self.target.id, 0) if self.target else 0, self.given.get(PLAYER, 0))]
         if not damage or (self.target and not self.overruns):
             return [(damage, 0)]
-        held_back = range(min(self.hold_back, damage) if step == FIRST else 0)
+        held_back = self._each(0, min(self.hold_back, damage) if step == FIRST else 0)
         if not self.target:
-            self.budget.spend(len(held_back))
             return [(0, hit) for hit in (damage, *(held_back if has_blockers and not self.exhaustive else ()))]
-        hits = range(max(damage - self.target.counters, 0), damage + 1)
-        self.budget.spend(len(held_back) + len(hits))
+        hits = self._each(max(damage - self.target.counters, 0), damage + 1)
         return [(damage - hit, hit) for hit in (*hits, *held_back)]
 
     def _amounts(self, blocker: Fighter, step: Step, most: int) -> Iterable[int]:
@@ -275,18 +280,21 @@ class Fight:
         if self.given is not None and step == self.steps[0]:
             return (self.given.get(blocker.creature.id, 0),)
         if self.exhaustive:
-            self.budget.spend(most)
-            return range(most + 1)
+            return self._each(0, most + 1)
         lethal, withers = blocker.lethal_from(self.attacker), self.attacker.traits.wither
         unavoidable = self.surplus + blocker.toughness if step == self.steps[0] and not self.triggers else 0
         least = max(min(lethal, unavoidable), 0)
         if step == FIRST and REGULAR in self.steps and (withers or self.most_regular):
             survives_lethal = blocker.traits.indestructible and not blocker.prevents(self.attacker)
-            amounts = range(least, min(most, blocker.toughness if survives_lethal else lethal) + 1)
-            self.budget.spend(len(amounts))
-            return amounts
+            return self._each(least, min(most, blocker.toughness if survives_lethal else lethal) + 1)
         thresholds = (lethal, blocker.toughness) if withers else (lethal,)
         return (least, *(amount for amount in thresholds if least < amount <= most))
+
+    def _each(self, start: int, stop: int) -> range:
+        """A range of amounts, paid for before anyone loops over it."""
+        if stop > start:
+            self.budget.spend(stop - start if stop - start < 20_000 else inf)
+        return range(start, stop)
 
     def _assigns(self, fighter: Fighter, step: Step) -> int:
         return fighter.assigns(step) if step in self.steps else 0

@@ -1,0 +1,1 @@
+"""Questions about whole boards and whole sets. It asks the rules, and never restates them."""

@@ -1,0 +1,191 @@
+"""The choice of a block, as packing problems.
+
+Given the blocks, each attacker's fight is independent but for a few sums. So a block packs gangs, and its score
+adds up over them, once we fix the two things that do not add up. Each way to fix them is a *case*:
+
+- when the game ends, if it does. The sums of life and poison become limits;
+- for each permanent, whether it is lost whole or loses just the damage that it takes.
+
+A case scores a gang by a *hope*: a result that the attacker can surely hold the defender to. That is exact
+unless the attacker's best line depends on its other fights, and the search checks each block that it finds.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, combinations
+from operator import mul
+from typing import NamedTuple
+
+from protocol.analysis.gangs import Defence
+from protocol.analysis.muster import Front, Muster
+from protocol.analysis.packing import TIE_BREAK
+from protocol.analysis.simplex import Column
+from protocol.errors import Budget
+from protocol.rules.best_split import Score
+from protocol.rules.board import Permanent
+from protocol.rules.fight import Line
+from protocol.rules.fighter import FATAL_POISON, FIRST
+
+
+class Outlook(NamedTuple):
+    """One gang in one case."""
+
+    hopes: Sequence[Line]
+    """The defender fares no better than in the best of these."""
+    loads: tuple[int, ...]
+
+
+class Case(NamedTuple):
+    outlook: Callable[[Front, Defence], Outlook]
+    limits: tuple[int, ...]
+    """The most that the gangs' loads may add up to."""
+    every_gang: bool = False
+    """Whether gangs that are not useful count too: losing sooner can save creatures."""
+
+
+class Packing(NamedTuple):
+    """A case in numbers. The rows are the kinds of blocker, the kinds of attacker, and the limits that can bind."""
+
+    columns: list[Column]
+    room: list[int]
+    unit: int
+    least: int
+    """No packing gains less."""
+    gain_of: Callable[[Score], int]
+    picks: dict[tuple[int, ...], tuple[int, Defence]]
+    """By a column's items."""
+
+
+def surviving(muster: Muster, min_life: int) -> Case:
+    """The defender is alive after each step, and ends with `min_life` or more, whatever the attacker does."""
+
+    def outlook(front: Front, defence: Defence) -> Outlook:
+        lines = _playable(front, defence.lines)
+        if len(lines) == 1:
+            [line] = lines
+            return Outlook(lines, (defence.afflicted, -line.first_life, -line.life, line.poison))
+        best = min(lines, key=lambda line: (line.material - line.wear, line.life, -line.poison))
+        first_loss, loss, poison = zip(*((-line.first_life, -line.life, line.poison) for line in lines), strict=True)
+        return Outlook((best,), (defence.afflicted, max(first_loss), max(loss), max(poison)))
+
+    life, poison = _room(muster)
+    return Case(outlook, (life, life, life + 1 - min_life, poison))
+
+
+def losing(muster: Muster) -> Iterator[Case]:
+    """Where no block survives: the game ends to afflict, to life or poison in the first step, or in the last."""
+    life, poison = _room(muster)
+
+    def winning_lines(front: Front, lines: Sequence[Line], *keys: Callable[[Line], int]) -> Sequence[Line]:
+        """Going all out for life or for poison wins if anything does; but on a permanent, any line may be needed."""
+        return lines if front.target else [min(lines, key=lambda line: (key(line), *line.merits)) for key in keys]
+
+    def by_life(line: Line) -> int:
+        return line.life
+
+    def by_poison(line: Line) -> int:
+        return -line.poison
+
+    def to_afflict(front: Front, defence: Defence) -> Outlook:
+        return Outlook(muster.lines(front, defence.members, ()), (-defence.afflicted,))
+
+    def at_once(key: Callable[[Line], int]) -> Callable[[Front, Defence], Outlook]:
+        def outlook(front: Front, defence: Defence) -> Outlook:
+            lines = muster.lines(front, defence.members, (FIRST,))
+            return Outlook(winning_lines(front, lines, key), (defence.afflicted, min(map(key, lines))))
+
+        return outlook
+
+    def at_last(front: Front, defence: Defence) -> Outlook:
+        lines = _playable(front, defence.lines)
+        loads = defence.afflicted, max(-line.first_life for line in lines), max(line.first_poison for line in lines)
+        return Outlook(winning_lines(front, defence.lines, by_life, by_poison), loads)
+
+    def most(harm: Callable[[Defence, Line], int]) -> int:
+        worst = (max(harm(each, line) for each in front.defences for line in each.lines) for front in muster.fronts)
+        return sum(len(front.attackers) * each for front, each in zip(muster.fronts, worst, strict=True))
+
+    early = []
+    if most(lambda defence, _: defence.afflicted) > life:
+        early.append(Case(to_afflict, (-life - 1,), every_gang=True))
+    if most(lambda _, line: -line.first_life) > life:
+        early.append(Case(at_once(by_life), (life, -life - 1), every_gang=True))
+    if most(lambda _, line: line.first_poison) > poison:
+        early.append(Case(at_once(by_poison), (life, -poison - 1), every_gang=True))
+    yield from early
+    yield Case(at_last, (life, life, poison), every_gang=bool(early))
+
+
+def as_packings(muster: Muster, case: Case, budget: Budget) -> Iterator[Packing]:
+    """One packing for each set of permanents to write off."""
+    outlooks = []
+    for front in muster.fronts:
+        budget.spend()
+        outlooks.append(
+            [(each, case.outlook(front, each)) for each in front.defences if each.useful or case.every_gang]
+        )
+    attacked = list(dict.fromkeys(front.target for front in muster.fronts if front.target))
+    for lost in chain.from_iterable(combinations(attacked, size) for size in range(len(attacked) + 1)):
+        yield _packing(muster, outlooks, case.limits, lost)
+
+
+def _packing(
+    muster: Muster, outlooks: list[list[tuple[Defence, Outlook]]], limits: tuple[int, ...], lost: Sequence[Permanent]
+) -> Packing:
+    """Gains and loads count from the block in which nobody blocks."""
+    sizes = [len(front.attackers) for front in muster.fronts]
+    room = [*map(len, muster.kinds), *sizes]
+    hopes, loads = [], []
+    for front, listed in zip(muster.fronts, outlooks, strict=True):
+        worn = front.target not in lost
+        hopes.append([max([(x.material - x.wear * worn, x.life, -x.poison) for x in each.hopes]) for _, each in listed])
+        loads.append([(*each.loads, -defence.requirements) for defence, each in listed])
+
+    binding = []
+    heaviest = _total(sizes, [tuple(map(max, zip(*each, strict=True))) for each in loads])
+    idle = _total(sizes, [each[0] for each in loads])
+    for place, limit in enumerate((*limits, -muster.rules.required)):
+        if heaviest and heaviest[place] > limit:
+            binding.append((len(room), place))
+            room.append(limit - idle[place])
+
+    spans = _total(sizes, [tuple(max(map(abs, part)) for part in zip(*each, strict=True)) for each in hopes]) or (
+        0,
+        0,
+        0,
+    )
+    per_life = 2 * spans[2] + 1
+    unit = round(2 * (spans[1] + 1) * per_life / TIE_BREAK)
+
+    def gain(material: int, life: int, poison_avoided: int) -> int:
+        return material * unit + life * per_life + poison_avoided
+
+    columns, picks, idle_gain = [], {}, 0
+    for place, listed in enumerate(outlooks):
+        owner, base, base_loads = len(muster.kinds) + place, gain(*hopes[place][0]), loads[place][0]
+        idle_gain += base * sizes[place]
+        for (defence, _), hope, load in zip(listed[1:], hopes[place][1:], loads[place][1:], strict=True):
+            items = (owner, *defence.members)
+            more = tuple(
+                [(row, load[each] - base_loads[each]) for row, each in binding if load[each] != base_loads[each]]
+            )
+            columns.append(Column(gain(*hope) - base, items, more))
+            picks[items] = place, defence
+
+    defender = muster.board.defending_player
+    start = idle_gain + gain(-sum(each.counters for each in lost), defender.life, -defender.poison)
+    return Packing(columns, room, unit, -(2 * spans[0] + 1) * unit, lambda score: gain(*score[1:]) - start, picks)
+
+
+def _total(sizes: Sequence[int], vectors: Sequence[tuple[int, ...]]) -> tuple[int, ...]:
+    return tuple(sum(map(mul, sizes, part)) for part in zip(*vectors, strict=True))
+
+
+def _room(muster: Muster) -> tuple[int, int]:
+    """The life that the defender can lose, and the poison that they can take, and live."""
+    defender = muster.board.defending_player
+    return defender.life - 1, FATAL_POISON - 1 - defender.poison
+
+
+def _playable(front: Front, lines: list[Line]) -> list[Line]:
+    target = front.target
+    return [line for line in lines if line.needs_no_help(target.counters)] if target else lines

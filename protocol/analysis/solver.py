@@ -1,0 +1,140 @@
+"""The best block, its runners-up, and what each point of life costs.
+
+"Best" is the greatest `Score` against the attacker's best splits. `muster` lists each attacker's gangs, `cases`
+turns the choice among them into packing problems, and `search` solves those.
+"""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from time import perf_counter
+from typing import Any
+
+from protocol.analysis.muster import Muster
+from protocol.analysis.search import Found, Search
+from protocol.errors import BadInput, Budget
+from protocol.rules.best_split import Score
+from protocol.rules.board import Board
+from protocol.rules.combat import Combat
+from protocol.rules.constraints import Blocks
+from protocol.rules.outcome import Outcome
+from protocol.rules.verdict import describe_blocks, listed
+
+SECONDS = 10.0
+
+
+@dataclass(frozen=True)
+class Solution:
+    """A block, and how it fares against the attacker's best splits."""
+
+    board: Board = field(repr=False)
+    blocks: Blocks
+    score: Score
+    assured_life: int
+    """The least life that any split would leave: lower than `score.life` if the attacker prefers a kill."""
+    proven: bool
+    """False if time ran out, so that there may be a better one."""
+    seconds: float = field(repr=False, compare=False)
+
+    @cached_property
+    def outcome(self) -> Outcome:
+        return Combat.after_blocks(self.board, self.blocks).finish()
+
+    def given_up_by(self, other: Outcome) -> str:
+        """What the block that led to `other` gives up against this one, in words."""
+        best, score = self.score, other.score
+        rival = "the best block" if self.proven else "the best block found"
+        if score >= best:
+            return f"This block is as good as {rival}."
+        if best.survives and not score.survives:
+            return f"This block loses the game, and {rival} survives at {best.life} life."
+        differences = (
+            (score.material - best.material, "material"),
+            (score.life - best.life, "life"),
+        )
+        costs = [f"{-amount} {what}" for amount, what in differences if amount < 0]
+        gains = [f"{amount} more {what}" for amount, what in differences if amount > 0]
+        if (poison := best.poison_avoided - score.poison_avoided) > 0:
+            costs.append(f"{poison} more poison")
+        words = [f"Against {rival}, this one costs {listed(costs)}{f', and keeps {listed(gains)}' if gains else ''}."]
+        for side, these, those, verb in (
+            (self.board.blockers, other.dead, self.outcome.dead, "loses"),
+            (self.board.attackers, self.outcome.dead, other.dead, "fails to kill"),
+        ):
+            if names := [self.board.names[each.id] for each in side if each.id in these and each.id not in those]:
+                words.append(f"It {verb} {listed(names)}.")
+        return " ".join(words)
+
+    def __str__(self) -> str:
+        fate = f"life {self.score.life}" if self.score.survives else "the defending player loses"
+        doubt = "" if self.proven else "; not proven"
+        return f"{describe_blocks(self.blocks, self.board.names)} (material {self.score.material:+}, {fate}{doubt})"
+
+    def _repr_html_(self) -> str:
+        return self.outcome._repr_html_()
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
+
+def best_block(board: Board, *, min_life: int = 1, seconds: float = SECONDS) -> Solution:
+    """The defender's best block; after `seconds`, the best found so far, marked unproven.
+
+    With `min_life`, the best of those that keep that much whatever the attacker does. If none does, it is the best
+    block outright: see its `assured_life`.
+    """
+    return best_blocks(board, 1, min_life=min_life, seconds=seconds)[0]
+
+
+def best_blocks(board: Board, count: int = 5, *, min_life: int = 1, seconds: float = SECONDS) -> list[Solution]:
+    """The best block and its runners-up, best first.
+
+    Left out are blocks that only swap identical creatures or add a blocker to no purpose, and losing blocks
+    where some block survives.
+    """
+    if count < 1:
+        raise BadInput("ask for one block or more")
+    clock = _Clock(board, seconds)
+    search = Search(clock.muster, clock.budget, keep=count)
+    search.surviving(max(min_life, 1))
+    if min_life > 1 and not search.found:
+        search.surviving()
+    if not search.found:
+        search.losing()
+    return [clock.solution(each, search.proven) for each in search.found or [clock.any_block()]]
+
+
+def frontier(board: Board, *, seconds: float = SECONDS) -> list[Solution]:
+    """The blocks that no other beats in both material and assured life, from the most material to the most life.
+
+    It is empty if no block survives. If time runs out, its last point is unproven and later ones may be missing.
+    """
+    clock = _Clock(board, seconds)
+    points: list[Solution] = []
+    while True:
+        search = Search(clock.muster, clock.budget)
+        search.surviving(points[-1].assured_life + 1 if points else 1)
+        if not search.found:
+            if not search.proven:
+                points[-1:] = [
+                    replace(points[-1], proven=False) if points else clock.solution(clock.any_block(), False)
+                ]
+            return points
+        point = clock.solution(search.found[0], search.proven)
+        points = [*(each for each in points if each.score.material > point.score.material), point]
+
+
+class _Clock:
+    """One question's time: half at most goes to listing gangs, so that there is some left to search them."""
+
+    def __init__(self, board: Board, seconds: float) -> None:
+        self.start, self.budget = perf_counter(), Budget("the best block", seconds=seconds)
+        self.muster = Muster(board, Budget("the best block", seconds=seconds / 2))
+
+    def any_block(self) -> Found:
+        blocks = self.muster.rules.nearest({})
+        score = Combat.after_blocks(self.muster.board, blocks).finish().score
+        return Found(score, score.life, blocks)
+
+    def solution(self, found: Found, proven: bool) -> Solution:
+        seconds = perf_counter() - self.start
+        return Solution(self.muster.board, found.blocks, found.score, found.assured_life, proven, seconds)
