@@ -5,9 +5,8 @@ stands in file. On a table that can be played, every lane keeps room for a block
 place at home, so that what the user is about to click stays where it is.
 """
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Collection
+from dataclasses import dataclass
 
 from protocol.rules.blocking import LegalBlocks
 from protocol.rules.board import Board, Permanent
@@ -44,8 +43,8 @@ class Table:
     click: str | None = None
     """The action for a click on a card. With "pick", blocks can be made: also "lift", "drop" and "recall"."""
     picked: str | None = None
-    faces: Mapping[str, Any] = field(default_factory=dict)
-    """Creatures by id, where some are known but there is no whole board."""
+    bystanders: bool = True
+    """Whether to draw the creatures that do not block."""
 
     def draw(self) -> Markup:
         legal, board = self.legal, self.legal.board
@@ -61,7 +60,9 @@ class Table:
             "div.felt" + ".crowded" * (max(len(gangs), len(legal.blockers)) > _CROWD) + ".live" * bool(self.click),
             tag("div.seat", tag("span.heading", "Attacking"), board and self._life(board, attacking=True)),
             tag("div.lanes", lanes or tag("p.empty", "No attackers")),
-            bool(home) and tag("div.home", home, role="group", aria_label="Not blocking", data_drop=self._drop(None)),
+            self.bystanders
+            and bool(home)
+            and tag("div.home", home, role="group", aria_label="Not blocking", data_drop=self._drop(None)),
             tag(
                 "div.seat",
                 tag("span.heading", "Defending"),
@@ -118,7 +119,7 @@ class Table:
             "data_key": id,
         }
         return card(
-            board.creatures[id] if board else self.faces.get(id),
+            board.creatures[id] if board else None,
             self._name(id),
             now=outcome.fighters.get(id) if outcome else None,
             fate=fate,
@@ -146,7 +147,7 @@ class Table:
         player = board.attacking_player if attacking else board.defending_player
         lost = not attacking and self.outcome is not None and self.outcome.winner is not None
         life = self.outcome.life[player.id] if self.outcome else player.life
-        return _counter("span.counter.life" + ".lost" * lost, player.life, life, "life: loses" if lost else "life")
+        return _counter("span.counter.life" + ".lost" * lost, player.life, life, "life, loses" if lost else "life")
 
     def _holdings(self, board: Board) -> list[object]:
         defender = board.defending_player

@@ -14,15 +14,15 @@ _COLOR_WORDS = {letter: word for word, letter in COLORS.items()}
 def card(
     creature: Creature | None, name: str = "", *, now: Fighter | None = None, fate: str = "", **attributes: Any
 ) -> Markup:
-    """A card, face down if all that we know of the creature is what to call it.
+    """A card, face down if all that we know of the creature is its `name`.
 
     Args:
         now: The creature after triggers, tricks and damage.
         fate: A word to stamp across it, such as "dies".
         attributes: With a `data_action` among them, the card is a button.
     """
-    name = name or (creature and (creature.name or creature.id)) or "Creature"
-    seed = crc32(((creature and creature.name) or name).encode(errors="replace"))
+    name = (creature and (creature.name or creature.id)) or name or "Creature"
+    seed = crc32(name.encode(errors="replace"))
     colors = creature.actual_colors if creature else ()
     look = "gold" if len(colors) > 1 else _COLOR_WORDS[colors[0]] if colors else "plain" if creature else "back"
     pips = (tag(f"span.pip.{_COLOR_WORDS[each]}", each, role="img", aria_label=_COLOR_WORDS[each]) for each in colors)
@@ -30,9 +30,14 @@ def card(
     return tag(
         f"{'button' if is_button else 'div'}.card.{look}{'.gone' if fate else ''}",
         tag("span.name", name),
-        tag("span.art", pips, style=f"--sun:{15 + seed % 70}%;--peak:{15 + seed // 70 % 70}%"),
+        tag(
+            "span.art",
+            creature and creature.id not in ("", name) and tag("span.id", creature.id),
+            pips,
+            fate and tag("span.fate", fate),
+            style=f"--sun:{15 + seed % 70}%;--peak:{15 + seed // 70 % 70}%",
+        ),
         creature and _printed(now or Fighter.of(creature), creature),
-        fate and tag("span.fate", fate),
         type="button" if is_button else None,
         **attributes,
     )

@@ -9,6 +9,8 @@ from pathlib import Path
 from markupsafe import Markup as Markup
 from markupsafe import escape
 
+from protocol.errors import BadInput, quoted
+
 STYLES = tuple(Path(__file__).with_name(name) for name in ("base.css", "board.css"))
 STYLE_ELEMENT = re.compile("<style data-combatlab>.*?</style>")
 """Finds the stylesheet in a still picture, for a page that would rather have it once."""
@@ -62,6 +64,18 @@ def button(
     """A button for an action. `look` is "primary", "chip" or "quiet". A disabled one can still hold the focus."""
     state = {"data_action": action(name, *arguments), "aria_disabled": None if enabled else True}
     return tag(f"button.button.{look}", label, type="button", **state, **attributes)
+
+
+def menu(label: str, on_change: str, options: dict[str, str], chosen: str) -> Markup:
+    choices = (tag("option", text, value=value, selected=value == chosen) for value, text in options.items())
+    return tag("label", label, tag("select", choices, data_action=on_change))
+
+
+def whole_number(typed: str, what: str) -> int:
+    """What was typed into a number field."""
+    if not re.fullmatch("[+-]?[0-9]{1,10}", typed.strip()):
+        raise BadInput(f"{what}: {quoted(typed)} is not a whole number of up to 10 digits")
+    return int(typed)
 
 
 @cache

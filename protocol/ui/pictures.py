@@ -66,6 +66,11 @@ def draw_verdict(verdict: Verdict, *more: object) -> Markup:
     )
 
 
+def draw_preview(outcome: Outcome, pasted: bool) -> Markup:
+    doubt = pasted and tag("span.muted", " (Leaving out any rules text that we do not model.)")
+    return tag("p", outcome.summary, doubt)
+
+
 def draw_account(outcome: Outcome) -> Markup:
     """Who dealt what and why each creature died, step by step."""
     steps = (

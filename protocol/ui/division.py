@@ -1,0 +1,176 @@
+"""One attacker's damage as it is being divided, for the damage splitter and the combat table."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import count
+
+from protocol.errors import BadInput, Undecided
+from protocol.referee import DamageQuestion
+from protocol.rules.combat import Splits
+from protocol.rules.fighter import Step
+from protocol.rules.outcome import Outcome
+from protocol.rules.scenario import Scenario
+from protocol.rules.splitting import Assignee, Split
+from protocol.rules.verdict import IllegalPlay, Verdict, sentence
+from protocol.ui.markup import Markup, action, button, tag, whole_number
+from protocol.ui.pictures import draw_preview, draw_verdict, rule
+
+
+@dataclass(frozen=True)
+class Division:
+    """An answer to a `chooseCombatDamageAssignment` prompt, legal or not."""
+
+    question: DamageQuestion
+    split: Split = field(default_factory=dict)
+    others: Splits = field(default_factory=dict)
+    """The splits already chosen for other attackers in this step."""
+    pasted: bool = False
+    """Whether the board was read from an engine's state, whose cards may have text that we do not model."""
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return self.question.check(self.split)
+
+    @cached_property
+    def outcome(self) -> Outcome | None:
+        """The position after this step, if the board is known and the split is legal."""
+        if self.question.combat:
+            with suppress(IllegalPlay, Undecided):
+                return self.question.combat.deal({**self.others, self.question.legal.attacker: self.split}).outcome
+        return None
+
+    @property
+    def left(self) -> int:
+        return self.question.legal.total - sum(self.split.values())
+
+    def edited(self, verb: str, id: str = "", typed: str = "") -> "Division":
+        """After one of the controls that `draw` makes. `id` is the assignee whose row it is in."""
+        legal, combat, amount = self.question.legal, self.question.combat, self.split.get(id, 0)
+        match verb:
+            case "less":
+                split = {**self.split, id: max(amount - 1, 0)}
+            case "more":
+                split = self._given(id, amount + 1)
+            case "lethal":
+                split = self._given(id, next(self._lethal(each) or 0 for each in legal.assignees if each.id == id))
+            case "rest":
+                split = self._given(id, amount + max(self.left, 0))
+            case "auto" if combat:
+                split = combat.best_splits(self.others)[legal.attacker]
+            case "set":
+                split = {**self.split, id: whole_number(typed or "0", "Damage")}
+                if not 0 <= split[id] <= legal.total:
+                    raise BadInput(f"Damage: should be from 0 to {legal.total}")
+            case "clear":
+                split = {}
+            case _:
+                raise BadInput("The best split cannot be told from a prompt alone; give the state too.")
+        return replace(self, split=split)
+
+    def _given(self, id: str, amount: int) -> dict[str, int]:
+        """What is not left to give is taken from the others, last first: their surplus, and then the rest."""
+        legal = self.question.legal
+        split = {**self.split, id: min(amount, legal.total)}
+        over = sum(split.values()) - legal.total
+        donors = [each for each in reversed(legal.assignees) if each.id != id and each.id in split]
+        for donor, kept in [(each, self._lethal(each) or 0) for each in donors] + [(each, 0) for each in donors]:
+            taken = max(min(over, split[donor.id] - kept), 0)
+            split[donor.id] -= taken
+            over -= taken
+        return split
+
+    def _lethal(self, assignee: Assignee) -> int | None:
+        """A bare prompt gives no toughness, but with deathtouch one point is enough whatever it is."""
+        if assignee.lethal is None and assignee.kind == "blocker" and self.question.legal.deathtouch:
+            return 1
+        return assignee.lethal
+
+    def draw(self, live: bool, *key: str) -> Markup:
+        """The rows and the verdict. Each control's action is `split(key, verb, ...)`."""
+        legal, left = self.question.legal, self.left
+        buttons = (
+            button("Auto", "split", key, "auto", enabled=bool(self.question.combat), title="The attacker's best split"),
+            button("Clear", "split", key, "clear", enabled=any(self.split.values())),
+        )
+        head = tag(
+            "div.row",
+            tag("b", f"{self._name(legal.attacker)} assigns {legal.total}", legal.deathtouch and ", with deathtouch"),
+            tag("span.left" + ".unknown.status" * bool(left), f"{left} left" if left >= 0 else f"{-left} too many"),
+            live and tag("span.row.push", buttons),
+        )
+        rows = (self._draw_row(each, live, key) for each in legal.assignees)
+        return tag("div.stack", tag("div.box.stack", head, rows), tag("div", self._judged(), aria_live="polite"))
+
+    def _draw_row(self, assignee: Assignee, live: bool, key: tuple[str, ...]) -> Markup:
+        id, total, lethal = assignee.id, self.question.legal.total, self._lethal(assignee)
+        name, amount = self._name(id), self.split.get(id, 0)
+        if lethal is not None:
+            mark = f"{'✓ ' * (amount >= lethal)}{'lethal' if assignee.kind == 'blocker' else 'loyalty'} {lethal}"
+        else:
+            mark = "lethal unknown" if assignee.kind == "blocker" else ""
+        notch = lethal is not None and lethal <= total and tag("i", style=f"left:{lethal / max(total, 1):.0%}")
+        fill = tag("span", style=f"width:{min(max(amount, 0) / max(total, 1), 1):.0%}")
+        verb = "rest" if lethal is None else "lethal"
+        typed = action("split", key, "set", id)
+        controls = (
+            button("−", "split", key, "less", id, enabled=amount > 0, aria_label=f"One less to {name}"),
+            tag("input", inputmode="numeric", value=amount, data_action=typed, aria_label=f"Damage to {name}"),
+            button("+", "split", key, "more", id, enabled=amount < total, aria_label=f"One more to {name}"),
+            button(verb.capitalize(), "split", key, verb, id, aria_label=f"{verb.capitalize()} to {name}"),
+        )
+        return tag(
+            "div.assignee",
+            tag("p", tag("b", sentence(name)), " ", tag("span.muted", mark), " ", self._fate(assignee)),
+            tag("div.bar", fill, notch),
+            tag("div.amount", controls if live else tag("b", amount)),
+            data_key=id,
+        )
+
+    def _fate(self, assignee: Assignee) -> Markup | None:
+        if not (self.outcome and self.question.combat):
+            return None
+        id, before, after = assignee.id, self.question.combat.outcome, self.outcome
+        if assignee.kind == "blocker":
+            return tag("span.status.illegal", "dies") if id in after.dead else tag("span", "survives")
+        if id in after.counters:
+            return tag("span", f"{before.counters[id]} → {after.counters[id]} counters")
+        poison = after.poison != before.poison and f", {before.poison} → {after.poison} poison"
+        return tag("span", f"{before.life[id]} → {after.life[id]} life", poison)
+
+    def _judged(self) -> Markup:
+        if self.left > 0 and not any(self.split.values()):
+            return tag("p.muted", f"Share out all {self.left} damage.")
+        return draw_verdict(
+            self.verdict, self.outcome and draw_preview(self.outcome, self.pasted), self._order_warning()
+        )
+
+    def _order_warning(self) -> Markup | None:
+        if not self.verdict.legal or (ordered := replace(self.question.legal, ordered=True).check(self.split)):
+            return None
+        would, why = ("would", ordered.violations[0].message) if ordered.violations else ("might", ordered.unknowns[0])
+        lead = tag("span.status.unknown", f"Legal today, but an engine that still uses damage order {would} refuse it.")
+        return tag("p", lead, " ", why, " ", rule("510.1c"))
+
+    def _name(self, id: str) -> str:
+        return self.question.legal.names.get(id, id)
+
+
+def divisions(scenario: Scenario) -> Iterator[tuple[Step, Division]]:
+    """Each split that an engine would ask for, as the scenario gives it or else at the attacker's best.
+
+    They stop after a step with an illegal one, since what follows depends on it. The blocks have to be legal.
+    """
+    combat, prompt_ids = scenario.combat(), count(2)
+    while step := combat.step:
+        given = scenario.splits.get(step, {})
+        legal = combat.check(given).legal
+        splits = {**combat.best_splits(given if legal else {}), **given}
+        for attacker in combat.due:
+            others = {id: split for id, split in splits.items() if id != attacker}
+            question = DamageQuestion.on(combat, attacker, others, prompt_id=next(prompt_ids))
+            yield step, Division(question, splits[attacker], {id: given[id] for id in others if legal and id in given})
+        if not legal:
+            return
+        combat = combat.deal(splits)
