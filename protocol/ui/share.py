@@ -1,0 +1,57 @@
+"""Share links: a whole scenario in the fragment of an address.
+
+A fragment is `#v1.` and then the scenario file's JSON, compressed with zlib and written in base64url. It holds
+data only, and a browser sends it to no server. Links of every version must keep opening.
+"""
+
+import json
+import re
+import zlib
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from urllib.parse import unquote
+
+from protocol.errors import BadInput
+from protocol.files import MAX_DOCUMENT_BYTES, parse_document
+from protocol.rules.scenario import Scenario
+
+MAX_LINK_CHARACTERS = 60_000
+
+# Mail and chat wrap a link in brackets and punctuation, so whatever follows the data is let be.
+_FRAGMENT = re.compile(r"v([0-9]{1,4})\.([A-Za-z0-9_-]*)")
+
+
+def share_link(scenario: Scenario, playground: str = "") -> str:
+    """A link that opens `scenario` in the playground at that address; with no address, just the `#fragment`."""
+    text = json.dumps(scenario.to_json(), separators=(",", ":")).encode()
+    fragment = "#v1." + urlsafe_b64encode(zlib.compress(text, 9)).decode().rstrip("=")
+    if len(fragment) > MAX_LINK_CHARACTERS or len(text) > MAX_DOCUMENT_BYTES:
+        raise BadInput("This board is too large for a link. Save it as a file instead.")
+    return playground.partition("#")[0] + fragment
+
+
+def read_link(link: str) -> Scenario:
+    """The scenario in a share link, or in its fragment alone."""
+    fragment = link.split("#", 1)[-1]
+    if len(fragment) > MAX_LINK_CHARACTERS:
+        raise BadInput(f"This link is too long: the limit is {MAX_LINK_CHARACTERS:,} characters.")
+    match = _FRAGMENT.match("".join(unquote(fragment).split()))
+    if not match:
+        raise BadInput('This link holds no board: the part after "#" should start with "v1."')
+    if match[1] != "1":
+        raise BadInput(f"This link is of version {match[1]}, which this release of Combat Lab cannot read.")
+    try:
+        return Scenario.read(parse_document(_unpack(match[2])))
+    except BadInput as error:
+        raise BadInput(f"This link cannot be opened: {error}") from None
+
+
+def _unpack(data: str) -> bytes:
+    unpacker = zlib.decompressobj()
+    whole_groups = data + "A" * (-len(data) % 4)  # zlib's checksum, not the length, tells whether it is all there
+    try:
+        text = unpacker.decompress(urlsafe_b64decode(whole_groups), MAX_DOCUMENT_BYTES + 1)
+    except zlib.error:
+        text = b""
+    if not unpacker.eof and len(text) <= MAX_DOCUMENT_BYTES:
+        raise BadInput("it was cut short or damaged on the way. Ask for it again, and copy all of it.")
+    return text
