@@ -1,0 +1,59 @@
+// Python, off the page's thread. The first message starts it; each later one is a request for browser/kernel.py.
+
+const PACKAGES = "/site-packages";
+let started;
+
+self.onmessage = async ({ data }) => {
+  if (!started) {
+    started = start(data).catch(fail);
+    return;
+  }
+  const kernel = await started;
+  try {
+    const answer = JSON.parse(kernel.answer(JSON.stringify(data.request), data.buffers));
+    postMessage({ type: "answer", ticket: data.ticket, ...answer });
+  } catch (error) {
+    fail(error);
+  }
+};
+
+async function start({ root, archives, bytes }) {
+  const runtime = new URL("runtime/", root).href;
+  watchDownloads(bytes);
+  const archive = fetch(`${runtime}${archives}/package.zip`).then((response) => response.arrayBuffer());
+  const { loadPyodide } = await import(`${runtime}pyodide.mjs`);
+  const stdLibURL = `${runtime}${archives}/libraries.zip`;
+  const python = await loadPyodide({ stdLibURL, env: { PYDANTIC_DISABLE_PLUGINS: "1" } });
+  python.unpackArchive(await archive, "zip", { extractDir: PACKAGES });
+  python.FS.mkdirTree(`${PACKAGES}/protocol/notebooks`);
+  python.FS.chdir(`${PACKAGES}/protocol/notebooks`);
+  python.pyimport("sys").path.append(PACKAGES);
+  const post = (json, buffers) => postMessage({ ...JSON.parse(json), buffers: buffers.toJs() });
+  const kernel = python.pyimport("browser.kernel").Kernel(post, new URL("rules/", root).href);
+  postMessage({ type: "started" });
+  return kernel;
+}
+
+/** Pyodide tells of no progress, and waits for ever on a file that it cannot get, so look over its shoulder. */
+function watchDownloads(total) {
+  const plainFetch = fetch;
+  let received = 0;
+  const count = (chunk) => postMessage({ type: "progress", fraction: (received += chunk.length) / total });
+  self.fetch = async (...request) => {
+    const name = String(request[0]).split("/").pop();
+    const refuse = (why) => fail(new Error(`${name} ${why}`));
+    const response = await plainFetch(...request).catch(() => refuse("could not be downloaded"));
+    if (!response.ok) return refuse(`could not be downloaded (HTTP ${response.status})`);
+    if (name.endsWith(".wasm") && response.headers.get("content-type") !== "application/wasm") {
+      return refuse("is not served as application/wasm");
+    }
+    response.clone().body.pipeTo(new WritableStream({ write: count })).catch(() => refuse("was cut short"));
+    return response;
+  };
+}
+
+/** Tell the page, which ends this worker. */
+function fail(error) {
+  postMessage({ type: "failed", reason: error.message.trim().split("\n").pop() });
+  return new Promise(() => {});
+}
