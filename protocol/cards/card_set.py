@@ -67,12 +67,18 @@ class CardSet:
         """The same, as the rules see them."""
         return tuple(card.creature for card in self.cards if card.creature)
 
-    @property
+    @cached_property
     def skipped(self) -> tuple[Card, ...]:
         """The creature cards that wait for a size."""
         return tuple(card for card in self.entries.values() if card.is_creature and card.waiting)
 
-    @property
+    @cached_property
+    def listed(self) -> tuple[str, ...]:
+        """The names of the cards that still need a source."""
+        wanted = (card for card in self.entries.values() if card.is_creature or not card.type_line)
+        return tuple(card.name for card in wanted if card.listed_only)
+
+    @cached_property
     def not_found(self) -> tuple[str, ...]:
         """Bare names that no source has, so that we cannot tell whether they are creatures."""
         return tuple(card.name for card in self.entries.values() if card.listed_only and not card.type_line)
@@ -114,6 +120,8 @@ class CardSet:
         """The creatures that have any of these colors (C for none), rarities and mana values (7 for 7 and up)."""
         if not (colors or rarities or mana_values):
             return self
+        if not set(colors.upper()) <= set("WUBRGC"):
+            raise BadInput(f"{quoted(colors)} should be letters of WUBRGC, where C is colorless")
 
         def passes(card: Card) -> bool:
             own = card.creature.actual_colors if card.creature else card.colors
@@ -128,13 +136,12 @@ class CardSet:
 
         return replace(self, entries={key: card for key, card in self.entries.items() if passes(card)})
 
-    def weights(self) -> dict[str, float]:
-        """How often a booster holds a card of each rarity; an unknown rarity counts as the average card."""
+    def weights(self, cards: Iterable[Card] | None = None) -> list[float]:
+        """How often a booster of this set holds each of its `cards`. An unknown rarity counts as the average."""
         counts = Counter(card.rarity for card in self.entries.values() if card.is_creature)
         known = {rarity: BOOSTER[rarity] / count for rarity, count in counts.items() if rarity in BOOSTER}
-        cards = sum(counts[rarity] for rarity in known)
-        average = sum(BOOSTER[rarity] for rarity in known) / cards if known else 1
-        return {rarity: known.get(rarity, average) for rarity in counts}
+        average = sum(BOOSTER[rarity] for rarity in known) / sum(counts[rarity] for rarity in known) if known else 1
+        return [known.get(card.rarity, average) for card in (self if cards is None else cards)]
 
     def change(self, name: str, **changes: Any) -> Self:
         """With one card changed, on top of any earlier change: `cards.change("Ooze", power=3, toughness=3)`."""
@@ -151,11 +158,17 @@ class CardSet:
         notes = (f"Overrides for creatures that are not here: {_some(strays)}.",) if strays else ()
         return replace(self, entries=entries, notes=(*self.notes, *notes))
 
+    def as_printed(self) -> Self:
+        """Without the overrides, except on cards that would have no size."""
+        printed = {key: replace(card, override=None) for key, card in self.entries.items() if card.override}
+        sized = {key: card for key, card in printed.items() if card.creature}
+        return replace(self, name=f"{self.name} as printed", entries={**self.entries, **sized})
+
     @property
     def overrides(self) -> Overrides:
         return Overrides(overrides={card.name: card.override for card in self.entries.values() if card.override})
 
-    @property
+    @cached_property
     def basis(self) -> str:
         """What a result on these cards rests on."""
         doubtful, waiting = sum(card.doubtful for card in self), len(self.skipped)

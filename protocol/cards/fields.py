@@ -8,6 +8,7 @@ from protocol.cards.card import BOOSTER, front
 from protocol.rules.qualities import COLORS
 
 DateOrder = Literal["month-first", "day-first"]
+DATED = "it was saved as a date"
 
 _SYMBOL = re.compile(r"\{[^{}]*\}|\([^()]*\)|\[[^\[\]]*\]|(?:[0-9]{1,6}(?:\.0+)?|[A-Z])(?:/[A-Z])*")
 _NUMBER = re.compile(r"(-?[0-9]{1,9})(?:[.,]0+)?")
@@ -40,9 +41,7 @@ def read_size(cell: str, dates: DateOrder | None = None) -> Size:
             month, day = str(_MONTHS.get(date["month"]) or int(date["month"])), str(int(date["day"]))
             if dates or month == day:
                 return Size(day, month) if dates == "day-first" else Size(month, day)
-            return Size(
-                "", "", f"it was saved as a date, which is {month}/{day} month first or {day}/{month} day first"
-            )
+            return Size("", "", f"{DATED}, which is {month}/{day} month first or {day}/{month} day first")
     parts = re.split(r"[/\\⁄]", cell)
     if len(parts) == 3 and re.fullmatch(r"(?:20)?\d\d", parts[2]):  # a date, but still in the order typed
         parts.pop()

@@ -35,7 +35,7 @@ def _entries(document: Any, notes: list[str]) -> Iterator[dict[str, Any]]:
         inner: Any = document.get("cards", document.get("data"))
         by_key = isinstance(inner, dict) and "cards" not in inner  # MTGJSON's files of many sets, or of names
         yield from _entries(list(inner.values()) if by_key else inner, notes)
-    elif "name" in document and not document.keys().isdisjoint(("type_line", "card_faces", "type")):
+    elif "name" in document and (len(document) == 1 or document.keys() & {"type_line", "card_faces", "type"}):
         yield document
     elif document.get("object") == "error":
         raise BadInput(f"it is an error from Scryfall: {str(document.get('details'))[:200]}")

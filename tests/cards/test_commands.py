@@ -1,0 +1,77 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from protocol.cli import main
+
+SHEET = (
+    'Name,Cost,Rarity,P/T,Text\n=Rhino,3G,C,4/4,"Trample\nWhen it enters, scry 1."\nOoze,G,R,*/*,\nBat,B,U,1/1,Flying'
+)
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    files = {
+        "set.csv": SHEET,
+        "list.txt": "2 Bat\nNobody",
+        "odd.csv": "Who,Body\nEel,2-Mar",
+        "o.json": '{"overrides": {"Ooze": {"power": 5, "toughness": 5}}}',
+    }
+    for name, text in files.items():
+        Path(name).write_text(text, encoding="utf-8")
+
+    def run(command):
+        status, output = main(command.split()), capsys.readouterr()
+        return status, [*map(json.loads, output.out.splitlines())] if "--json" in command else output.out + output.err
+
+    return run
+
+
+def test_cards_keeps_the_contract(run):
+    status, [cards, missing, listed] = run("cards --json --source set.csv set.csv gone.csv list.txt")
+    rhino = {
+        "name": "=Rhino",
+        "power": 4,
+        "toughness": 4,
+        "abilities": ["trample"],
+        "unmodelled": ["When it enters, scry 1."],
+    }
+    assert rhino.items() <= cards["creatures"][0].items()
+    assert cards["skipped"] == [{"name": "Ooze", "reason": "needs a size: it is printed as */*"}]
+    assert (status, list(missing)) == (2, ["error"])
+    assert ([each["name"] for each in listed["creatures"]], listed["notFound"]) == (["Bat"], ["Nobody"])
+
+
+@pytest.mark.parametrize(
+    ("command", "status", "told"),
+    [
+        ("cards set.csv", 0, "not modelled: When it enters"),
+        ("cards --overrides o.json set.csv", 0, "Ooze 5/5"),
+        ("cards list.txt", 2, "give a --source"),
+        ("cards --column name=Who --dates month-first odd.csv", 0, "Eel 3/2"),
+        ("cards --source o.json list.txt", 2, "the source o.json"),
+        ("matchups set.csv", 0, "2 creatures; 0 (0%) with unmodelled"),
+        ("matchups --weighted set.csv", 0, "77%"),
+        ("matchups --color B --rarity uncommon --mana-value 1 set.csv", 0, "1 creature;"),
+        ("matchups --color W set.csv", 2, "no creatures to match up"),
+        ("matchups --color purple set.csv", 2, "letters of WUBRGC"),
+        ("matchups --together list.txt set.csv", 0, "list + set: 2 creatures"),
+        ("matchups --csv out.csv list.txt set.csv", 2, "--together"),
+    ],
+)
+def test_what_the_commands_say(run, command, status, told):
+    actual, output = run(command)
+    assert (actual, told in output) == (status, True), output
+
+
+def test_the_matrix(run):
+    _, [report] = run("matchups --json --csv out.csv set.csv")
+    assert report["matrix"] == [["trades with", "beats"], ["slips past", "trades with"]]
+    assert Path("out.csv").read_text(encoding="utf-8-sig").splitlines()[:2] == [
+        "Attacker,'=Rhino,Bat",
+        "'=Rhino,trades with,beats",
+    ]
+    assert run("matchups --csv out.csv set.csv")[0] == 2
+    assert run("matchups --csv out.csv --overwrite set.csv")[0] == 0

@@ -1,0 +1,246 @@
+"""Scryfall, MTGJSON, Cockatrice and name lists. Every card here is invented."""
+
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from protocol.cards import Overrides, load_cards, loading, read_cards, sample_set
+from protocol.errors import BadInput
+
+
+def scryfall(name, size="2/2", text="", **more):
+    power, toughness = size.split("/")
+    card = {"object": "card", "name": name, "layout": "normal", "type_line": "Creature — Eel", "cmc": 2.0}
+    return (
+        card | {"power": power, "toughness": toughness, "oracle_text": text, "colors": ["U"], "rarity": "rare"} | more
+    )
+
+
+def read(data):
+    return read_cards(data if isinstance(data, bytes) else json.dumps(data).encode(), "test")
+
+
+def lines(cards):
+    return [str(card) for card in cards]
+
+
+EEL, CRAB = scryfall("Éel's Kin", text="Flying"), scryfall("Crab", "0/4")
+BOTH = ["Éel's Kin 2/2 flying", "Crab 0/4"]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        [EEL, CRAB, EEL],
+        {"object": "list", "data": [EEL, CRAB]},
+        [{"object": "list", "data": [EEL]}, {"object": "list", "data": [CRAB]}],
+        f"{json.dumps(EEL)}\r\n{json.dumps(CRAB)}\r\n".encode(),
+        gzip.compress(f"{json.dumps(EEL)}\n{json.dumps(CRAB)}".encode()),
+        json.dumps([EEL, CRAB], indent=2, ensure_ascii=False).encode("utf-8-sig"),
+        json.dumps([EEL, CRAB], ensure_ascii=False).encode("utf-16"),
+    ],
+    ids=["array", "list", "pages", "lines", "gzip", "bom", "utf-16"],
+)
+def test_scryfall_in_each_wrapping(data):
+    assert lines(read(data)) == BOTH
+
+
+def test_one_card():
+    card = read(EEL)["eel’s  KIN"]
+    assert (card.mana_value, card.rarity, card.creature.colors, card.creature.subtypes) == (2, "rare", ("U",), ("Eel",))
+
+
+def test_a_bulk_file_longer_than_the_buffer():
+    assert len(read([scryfall(f"Eel {number}", text="x" * 997) for number in range(3000)])) == 3000
+
+
+def test_only_the_front_face_counts():
+    def faces(front, back, **top):
+        merged = {key: f"{front[key]} // {back[key]}" for key in ("name", "type_line")}
+        return merged | {"layout": "transform", "keywords": ["Flying"], "cmc": 3, "card_faces": [front, back]} | top
+
+    land, tale = {"name": "Cove", "type_line": "Land"}, {"name": "Dive", "type_line": "Instant — Adventure"}
+    diver = {key: value for key, value in scryfall("Diver").items() if key != "colors"}
+    parts = [{"component": "meld_result", "name": "Melded"}]
+    cards = read(
+        [
+            faces(scryfall("Grub", "1/1"), scryfall("Moth", "3/3", "Flying", colors=["B"])),
+            faces(land, scryfall("Cove Beast")),
+            faces(diver, tale, layout="adventure", colors=["G"]),
+            scryfall("Half", layout="meld", all_parts=parts),
+            scryfall("Melded", layout="meld", all_parts=parts),
+            scryfall("Spawn", layout="token", type_line="Token Creature — Eel"),
+            scryfall("Skiff", type_line="Artifact — Vehicle"),
+        ]
+    )
+    assert [(str(card), card.colors) for card in cards] == [("Grub 1/1", "U"), ("Diver 2/2", "G"), ("Half 2/2", "U")]
+    assert cards["Grub // Moth"].mana_value == 3
+    assert not cards.skipped
+
+
+@pytest.mark.parametrize("size", ["*/*", "0/0", "1+*/2", "2/*", "3/0", "1.5/2", "+1/+1", "X/X"])
+def test_a_card_without_a_plain_size_waits(size):
+    cards = read([scryfall("Ooze", size, "Trample")])
+    assert ([card.name for card in cards.skipped], len(cards)) == (["Ooze"], 0)
+    with pytest.raises(BadInput, match="needs a size"):
+        cards.creature("Ooze")
+    assert lines(cards.change("ooze", power=3, toughness=3)) == ["Ooze 3/3 trample"]
+
+
+def test_namesakes_that_differ_are_reported():
+    cards = read([CRAB, scryfall("Crab", "5/5")])
+    assert lines(cards) == ["Crab 0/4"]
+    assert "share a name" in cards.notes[0]
+
+
+@pytest.mark.parametrize("wrap", [lambda s: s, lambda s: {"meta": {}, "data": s}, lambda s: {"data": {"SLT": s}}])
+def test_mtgjson(wrap):
+    body = {"type": "Creature — Moth", "power": "1", "toughness": "2", "convertedManaCost": 4.0}
+    rows = [
+        body | {"name": "Grub // Moth", "faceName": "Moth", "side": "b", "text": "Flying"},
+        body | {"name": "Grub // Moth", "faceName": "Grub", "side": "a"},
+    ]
+    cards = read(wrap({"name": "Salt", "type": "expansion", "cards": rows, "tokens": [body | {"name": "Egg"}]}))
+    assert (lines(cards), cards["Grub"].mana_value) == (["Grub 1/2"], 4)
+
+
+COCKATRICE = """<?xml version="1.0" encoding="UTF-8"?><cockatrice_carddatabase version="4"><cards>
+<card><name>Eel</name><text>Flash&lt;br&gt;Eel can&#8217;t block.</text><set rarity="uncommon">S</set>
+  <prop><type>Creature — Fish</type><pt>2/1</pt><manacost>1UB</manacost><side>front</side></prop></card>
+<card><name>Old Crab</name><type>Artifact Creature - Crab</type><pt>0/4</pt><color>G</color><color>W</color></card>
+<card><name>Back</name><prop><type>Creature</type><pt>9/9</pt><side>back</side></prop></card>
+<card><name>Egg</name><token>1</token><prop><type>Creature</type><pt>0/1</pt></prop></card>
+</cards></cockatrice_carddatabase>"""
+
+
+def test_cockatrice():
+    eel, crab = read(COCKATRICE.encode())
+    assert (str(eel), eel.unmodelled, eel.colors, eel.mana_value) == ("Eel 2/1 can't block", ("Flash",), "UB", 3)
+    assert (eel.rarity, crab.colors, crab.creature.types) == ("uncommon", "WG", ("Artifact",))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Harbor Gull\nOrla, Last Lighthouse\nNobody",
+        "About\nName X\n\nDeck\n4 Harbor Gull (SLT) 12\n1 Orla, Last Lighthouse (SLT) 3a *F*\n\nSideboard\n2 Nobody",
+        "# Birds\r\n2x harbor gull\r\nHarbor Gull x2\r\nSB: 1 [SLT] Orla, Last Lighthouse // Lamp\r\nNobody\r\n",
+        'Name\nHarbor Gull\n"Orla, Last Lighthouse"\nNobody',
+        '["Harbor Gull", "Orla, Last Lighthouse", "Nobody"]',
+    ],
+)
+def test_name_lists(text):
+    cards = read(text.encode()).joined(sample_set())
+    assert [card.name for card in cards] == ["Harbor Gull", "Orla, Last Lighthouse"]
+    assert cards.not_found == ("Nobody",)
+
+
+def test_a_cube_export_joins_its_source(tmp_path):
+    cube = tmp_path / "cube.csv"
+    rows = [
+        "name,CMC,Type,Collector Number,maybeboard",
+        "Crab,2,Creature - Eel,7,false",
+        "Crab,2,Creature - Eel,7,true",
+    ]
+    cube.write_text("\n".join([*rows, "Lost,1,Creature - Elf,8,false", "Zap,1,Instant,9,false"]), encoding="utf-8")
+    cards = load_cards(cube, sources=[read([EEL, CRAB])])
+    assert lines(cards) == ["Crab 0/4"]
+    assert [(card.name, "no card source" in card.waiting) for card in cards.skipped] == [("Lost", True)]
+    assert (cards.listed, cards.not_found) == (("Lost",), ())
+
+
+LAUGHS = b'<!DOCTYPE x [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><cards>&b;</cards>'
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "no cards"),
+        (b"[]", "no cards"),
+        (json.dumps([EEL, CRAB]).encode()[:-1], "ends too soon"),
+        (json.dumps([EEL, CRAB]).encode()[:-30], "not valid JSON"),
+        (b"[" * 100_000, "nested too deeply"),
+        (b'{"attackers": []}', "only attackers"),
+        (b'{"object": "error", "details": "No."}', "error from Scryfall: No."),
+        (b'[{"name": 5, "type_line": "Creature"}]', "wrong type"),
+        (LAUGHS, "entities"),
+        (b"<cards>" * 1000, "nested too deeply"),
+        (b"<cards><card>", "not valid XML"),
+        (b"<html><body>", "starts with <html>"),
+        (b"PK\x03\x04junk", "xlsx"),
+        (b"\xd0\xcf\x11\xe0junk", "old or password-protected"),
+        (gzip.compress(b"Eel\n" * 100)[:-9], "gzip file is damaged"),
+        (bytes(range(128)), "not a card file"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_is_refused(data, cause):
+    with pytest.raises(BadInput, match=cause):
+        read(data)
+
+
+@pytest.mark.parametrize("start", [b"", b'["', b'["a",'])
+def test_a_gzip_bomb_is_refused(monkeypatch, start):
+    monkeypatch.setattr(loading, "MAX_WHOLE_BYTES", 100_000)
+    with pytest.raises(BadInput, match=r"too large|limit"):
+        read(gzip.compress(start + b" " * 5_000_000))
+
+
+KEYS = st.sampled_from([*EEL, "card_faces", "data", "cards", "side", "all_parts", "faceName"])
+VALUES = st.recursive(
+    st.none() | st.integers() | st.floats() | st.sampled_from(["", "Creature", "meld", "3"]),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(KEYS, inner, max_size=3),
+)
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.dictionaries(KEYS, VALUES, max_size=3))
+def test_a_damaged_card_is_read_or_refused(damage):
+    try:
+        cards = read([EEL | damage])
+    except BadInput:
+        return
+    assert cards.basis.startswith(f"{len(cards)} creature")
+
+
+def test_the_invented_set():
+    cards = sample_set()
+    assert (len(cards), [card.name for card in cards.skipped]) == (80, ["Mirror Shoal", "Spawning Polyp"])
+    with pytest.raises(BadInput, match='did you mean "Harbor Gull"'):
+        cards["Harbour Gul"]
+
+
+def test_filters():
+    cards = sample_set()
+    assert [card.name for card in cards.where("C", ["rare"])] == ["Bronze Bollard"]
+    assert {card.name for card in cards.where("ug", mana_values=[7])} == {"The Thing Below the Pier", "Grandmother Oak"}
+
+
+def test_weights_follow_a_booster():
+    rarities = ["common", "common", "rare", "special"]
+    cards = read([scryfall(str(number), rarity=rarity) for number, rarity in enumerate(rarities)])
+    assert cards.weights() == [5, 5, 0.875, 10.875 / 3]
+
+
+def test_a_saved_overrides_file_still_opens(tmp_path):
+    saved = Path(__file__).with_name("overrides-0.1.json")
+    cards = sample_set().overridden(Overrides.load(saved))
+    assert lines([cards["Mirror Shoal"], cards["Harbor Gull"]]) == ["Mirror Shoal 3/3", "Harbor Gull 1/2 reach"]
+    assert cards.creature("Harbor Gull").colors == ("G",)
+    assert "Nobody" in cards.notes[-1]
+    cards.overrides.save(tmp_path / "again.json")
+    assert lines(sample_set().overridden(Overrides.load(tmp_path / "again.json"))) == lines(cards)
+    with pytest.raises(FileExistsError):
+        cards.overrides.save(tmp_path / "again.json")
+    assert lines([cards.as_printed()[name] for name in ("Mirror Shoal", "Harbor Gull")]) == [
+        "Mirror Shoal 3/3",
+        "Harbor Gull 1/2 flying",
+    ]
+
+
+def test_an_override_can_take_every_ability_away():
+    assert sample_set().change("Harbor Gull", abilities=[]).creature("Harbor Gull").abilities == ()

@@ -1,0 +1,183 @@
+"""Sheets as people type them and spreadsheets save them."""
+
+import io
+import zipfile
+from datetime import datetime
+
+import pytest
+from openpyxl import Workbook
+
+from protocol.cards import UnclearColumns, read_cards
+from protocol.cards.export import to_csv
+from protocol.cards.fields import read_colors, read_cost, read_size
+from protocol.cards.sheets import SheetOptions
+from protocol.errors import BadInput
+
+CLEAN = (
+    'Name,Type,P/T,Text\nÉel,Creature — Fish,3/2,"Flying\nÉel can’t block."\nZap,Instant,,Flying\nCrab,Creature,0/4,\n'
+)
+TEXT = '"Flying\nÉel can’t block."'
+EXPECTED = ["Éel 3/2 flying, can't block", "Crab 0/4"]
+
+
+def read(data, **options):
+    return read_cards(data.encode() if isinstance(data, str) else data, "test", SheetOptions(**options))
+
+
+def lines(cards):
+    return [str(card) for card in cards]
+
+
+def workbook(**sheets):
+    book = Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    return book
+
+
+def saved(book):
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+SAME = {
+    "clean": CLEAN,
+    "bom and crlf": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+    "old mac": CLEAN.replace("\n", "\r"),
+    "windows-1252": CLEAN.encode("cp1252"),
+    "unicode text": CLEAN.replace(",", "\t").encode("utf-16"),
+    "semicolons": "sep=;\n" + CLEAN.replace(",", ";"),
+    "title": "My set, draft 3\n\nName:,Saltmarsh\n,,,\n" + CLEAN.replace("Zap", ",,,\nBlue commons\nZap"),
+    "repeated header": CLEAN.replace("Zap", "Name,Type,P/T,Text\nZap"),
+    "desc and helpers": f"#,, CARD NAME ,Pow,Tou,Desc,,P+T\n1,,Éel,3.0,2.0,{TEXT},x,5\n2,,Crab, 0, 4,,,4\n3,,Zap,-,-,,,",
+    "three type columns": "name,supertype,cardtype,subtype,power,toughness,rulestext\n"
+    f"Éel,,creature,Fish,3,2,{TEXT}\n"
+    "Egg,Token,Creature,,0,1,\nSkiff,,Artifact,Vehicle,3,3,\nCrab,Legendary,Creature,,0,4,",
+    "flavor first": f"Name,Description,Rules Text,Power/Toughness\nÉel,Trample,{TEXT},3 / 2\nCrab,Fear,,'0/4",
+    "keywords apart": "Name,P/T,Text,Keywords\nÉel,3/2,~ can't block.,Flying\nCrab,0/4,{1}: It gains reach.,Reach",
+    "two faces": "Name,Type,P/T,Text\nÉel // Ray,Creature // Creature,3/2 // 5/5,Flying. ~ can't block. // Trample\n"
+    "Cove // Beast,Land // Creature,4/4,\nCrab,Creature,0/4,",
+    "size under power": f"Name,Power,Text\nÉel,3/2,{TEXT}\nCrab,0/4,",
+    "date as typed": CLEAN.replace("3/2", "3/2/2026"),
+}
+
+
+@pytest.mark.parametrize("data", SAME.values(), ids=SAME)
+def test_the_same_cards(data):
+    cards = read(data)
+    assert (lines(cards), cards.skipped, cards.not_found) == (EXPECTED, (), ())
+
+
+@pytest.mark.parametrize(
+    ("text", "problem", "columns"),
+    [
+        ("Wer,P/T,Text\nEel,3/2,Flying", "card's name", {"name": "wer"}),
+        (
+            "Wer,Kraft,Leben,Was\nEel,3,2,Flying",
+            "card's name",
+            {"name": "Wer", "power": "Kraft", "toughness": "Leben", "text": "Was"},
+        ),
+        (
+            "Name,Type,Hit,Life,Text\nEel,Creature,3,2,Flying",
+            "power and toughness",
+            {"power": "Hit", "toughness": "Life"},
+        ),
+        ("Name,Power,Life,Text\nEel,3,2,Flying", "toughness", {"toughness": "Life"}),
+        ("Name,P/T,Does\nEel,3/2,Flying", '"Does" holds abilities', {"text": "Does"}),
+        ("Name,P/T,Description,\nEel,3/2,Slimy.,Flying", '"column D" holds abilities', {"text": "column D"}),
+        ("Name,P/T,P/T,Text\nEel,1/1,3/2,Flying", "both headed", {"size": "column C"}),
+    ],
+)
+def test_unclear_columns_are_named_and_can_be_mapped(text, problem, columns):
+    with pytest.raises(UnclearColumns, match=problem) as raised:
+        read(text)
+    assert len(raised.value.found) == text.partition("\n")[0].count(",") + 1
+    assert lines(read(text, columns=columns)) == ["Eel 3/2 flying"]
+
+
+def test_a_misspelt_mapping():
+    with pytest.raises(BadInput, match='unknown column "Txet"; did you mean "Text"'):
+        read(CLEAN, columns={"text": "Txet"})
+
+
+def test_an_open_quote_does_not_swallow_cards():
+    with pytest.raises(BadInput, match="row 2 opens a quotation mark"):
+        read('Name,P/T,Text\nEel,3/2,"Flying\nCrab,0/4,\n')
+
+
+def test_creatures_that_lack_something_are_kept():
+    cards = read("Name,Type,P/T\nEel,Creature,\n,Creature,1/1\nCrab,Crab,0/4\nRay,Creature,45353")
+    assert lines(cards) == ["Unnamed 1 1/1", "Crab 0/4"]
+    assert [card.name for card in cards.skipped] == ["Eel", "Ray"]
+    assert len(cards.notes) == 4
+
+
+@pytest.mark.parametrize("cell", ["2-Mar", "02-Mar", "Mar-02", "2026-03-02", "2026-03-02 00:00:00", "March 2"])
+def test_a_size_saved_as_a_date_is_not_guessed(cell):
+    text = f"Name,P/T\nEel,{cell}\nCrab,4-Apr"
+    assert lines(read(text)) == ["Crab 4/4"]
+    assert "3/2 month first or 2/3 day first" in read(text)["Eel"].waiting
+    assert read_size(cell, "month-first")[:2] == ("3", "2")
+    assert lines(read(text, dates="day-first")) == ["Eel 2/3", "Crab 4/4"]
+
+
+@pytest.mark.parametrize(("shown_as", "expected"), [("m/d", ["Eel 3/2"]), ("dd/mm", ["Eel 2/3"]), ("d-mmm", [])])
+def test_a_date_in_a_workbook(shown_as, expected):
+    book = workbook(Cards=[["Name", "P/T"], ["Eel", datetime(2026, 3, 2)]])
+    book["Cards"]["B2"].number_format = shown_as
+    assert lines(read(saved(book))) == expected
+
+
+def test_a_workbook_of_several_sheets():
+    header = ["Name", "Power", "Toughness", "Text"]
+    book = workbook(
+        Notes=[["To do"], ["Playtest"]],
+        Blue=[["Blue cards"], [], header, ["Éel", 3, 2.0, "Flying\nÉel can’t block."]],
+        Artists=[["Name", "Color"], ["Someone", "Blue"]],
+        Green=[header, ["Crab", 0, 4]],
+        Tokens=[header, ["Egg", 0, 1]],
+        Cut=[header, ["Ray", 1, 1]],
+    )
+    book["Cut"].sheet_state = "hidden"
+    cards = read(saved(book))
+    assert (lines(cards), cards.not_found) == (EXPECTED, ())
+    assert all(title in " ".join(cards.notes) for title in book.sheetnames)
+    assert lines(read(saved(book), sheet="Green")) == ["Crab 0/4"]
+
+
+def test_a_zip_bomb_is_refused():
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/worksheets/sheet1.xml", bytes(51_000_000))
+    with pytest.raises(BadInput, match="unpack to 50 MB"):
+        read(file.getvalue())
+
+
+@pytest.mark.parametrize(
+    ("cost", "expected"),
+    [
+        ("{2}{W/U}{W/U}", ("WU", 4)),
+        ("3w", ("W", 4)),
+        ("XRr", ("R", 2)),
+        ("10", ("", 10)),
+        ("2.0", ("", 2)),
+        ("1(g/w)", ("WG", 2)),
+        ("{2/B}{G/P}", ("BG", 3)),
+        ("1U // 4R", ("U", 2)),
+        ("none", ("", None)),
+        ("", ("", None)),
+    ],
+)
+def test_costs(cost, expected):
+    assert read_cost(cost) == expected
+
+
+@pytest.mark.parametrize(("cell", "colors"), [("Blue", "U"), ("g/w", "WG"), ("Black and Red", "BR"), ("Gold", "")])
+def test_colors(cell, colors):
+    assert read_colors(cell) == colors
+
+
+def test_exported_text_stays_text():
+    assert to_csv([["=1+1", " @a", "+b", "-c", "a=b", -2]]) == "\ufeff'=1+1,' @a,'+b,'-c,a=b,-2\r\n"
