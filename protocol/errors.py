@@ -51,6 +51,10 @@ class Budget:
         self.steps = steps
         self.deadline = perf_counter() + seconds
 
+    def half(self) -> "Budget":
+        """Half of the time that is left, for a first stage that must leave some to the second."""
+        return Budget(self.question, seconds=(self.deadline - perf_counter()) / 2)
+
     def spend(self, steps: float = 1) -> None:
         self.steps -= steps
         if not self.steps >= 0 or perf_counter() > self.deadline:

@@ -69,3 +69,32 @@ def random_board(random, attackers, blockers, phrases=EVERYTHING):
 def boards(attackers=3, blockers=3, phrases=EVERYTHING):
     sizes = strategies.sampled_from(range(attackers, 0, -1)), strategies.sampled_from(range(blockers, -1, -1))
     return strategies.builds(random_board, strategies.randoms(use_true_random=True), *sizes, strategies.just(phrases))
+
+
+KEYWORD_PERCENTAGES = {
+    "flying": 17,
+    "trample": 15,
+    "menace": 8,
+    "first strike": 7,
+    "deathtouch": 7,
+    "lifelink": 6,
+    "reach": 6,
+    "double strike": 2,
+    "indestructible": 1,
+}
+
+
+def limited_board(random, size):
+    """A board such as a game of Limited reaches, where not blocking would lose."""
+
+    def creature():
+        [base] = random.choices(range(1, 7), (16, 27, 26, 16, 9, 6))
+        return {
+            "power": base + random.choice((-1, 0, 0, 1)),
+            "toughness": max(base + random.choice((-1, 0, 0, 1)), 1),
+            "abilities": [word for word, percent in KEYWORD_PERCENTAGES.items() if random.random() * 100 < percent],
+        }
+
+    attackers, blockers = ([creature() for _ in range(size)] for _ in range(2))
+    life = round(sum(each["power"] for each in attackers) * random.uniform(0.2, 0.9))
+    return {"attackers": attackers, "blockers": blockers, "defendingPlayer": {"life": max(life, 1)}}

@@ -8,8 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 from time import perf_counter
 
-from protocol.analysis.gangs import Defence
-from protocol.analysis.muster import Muster
+from protocol.analysis.muster import Listings, Muster
 from protocol.analysis.search import Search
 from protocol.analysis.solver import SECONDS, Solution
 from protocol.analysis.twins import twins_among
@@ -39,7 +38,7 @@ def is_lethal(board: Board, *, seconds: float = SECONDS) -> bool | None:
     """Whether the attack wins through every legal block; None if time ran out first."""
     budget = Budget("whether the attack is lethal", seconds=seconds)
     any_survival = Score(True, -(2**63), 0, 0)
-    search = Search(Muster(board, Budget(budget.question, seconds=seconds / 2)), budget, enough=any_survival)
+    search = Search(Muster(board, budget.half()), budget, enough=any_survival)
     search.surviving()
     return False if search.found else search.proven or None
 
@@ -65,9 +64,9 @@ def _better_attacks(board: Board, seconds: float) -> Iterator[BestAttack]:
     peace = Board.read({field: getattr(board, field) for field in Board.model_fields} | {"attackers": ()})
     score = Combat.after_blocks(peace, {}).finish().score
     best = BestAttack((), Solution(peace, {}, score, score.life, True, 0), proven=False)
-    known: dict[object, list[Defence]] = {}
+    listings: Listings = {}
     for attackers in _attacks(board):
-        muster = Muster(peace.replace(attackers=attackers), budget, known)
+        muster = Muster(peace.replace(attackers=attackers), budget, listings)
         # One reply as good as the last attack's refutes this attack; it takes a better one if this sends fewer.
         score = best.reply.score
         fewer = len(attackers) < len(best.attackers)

@@ -11,6 +11,7 @@ unless the attacker's best line depends on its other fights, and the search chec
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import chain, combinations
 from operator import mul
 from typing import NamedTuple
@@ -38,8 +39,6 @@ class Case(NamedTuple):
     outlook: Callable[[Front, Defence], Outlook]
     limits: tuple[int, ...]
     """The most that the gangs' loads may add up to."""
-    every_gang: bool = False
-    """Whether gangs that are not useful count too: losing sooner can save creatures."""
 
 
 class Packing(NamedTuple):
@@ -71,48 +70,61 @@ def surviving(muster: Muster, min_life: int) -> Case:
     return Case(outlook, (life, life, life + 1 - min_life, poison))
 
 
-def losing(muster: Muster) -> Iterator[Case]:
-    """Where no block survives: the game ends to afflict, to life or poison in the first step, or in the last."""
+def may_end_early(muster: Muster) -> bool:
+    """Whether some block, useful or not, might end the game before the last step.
+
+    Only a block trigger can make a blocked attacker hurt the player more than an unblocked one.
+    """
+    traits = [attacker.traits for attacker in muster.board.attackers]
+    return any(each.afflict or each.bushido or each.rampage for each in traits) or any(losing_early(muster))
+
+
+def losing_early(muster: Muster) -> Iterator[Case]:
+    """The game ends before the last step: to afflict, or to life or poison in the first step."""
     life, poison = _room(muster)
-
-    def winning_lines(front: Front, lines: Sequence[Line], *keys: Callable[[Line], int]) -> Sequence[Line]:
-        """Going all out for life or for poison wins if anything does; but on a permanent, any line may be needed."""
-        return lines if front.target else [min(lines, key=lambda line: (key(line), *line.merits)) for key in keys]
-
-    def by_life(line: Line) -> int:
-        return line.life
-
-    def by_poison(line: Line) -> int:
-        return -line.poison
 
     def to_afflict(front: Front, defence: Defence) -> Outlook:
         return Outlook(muster.lines(front, defence.members, ()), (-defence.afflicted,))
 
-    def at_once(key: Callable[[Line], int]) -> Callable[[Front, Defence], Outlook]:
-        def outlook(front: Front, defence: Defence) -> Outlook:
-            lines = muster.lines(front, defence.members, (FIRST,))
-            return Outlook(winning_lines(front, lines, key), (defence.afflicted, min(map(key, lines))))
-
-        return outlook
-
-    def at_last(front: Front, defence: Defence) -> Outlook:
-        lines = _playable(front, defence.lines)
-        loads = defence.afflicted, max(-line.first_life for line in lines), max(line.first_poison for line in lines)
-        return Outlook(winning_lines(front, defence.lines, by_life, by_poison), loads)
+    def to_first_strike(aim: Callable[[Line], int], front: Front, defence: Defence) -> Outlook:
+        lines = muster.lines(front, defence.members, (FIRST,))
+        return Outlook(_winning(front, lines, aim), (defence.afflicted, min(map(aim, lines))))
 
     def most(harm: Callable[[Defence, Line], int]) -> int:
         worst = (max(harm(each, line) for each in front.defences for line in each.lines) for front in muster.fronts)
         return sum(len(front.attackers) * each for front, each in zip(muster.fronts, worst, strict=True))
 
-    early = []
     if most(lambda defence, _: defence.afflicted) > life:
-        early.append(Case(to_afflict, (-life - 1,), every_gang=True))
+        yield Case(to_afflict, (-life - 1,))
     if most(lambda _, line: -line.first_life) > life:
-        early.append(Case(at_once(by_life), (life, -life - 1), every_gang=True))
+        yield Case(partial(to_first_strike, _life), (life, -life - 1))
     if most(lambda _, line: line.first_poison) > poison:
-        early.append(Case(at_once(by_poison), (life, -poison - 1), every_gang=True))
-    yield from early
-    yield Case(at_last, (life, life, poison), every_gang=bool(early))
+        yield Case(partial(to_first_strike, _poison), (life, -poison - 1))
+
+
+def losing_late(muster: Muster) -> Case:
+    """The attacker wins, and cannot do so before the last step."""
+
+    def outlook(front: Front, defence: Defence) -> Outlook:
+        lines = _playable(front, defence.lines)
+        loads = defence.afflicted, max(-line.first_life for line in lines), max(line.first_poison for line in lines)
+        return Outlook(_winning(front, defence.lines, _life, _poison), loads)
+
+    life, poison = _room(muster)
+    return Case(outlook, (life, life, poison))
+
+
+def _life(line: Line) -> int:
+    return line.life
+
+
+def _poison(line: Line) -> int:
+    return -line.poison
+
+
+def _winning(front: Front, lines: Sequence[Line], *aims: Callable[[Line], int]) -> Sequence[Line]:
+    """Going all out for life or for poison wins if anything does; but at a permanent, any line may be needed."""
+    return lines if front.target else [min(lines, key=lambda line: (aim(line), *line.merits)) for aim in aims]
 
 
 def as_packings(muster: Muster, case: Case, budget: Budget) -> Iterator[Packing]:
@@ -120,9 +132,7 @@ def as_packings(muster: Muster, case: Case, budget: Budget) -> Iterator[Packing]
     outlooks = []
     for front in muster.fronts:
         budget.spend()
-        outlooks.append(
-            [(each, case.outlook(front, each)) for each in front.defences if each.useful or case.every_gang]
-        )
+        outlooks.append([(each, case.outlook(front, each)) for each in front.defences])
     attacked = list(dict.fromkeys(front.target for front in muster.fronts if front.target))
     for lost in chain.from_iterable(combinations(attacked, size) for size in range(len(attacked) + 1)):
         yield _packing(muster, outlooks, case.limits, lost)

@@ -1,11 +1,13 @@
 """The gangs worth setting against one attacker.
 
-Gangs grow one blocker at a time, and stop growing once the fight is sealed: when no further blocker could
-change it. Of those listed, a gang is *useful* unless some part of it would do at least as well.
+A gang is *useful* unless some part of it would do at least as well. Gangs grow one blocker at a time, and stop
+growing once no larger one could be useful: when the attacker could ignore every newcomer and still hold the
+defender to what a part of the gang gets.
 """
 
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
+from functools import cache
 from itertools import accumulate
 from operator import ge
 from typing import NamedTuple
@@ -29,7 +31,6 @@ class Defence(NamedTuple):
     lines: list[Line]
     requirements: int
     afflicted: int
-    useful: bool
 
 
 class _Recruit(NamedTuple):
@@ -52,9 +53,19 @@ class _Band(NamedTuple):
 
 
 def defences(
-    fight: Fight, rules: Constraints, kinds: Sequence[Twins], able: Collection[int], forced: Collection[int]
-) -> Iterator[Defence]:
-    """No block at all; then the gangs of the `able` kinds that include all of the `forced`, smallest first."""
+    fight: Fight,
+    rules: Constraints,
+    kinds: Sequence[Twins],
+    able: Collection[int],
+    forced: Collection[int],
+    *,
+    thorough: bool = False,
+) -> Iterator[Defence | None]:
+    """No block at all; then the useful gangs of the `able` kinds that include all the `forced`, smallest first.
+
+    Each useless gang gives None, so that several listings can take turns. In a game that is lost anyway, losing
+    sooner can save creatures, so a `thorough` listing stops only where newcomers change nothing at all.
+    """
     attack = rules.attacks[fight.attacker.creature.id]
     recruits = _recruits(fight, rules, kinds, able, forced)
     reserves = [*accumulate((recruit.threat for recruit in reversed(recruits)), Blow.plus, initial=NO_BLOW)][::-1]
@@ -64,10 +75,11 @@ def defences(
     # A gang stands in for larger ones only if that could not leave a creature blocking alone that must not.
     enough = 2 if rules.not_alone else 0
 
-    unblocked = Defence((), fight.lines(NO_GANG, blocked=False), 0, 0, True)
+    unblocked = Defence((), fight.lines(NO_GANG, blocked=False), 0, 0)
     yield unblocked
     rivals = {unblocked.members: frozenset(() if enough else (_merits(unblocked.lines, 0, 0),))}
-    overkill: set[Members] = set()  # gangs that kill the attacker and stop all its damage, whatever it does
+    is_beaten = cache(_is_beaten)
+    closed: set[Members] = set()  # gangs to which no blocker that can be ignored adds anything
     bands = deque([_Band((), NO_GANG, NO_BLOW, 0, 0)] if attack.most else [])
     while bands:
         band = bands.popleft()
@@ -75,8 +87,8 @@ def defences(
             members = (*band.members, recruit.kind)
             size = len(members)
             parts = [members[:place] + members[place + 1 :] for place in range(size)]
-            if any(part in overkill and kind in spare for part, kind in zip(parts, members, strict=True)):
-                overkill.add(members)
+            if any(part in closed and kind in spare for part, kind in zip(parts, members, strict=True)):
+                closed.add(members)
                 continue
             gang, threat = fight.join(band.gang, recruit.gang), band.threat.plus(recruit.threat)
             requirements = band.requirements + recruit.requirements
@@ -87,14 +99,17 @@ def defences(
                 lines = fight.lines(gang, blocked=True)
                 met, afflicted = requirements + attack.must_be_blocked, fight.afflicts(gang)
                 merits = _merits(lines, met, afflicted)
-                useful = merits not in known and not any(_outdoes(rival, merits) for rival in known)
-                yield Defence(members, lines, met, afflicted, useful)
-                if size >= enough and useful:
+                useful = thorough or not is_beaten(merits, known)
+                yield Defence(members, lines, met, afflicted) if useful else None
+                if useful and size >= enough:
                     known |= {merits}
-                if size >= enough and fight.is_sealed(lines, threat.plus(reserves[start])):
+                repeats = fight.repeatable(lines, threat.plus(reserves[start]))
+                if size >= enough and (
+                    repeats == lines or (not thorough and is_beaten(_merits(repeats, met, afflicted), known))
+                ):
                     grows &= start < past_special
-                    if all(line.dies for line in lines):
-                        overkill.add(members)
+                    if all(line.dies for line in repeats):
+                        closed.add(members)
             rivals[members] = known
             if grows:
                 bands.append(_Band(members, gang, threat, requirements, start))
@@ -131,6 +146,6 @@ def _merits(lines: list[Line], requirements: int, afflicted: int) -> Merits:
     return tuple([(requirements, -afflicted, *line.merits) for line in lines])
 
 
-def _outdoes(part: Merits, whole: Merits) -> bool:
-    """Whatever the attacker can do against the part, it can do at least as much against the whole."""
-    return all(any(all(map(ge, ours, theirs)) for theirs in whole) for ours in part)
+def _is_beaten(merits: Merits, rivals: frozenset[Merits]) -> bool:
+    """Whether the attacker can do at least as much against this gang as whatever it can do against some rival."""
+    return any(all(any(all(map(ge, theirs, ours)) for ours in merits) for theirs in rival) for rival in rivals)

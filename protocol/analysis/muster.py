@@ -1,8 +1,9 @@
 """Every defence worth considering on a board, and the exact result of a choice of them."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property, reduce
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from protocol.analysis.gangs import Defence, Members, defences
@@ -14,10 +15,14 @@ from protocol.rules.board import Board, Permanent
 from protocol.rules.fight import NO_GANG, Fight, Line
 from protocol.rules.fighter import FIRST, REGULAR, Fighter, Step
 
-MOST_GANGS = 200_000
+MOST_GANGS = 300_000
+"""Listing stops after trying this many, which bounds its memory."""
 
 Picks = Sequence[tuple[int, Defence]]
 """A block, as the gangs that it sets against kinds of attacker. The other attackers go unblocked."""
+
+Listings = dict[tuple[str, Members, Members], list[Defence]]
+"""Finished lists, by attacker and the kinds that may and that must block it."""
 
 
 class Front(NamedTuple):
@@ -29,77 +34,27 @@ class Front(NamedTuple):
 
 
 class Muster:
-    """The gangs of a board, listed as far as the budget allows."""
+    """The gangs of a board, listed as far as the budget allows.
 
-    def __init__(self, board: Board, budget: Budget, known: dict[object, list[Defence]] | None = None) -> None:
-        """`known` carries lists over between boards that differ only in who attacks."""
-        self.board, self.rules, self.budget = board, LegalBlocks.on(board), budget
+    `listings` carries work over between boards that differ only in who attacks. For `thorough`, see `defences`.
+    """
+
+    def __init__(self, board: Board, budget: Budget, listings: Listings | None = None, *, thorough: bool = False):
+        self.board, self.rules, self._budget = board, LegalBlocks.on(board), budget
         self.kinds = twins_among(board.blockers, neighbours_only=board.rules == "ordered")
-        self.fronts = [Front(each, board.target_of(each[0]), []) for each in twins_among(board.attackers)]
+        self.fronts = [Front(twins, board.target_of(twins[0]), []) for twins in twins_among(board.attackers)]
+        self._fighters = [Fighter.of(twins[0]) for twins in self.kinds]
         self.complete = False
-        known = {} if known is None else known
-        try:
-            self._list(known)
-        except Undecided:
-            for front in self.fronts:
-                front.defences[:1] = front.defences[:1] or [
-                    Defence((), self.lines(front, (), (FIRST, REGULAR)), 0, 0, True)
-                ]
-
-    def _list(self, known: dict[object, list[Defence]]) -> None:
-        """Take turns among the attackers, so that each has its small gangs if time runs out."""
-        unlisted: dict[object, tuple[Front, Iterator[Defence]]] = {}
+        with suppress(Undecided):
+            self._list({} if listings is None else listings, thorough)
+            self.complete = True
         for front in self.fronts:
-            attacker = front.attackers[0].id
-            able = tuple(kind for kind, options in enumerate(self._options) if attacker in options)
-            forced = tuple(kind for kind in able if self._options[kind] == {attacker})
-            key = attacker, able, forced
-            if key in known:
-                front.defences.extend(known[key])
-            else:
-                fight = self._fight(front, able, (FIRST, REGULAR), self.budget)
-                unlisted[key] = front, defences(fight, self.rules, self.kinds, able, forced)
-        room = MOST_GANGS
-        for turn in zip_longest(*(listing for _, listing in unlisted.values())):
-            for (front, _), defence in zip(unlisted.values(), turn, strict=True):
-                if defence:
-                    front.defences.append(defence)
-                    room -= 1
-            if room < 0:
-                return
-        known.update((key, front.defences) for key, (front, _) in unlisted.items())
-        self.complete = True
-
-    @cached_property
-    def _options(self) -> list[set[str | None]]:
-        """What each kind of blocker may do; None is staying home. A lure can leave few choices."""
-        rules, options = self.rules, []
-        lured = any(attack.lure for attack in rules.attacks.values())
-        for blocker in (twins[0].id for twins in self.kinds):
-            picks: list[str | None] = [None, *rules.options(blocker)]
-            if lured:
-                alike = {pick and rules.attacks[pick]: pick for pick in picks}
-                open_to = {
-                    like for like, pick in alike.items() if rules.completion({blocker: pick}, self.budget) is not None
-                }
-                picks = [pick for pick in picks if (pick and rules.attacks[pick]) in open_to]
-            options.append(set(picks))
-        return options
-
-    def _fight(self, front: Front, kinds: Iterable[int], steps: Sequence[Step], budget: Budget) -> Fight:
-        pool = [fighter for kind in kinds for fighter in [self._fighters[kind]] * len(self.kinds[kind])]
-        ordered = self.board.rules == "ordered"
-        return Fight(
-            Fighter.of(front.attackers[0]), pool, steps, budget, target=front.target, ordered=ordered, triggers=True
-        )
-
-    @cached_property
-    def _fighters(self) -> list[Fighter]:
-        return [Fighter.of(twins[0]) for twins in self.kinds]
+            if not front.defences:
+                front.defences.append(Defence((), self.lines(front, (), (FIRST, REGULAR)), 0, 0))
 
     def lines(self, front: Front, members: Members, steps: Sequence[Step]) -> list[Line]:
         """A gang's lines if the game were to end after `steps`."""
-        fight = self._fight(front, set(members), steps, Budget("one fight", steps=1_000_000))
+        fight = self._fight(front, set(members), steps, Budget("the attacker's best split", steps=1_000_000))
         gang = reduce(fight.join, (fight.gang_of(self._fighters[kind]) for kind in members), NO_GANG)
         return fight.lines(gang, blocked=bool(members))
 
@@ -120,7 +75,47 @@ class Muster:
             chosen[place].append(defence)
         fights: dict[Permanent | None, dict[str, list[Line]]] = {}
         for front, picked in zip(self.fronts, chosen, strict=True):
-            for attacker, each in zip_longest(front.attackers, picked):
-                fights.setdefault(front.target, {})[attacker.id] = (each or front.defences[0]).lines
+            for attacker, defence in zip_longest(front.attackers, picked):
+                fights.setdefault(front.target, {})[attacker.id] = (defence or front.defences[0]).lines
         defender = self.board.defending_player
         return choices(fights, defender.life, defender.poison, budget)
+
+    def _list(self, listings: Listings, thorough: bool) -> None:
+        """The attackers take turns, so that each has its small gangs if time runs out."""
+        unfinished: dict[tuple[str, Members, Members], tuple[Front, Iterator[Defence | None]]] = {}
+        for front in self.fronts:
+            attacker = front.attackers[0].id
+            able = tuple(kind for kind, options in enumerate(self._options) if attacker in options)
+            forced = tuple(kind for kind in able if self._options[kind] == {attacker})
+            if (key := (attacker, able, forced)) in listings:
+                front.defences.extend(listings[key])
+            else:
+                fight = self._fight(front, able, (FIRST, REGULAR), self._budget)
+                unfinished[key] = front, defences(fight, self.rules, self.kinds, able, forced, thorough=thorough)
+        allowance, turn = Budget("the best block", steps=MOST_GANGS), 50
+        while unfinished:
+            for key, (front, listing) in list(unfinished.items()):
+                tried = list(islice(listing, turn))
+                front.defences.extend(filter(None, tried))
+                allowance.spend(len(tried))
+                if len(tried) < turn:
+                    listings[key] = unfinished.pop(key)[0].defences
+
+    @cached_property
+    def _options(self) -> list[set[str | None]]:
+        """What each kind of blocker may do; None is staying home. A lure can leave few choices."""
+        rules, options = self.rules, []
+        lured = any(attack.lure for attack in rules.attacks.values())
+        for blocker in (twins[0].id for twins in self.kinds):
+            picks: list[str | None] = [None, *rules.options(blocker)]
+            if lured:
+                samples = {pick and rules.attacks[pick]: pick for pick in picks}  # one of each sort of attacker
+                completions = {sort: rules.completion({blocker: pick}, self._budget) for sort, pick in samples.items()}
+                picks = [pick for pick in picks if completions[pick and rules.attacks[pick]] is not None]
+            options.append(set(picks))
+        return options
+
+    def _fight(self, front: Front, kinds: Iterable[int], steps: Sequence[Step], budget: Budget) -> Fight:
+        pool = [self._fighters[kind] for kind in kinds for _ in self.kinds[kind]]
+        attacker, ordered = Fighter.of(front.attackers[0]), self.board.rules == "ordered"
+        return Fight(attacker, pool, steps, budget, target=front.target, ordered=ordered, triggers=True)

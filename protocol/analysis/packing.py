@@ -32,7 +32,7 @@ def packings(
     of one. So a bound of 14.5 units means 14 at most, which a row of its own tells the relaxation.
     """
     most = sum(room[owner] for owner in {column.items[0] for column in columns})
-    penalty = 10.0 * (1 + most * max((abs(column.gain) for column in columns), default=0))
+    penalty = 100.0 * (unit + most * max((abs(column.gain) for column in columns), default=0))
     units_row = len(room)
     nodes = [_Node(list(columns), list(room), (), inf)]
     while nodes:
@@ -62,25 +62,30 @@ def packings(
             nodes.append(node._replace(columns=counted, room=[*node.room, units]))
         else:
             node.room[units_row] = min(node.room[units_row], units)
-            nodes += _split_by_pair(node, used) or _split_by_column(node, used)
+            nodes += _split_by_gain(node, used) or _split_by_column(node, used)
 
 
-def _split_by_pair(node: _Node, used: dict[Column, float]) -> list[_Node]:
-    """Two items that are used partly together and partly apart: from here on, one or the other."""
-    together: dict[tuple[int, int], float] = {}
-    uses: dict[int, float] = {}
-    for column, amount in used.items():
-        for item in column.items:
-            uses[item] = uses.get(item, 0) + amount
-            if item != column.items[0] and node.room[item] == node.room[column.items[0]] == 1:
-                together[column.items[0], item] = together.get((column.items[0], item), 0) + amount
-    torn = [(amount, pair) for pair, amount in together.items() if amount + _SLIVER < max(uses[pair[0]], uses[pair[1]])]
+def _split_by_gain(node: _Node, used: dict[Column, float]) -> list[_Node]:
+    """An owner whose columns of some gain or more are used in part: from here on, one of them or none."""
+    torn = []
+    for column in used:
+        owner = column.items[0]
+        if node.room[owner] == 1:
+            rivals = [each for each in used if each.items[0] == owner]
+            amount = sum(used[each] for each in rivals if each.gain >= column.gain)
+            if _SLIVER < amount < 1 - _SLIVER:
+                gap = column.gain - max([each.gain for each in rivals if each.gain < column.gain], default=0)
+                torn.append((min(amount, 1 - amount) * abs(gap), owner, column.gain))
     if not torn:
         return []
-    _, (owner, item) = max(torn)
-    apart = [column for column in node.columns if not (column.items[0] == owner and item in column.items)]
-    joined = [column for column in node.columns if (column.items[0] == owner) == (item in column.items)]
-    return [node._replace(columns=apart), node._replace(columns=joined)]
+    _, owner, gain = max(torn)
+    below = [column for column in node.columns if column.items[0] != owner or column.gain < gain]
+    above = [  # a new row, overfull until one of them is taken
+        column._replace(loads=(*column.loads, (len(node.room), -1))) if column.items[0] == owner else column
+        for column in node.columns
+        if column.items[0] != owner or column.gain >= gain
+    ]
+    return [node._replace(columns=below), node._replace(columns=above, room=[*node.room, -1])]
 
 
 def _split_by_column(node: _Node, used: dict[Column, float]) -> list[_Node]:
@@ -88,7 +93,7 @@ def _split_by_column(node: _Node, used: dict[Column, float]) -> list[_Node]:
     if not node.columns:
         return []
     open_to = [column for column in used if column in node.columns] or node.columns[:1]
-    chosen = max(open_to, key=lambda column: (used.get(column, 0) - _SLIVER) % 1 % (1 - 2 * _SLIVER))
+    chosen = max(open_to, key=lambda column: (used.get(column, 0) + _SLIVER) % 1)  # the largest fraction
     times = max(ceil(used.get(chosen, 0) - _SLIVER), 1)
     others = [column for column in node.columns if column is not chosen]
     if times == 1:

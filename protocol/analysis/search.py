@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from protocol.analysis.cases import Case, Packing, as_packings, losing, surviving
+from protocol.analysis.cases import Case, Packing, as_packings, losing_early, losing_late, may_end_early, surviving
 from protocol.analysis.muster import Muster, Picks
 from protocol.analysis.packing import packings
 from protocol.errors import Budget, Undecided
@@ -37,7 +37,10 @@ class Search:
 
     def losing(self) -> None:
         """Search all blocks, on a board where none survives."""
-        self._through(losing(self.muster), None)
+        if self.proven and may_end_early(self.muster):
+            self.muster = Muster(self.muster.board, self.budget.half(), thorough=True)
+            self.proven = self.muster.complete
+        self._through([*losing_early(self.muster), losing_late(self.muster)], None)
 
     def _through(self, cases: Iterable[Case], min_life: int | None) -> None:
         try:

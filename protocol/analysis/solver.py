@@ -128,7 +128,7 @@ class _Clock:
 
     def __init__(self, board: Board, seconds: float) -> None:
         self.start, self.budget = perf_counter(), Budget("the best block", seconds=seconds)
-        self.muster = Muster(board, Budget("the best block", seconds=seconds / 2))
+        self.muster = Muster(board, self.budget.half())
 
     def any_block(self) -> Found:
         blocks = self.muster.rules.nearest({})

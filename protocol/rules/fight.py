@@ -187,19 +187,24 @@ class Fight:
         second_power = 0 if felled else self._assigns(wounded, REGULAR)
         opening = gang.first_blow.lifelink - self.afflicts(gang)
         passes = self.tramples or not blocked
-        lines: list[Line] = []
+        best: dict[tuple[int, int, int, int], tuple[int, bool, Plan]] = {}
         for (first, second, flags, marks, counters, touch, gain), (killed, plan) in gang.fates.items():
-            if first > first_power or second > second_power:
+            first_left, second_left = first_power - first, second_power - second
+            if first_left < 0 or second_left < 0:
                 continue
-            past_first = first_power - first if passes and not flags & _SHORT_FIRST else 0
-            past_second = second_power - second if passes and not flags & _SHORT_REGULAR else 0
-            if self.exhaustive and not self._spends_all(
-                gang, first_power - first - past_first, second_power - second - past_second, flags
-            ):
+            past_first = first_left if passes and not flags & _SHORT_FIRST else 0
+            past_second = second_left if passes and not flags & _SHORT_REGULAR else 0
+            if self.exhaustive and not _spends_all(gang, first_left - past_first, second_left - past_second, flags):
                 continue
             dies = felled or bool(wounded.death_after(marks, counters, touch))
-            life = opening if felled else opening + gain
-            line = Line((self.worth if dies else 0) - killed, life, 0, opening, 0, 0, 0, 0, dies, False, plan)
+            material = self.worth - killed if dies else -killed
+            rest = opening if felled else opening + gain, past_first, past_second, flags & _STILL_BLOCKING
+            if rest not in best or material < best[rest][0]:
+                best[rest] = material, dies, plan
+
+        lines: list[Line] = []
+        for (life, past_first, past_second, flags), (material, dies, plan) in best.items():
+            line = Line(material, life, 0, opening, 0, 0, 0, 0, dies, False, plan)
             if past_first or past_second:
                 lines += self._going_past(line, past_first, past_second, gang.size > 0, flags)
             else:
@@ -217,24 +222,19 @@ class Fight:
         """The most that a blocker could do to the attacker, over both steps."""
         return recruit.first_blow.plus(Blow(*max(fate[3:] for fate in recruit.fates)))
 
-    def is_sealed(self, lines: Sequence[Line], threat: Blow) -> bool:
-        """Whether the attacker could play each of a gang's lines just the same against any larger gang.
+    def repeatable(self, lines: Sequence[Line], threat: Blow) -> list[Line]:
+        """Those of a gang's lines that the attacker could also play against any larger gang, at their worst for it.
 
         The newcomers are blockers that it `may_ignore`; `threat` is theirs and the gang's together.
         """
         if self.attacker.traits.rampage and threat.lifelink:
-            return False  # a newcomer might keep it alive for a lifelinker to hit
-        for line in lines:
-            if line.goes_past:
-                return False
-            if not line.dies and self.attacker.death_after(threat.marks, threat.counters, threat.deathtouch):
-                return False
-        return True
-
-    def _spends_all(self, gang: Gang, first_left: int, second_left: int, flags: int) -> bool:
-        """510.1a: damage may be left unassigned only when no blocker remains to take it."""
-        anyone = any(first or flags & _STILL_BLOCKING for first, _, flags, *_ in gang.fates)
-        return not (first_left and anyone) and not (second_left and flags & _STILL_BLOCKING)
+            return []  # a newcomer might keep it alive for a lifelinker to hit
+        doomed = self.attacker.death_after(threat.marks, threat.counters, threat.deathtouch)
+        return [
+            line if line.dies or not doomed else Line(line.material + self.worth, *line[1:8], True, False, line.plan)
+            for line in lines
+            if not line.goes_past
+        ]
 
     def _going_past(self, line: Line, first: int, second: int, has_blockers: bool, flags: int) -> Iterator[Line]:
         """`line`, with the damage that gets past the blockers sent each way that it could go."""
@@ -303,6 +303,13 @@ class Fight:
 def overruns(attacker: Fighter, target: Permanent | None) -> bool:
     """Whether damage may go on from the attacked permanent to the player (702.19c)."""
     return bool(target and target.kind == "planeswalker" and attacker.traits.over_planeswalkers)
+
+
+def _spends_all(gang: Gang, first_left: int, second_left: int, flags: int) -> bool:
+    """510.1a: damage may be left unassigned only when no blocker remains to take it."""
+    if second_left and flags & _STILL_BLOCKING:
+        return False
+    return not first_left or not any(first or its_flags & _STILL_BLOCKING for first, _, its_flags, *_ in gang.fates)
 
 
 def _worthwhile(lines: list[Line]) -> list[Line]:
