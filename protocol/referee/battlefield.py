@@ -1,14 +1,14 @@
 """A game view read as creatures of the rules, with a note of everything that it leaves in doubt."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from protocol.referee.doubts import Doubt, Effect, clauses_of
+from protocol.referee.doubts import Doubt, Effect, Subject, clauses_of, grants_of
 from protocol.referee.keywords import is_keyword, read_keyword
 from protocol.referee.states import COUNTER_OF
-from protocol.rules.abilities import LANDS, TRIGGER, read_ability
+from protocol.rules.abilities import EVASION, LANDS, TRIGGER, read_ability
 from protocol.rules.card_text import read_text
 from protocol.rules.creature import Creature
 from protocol.rules.fighter import FATAL_POISON
@@ -34,13 +34,28 @@ def _read(name: str, keywords: tuple[str, ...] | None, text: str) -> Reading:
     """Keywords are current and text is printed, so text adds only what is not a keyword."""
     printed = read_text(text, name)
     if keywords is None:
-        return Reading(*printed, False)
+        return Reading(
+            printed.abilities, _still_unread(printed.unmodelled, name, printed.abilities.__contains__), False
+        )
     listed = [read_keyword(keyword) for keyword in keywords]
     current = [phrase for each in listed for phrase in each.abilities]
     strange = [line for each in listed for line in each.unmodelled]
     missing = [phrase for phrase in dict.fromkeys(printed.abilities) if phrase not in current]
     kept = [phrase for phrase in missing if not is_keyword(phrase)]
-    return Reading((*current, *kept), (*printed.unmodelled, *strange), 0 < len(kept) < len(missing))
+    unread = _still_unread(
+        [*printed.unmodelled, *strange], name, lambda each: each in (*current, *kept) or is_keyword(each)
+    )
+    return Reading((*current, *kept), unread, 0 < len(kept) < len(missing))
+
+
+def _still_unread(lines: Iterable[str], name: str, known: Callable[[str], bool]) -> tuple[str, ...]:
+    """Leave out what adds nothing to blocks: "can't attack or block alone", or a keyword under a level."""
+
+    def settled(line: str) -> bool:
+        abilities, rest = read_text(line, name)
+        return bool(abilities) and all(map(known, abilities)) and rest in ((), (line,))
+
+    return tuple(line for line in dict.fromkeys(lines) if not settled(line))
 
 
 def number(text: str | None) -> int | None:
@@ -78,10 +93,13 @@ class Battlefield:
         self.view = view
         self.cards: dict[str, Card] = {}
         self.emblems: list[Card] = []
+        self.phased_out: set[str] = set()
         self.controller: dict[str, str] = {}
         for zone in view.zones:
             for card in zone.cards:
-                if zone.zone == "battlefield" and not card.phased_out:
+                if card.phased_out:
+                    self.phased_out.add(card.id)
+                elif zone.zone == "battlefield":
                     self.cards[card.id] = card
                 elif zone.zone == "command" and not any(has_type(card, kind) for kind in ("creature", *_TYPES)):
                     self.emblems.append(card)
@@ -121,12 +139,19 @@ class Battlefield:
         return _creature(**fields | changes)
 
     def scenario(
-        self, attackers: Mapping[str, Creature], blockers: Iterable[Creature], defender: str, **plays: Any
+        self,
+        attackers: Mapping[str, Creature],
+        blockers: list[Creature],
+        defender: str,
+        departed: Iterable[str] = (),
+        **plays: Any,
     ) -> Scenario:
-        """These creatures, among the state's players, lands and attackable permanents."""
+        """These creatures, among the state's players, lands and attackable permanents.
+
+        A state no longer shows an attacked permanent or a `departed` blocker that has left; a trick removes each.
+        """
         players = {player.id: player for player in self.view.players}
         active = next((self.controller[id] for id in attackers), self.view.active_player_id)
-        blockers = list(blockers)
         fighting = {*attackers, *(each.id for each in blockers)}
         targets = {each.attacking for each in attackers.values() if each.attacking} - fighting
         own = self.controlled_by(defender)
@@ -168,7 +193,7 @@ class Battlefield:
                 if id in targets or id in walkers
             ]
             + [{"id": id, "kind": "planeswalker", "counters": 1} for id in gone],
-            tricks=[{"target": id, "remove": True} for id in (*gone, *plays.pop("departed", ()))],
+            tricks=[{"target": id, "remove": True} for id in (*gone, *departed)],
             **plays,
         )
 
@@ -181,9 +206,9 @@ class Battlefield:
         """The player that an attacker's card says is defending."""
         card = self.cards[id]
         players = [player.id for player in self.view.players if player.id != self.controller[id]]
-        if card.attacking_player_id or card.attack_target_id in players:
-            return card.attacking_player_id or card.attack_target_id
-        return players[0] if len(players) == 1 else None
+        if card.attacking_player_id not in (None, self.controller[id]):
+            return card.attacking_player_id
+        return card.attack_target_id if card.attack_target_id in players else players[0] if len(players) == 1 else None
 
     @cached_property
     def doubts(self) -> list[Doubt]:
@@ -191,24 +216,44 @@ class Battlefield:
         return [doubt for card in (*self.cards.values(), *self.emblems) for doubt in self._doubts_from(card)]
 
     def _doubts_from(self, card: Card) -> Iterator[Doubt]:
-        name, reading = card.name[:100] or card.id, self.reading(card)
+        name, reading, itself = card.name[:100] or card.id, self.reading(card), frozenset([card.id])
         if reading.silenced:
             reason = f"{name} has lost a keyword that it prints, and may have lost its other abilities."
-            yield from _either_way(Effect.SILENCES, reason, frozenset([card.id]))
-        if is_hidden(card) and card.id in self.cards:
+            yield from _either_way(reason, itself, Effect.SILENCES)
+        if is_hidden(card):
             reason = f"The state does not show the abilities of {name}."
-            for effect in (Effect.FORBIDS, Effect.PERMITS, Effect.REASSIGNS):
-                yield from _either_way(effect, reason, self._hosts(card) | {card.id})
-        clauses = [(line, clause) for line in reading.unmodelled for clause in clauses_of(line, card.name)]
-        for line, (effect, subject, role) in clauses:
-            reason = f'{name} has text that we do not model: "{line[:300]}"'
+            yield from _either_way(reason, itself, Effect.FORBIDS, Effect.PERMITS, Effect.REASSIGNS)
+        if not card.text and card.attached_to:
+            reason = f"The state does not show what {name} does to {self.name(card.attached_to)}."
+            yield from _either_way(reason, frozenset([card.attached_to]), *Effect)
+        for id in (id for id in card.attachment_ids if id not in self.controller or self._is_blank(id)):
+            yield from _either_way(f"The state does not show what {id} does to {name}.", itself, *Effect)
+        for line in reading.unmodelled:
+            yield from self._doubts_from_line(card, line, f'{name} has text that we do not model: "{line[:300]}"')
+
+    def _doubts_from_line(self, card: Card, line: str, reason: str) -> Iterator[Doubt]:
+        for effect, subject, role in clauses_of(line, card.name):
             ids = self._subjects(card, subject)
             if role != "blocker":
                 yield Doubt(effect, reason, attackers=ids)
             if role != "attacker":
                 yield Doubt(effect, reason, blockers=ids)
+        subject, phrases = grants_of(line)
+        for phrase in phrases:
+            others = (self.cards.get(id) for id in self._subjects(card, subject) or () if id != card.id)
+            lacking = frozenset(each.id for each in others if each and phrase not in self.reading(each).abilities)
+            ability = read_ability(phrase).ability
+            if ability.evades or ability.minimum:
+                yield Doubt(Effect.FORBIDS, reason, attackers=lacking)
+            if ability.kind == EVASION and not ability.minimum:
+                yield Doubt(Effect.PERMITS, reason, blockers=lacking)
+            if {"trample", "deathtouch"}.intersection(ability.traits):
+                yield Doubt(Effect.REASSIGNS, reason, attackers=lacking)
 
-    def _subjects(self, card: Card, subject: str) -> frozenset[str] | None:
+    def _is_blank(self, id: str) -> bool:
+        return id in self.cards and not self.cards[id].text
+
+    def _subjects(self, card: Card, subject: Subject) -> frozenset[str] | None:
         if subject == "self":
             return frozenset([card.id])
         if subject == "host":
@@ -225,5 +270,6 @@ class Battlefield:
         return frozenset([card.attached_to] if card.attached_to else wearers)
 
 
-def _either_way(effect: Effect, reason: str, ids: frozenset[str]) -> list[Doubt]:
-    return [Doubt(effect, reason, attackers=ids), Doubt(effect, reason, blockers=ids)]
+def _either_way(reason: str, ids: frozenset[str], *effects: Effect) -> list[Doubt]:
+    """Doubts about these creatures, whether they attack or block."""
+    return [Doubt(effect, reason, *sides) for effect in effects for sides in ((ids, None), (None, ids))]

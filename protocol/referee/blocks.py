@@ -12,7 +12,7 @@ from typing import Self
 from protocol.errors import BadInput
 from protocol.referee.battlefield import Battlefield, is_creature, is_hidden, number
 from protocol.referee.doubts import Doubt, Effect
-from protocol.referee.mismatches import mismatches
+from protocol.referee.mismatches import block_mismatches, is_explained
 from protocol.referee.overturning import weigh
 from protocol.rules.abilities import traits_of
 from protocol.rules.blocking import LegalBlocks, barriers
@@ -79,15 +79,22 @@ class BlockQuestion:
         field = Battlefield(view)
         misfit = _misfit(asked, field)
         if outdated or misfit:
-            return replace(bare._recalling(field, outdated or misfit), disagreements=() if outdated else (misfit,))
+            return replace(
+                bare._recalling(field, outdated or misfit, current=not outdated),
+                disagreements=() if outdated else (misfit,),
+            )
         try:
             scenario = _scenario(prompt, asked, field)
         except BadInput as error:
-            return bare._recalling(field, f"The state does not make a board ({error}).")
+            return bare._recalling(field, f"The state does not make a board ({error}).", current=True)
         doubts = [*bare.doubts, *field.doubts, *_missing_facts(scenario, field)]
-        differences = list(mismatches(asked, scenario.legal_blocks, doubts))
-        disagreements = tuple(dict.fromkeys(doubt.reason for doubt, unexplained in differences if unexplained))
-        doubts += [doubt for doubt, _ in differences if doubt.effect is not Effect.PERMITS]
+        mismatches = list(block_mismatches(asked, scenario.legal_blocks))
+        unexplained = [each for each in mismatches if not is_explained(each, doubts)]
+        # A state does not show every effect, so a stricter prompt casts a doubt. A looser one casts none, since
+        # some engines offer everything.
+        doubts += [each for each in mismatches if each.effect is Effect.FORBIDS]
+        doubts += [each for each in unexplained if each.effect is Effect.LURES]
+        disagreements = tuple(each.reason for each in unexplained)
         return cls(prompt, asked, scenario.legal_blocks, scenario, disagreements, tuple(doubts))
 
     def check(self, blocks: Blocks | Iterable[tuple[str, str]]) -> Verdict:
@@ -109,7 +116,7 @@ class BlockQuestion:
         for id in dict.fromkeys(id for pair in pairs for id in pair if id not in offered):
             yield Violation("509.1a", f"The prompt did not offer {self.legal.names.get(id, id)}.", (id,))
 
-    def _recalling(self, field: Battlefield, why: str) -> Self:
+    def _recalling(self, field: Battlefield, why: str, *, current: bool) -> Self:
         """Judge by the prompt, but doubt it wherever an old state shows something that it cannot express."""
         doubts = [*self.doubts, *field.doubts]
         for id in filter(field.cards.__contains__, (*self.legal.attacks, *self.legal.blockers)):
@@ -121,8 +128,19 @@ class BlockQuestion:
                 doubts.append(Doubt(Effect.DRAFTS, reason, blockers=only))
             if id in self.legal.blockers and traits.not_alone:
                 doubts.append(Doubt(Effect.FORBIDS, reason, blockers=only, unless=lambda pairs: len(pairs) > 1))
+        if not field.cards.keys().isdisjoint((*self.legal.attacks, *self.legal.blockers)):
+            doubts += self._unseen(field, why, current)
         caveats = (f"{why} The block is judged by the prompt's own fields.", *self.legal.caveats)
         return replace(self, legal=replace(self.legal, names=field.names, caveats=caveats), doubts=tuple(doubts))
+
+    def _unseen(self, field: Battlefield, why: str, current: bool) -> Iterator[Doubt]:
+        """Of a creature that a `current` state lacks, even its presence is in doubt."""
+        reason = f"{why} No state shows every creature in this block."
+        attackers, blockers = (frozenset(ids) - field.cards.keys() for ids in (self.legal.attacks, self.legal.blockers))
+        lures = frozenset(id for id in attackers if self.legal.attacks[id].must_be_blocked)
+        yield Doubt(Effect.LURES, reason, attackers=lures)
+        yield Doubt(Effect.FORBIDS, reason, blockers=blockers, unless=lambda pairs: len(pairs) > 1 and not current)
+        yield Doubt(Effect.FORBIDS, reason, attackers=attackers, unless=lambda pairs: not current)
 
 
 def _from_fields(asked: ChooseBlockers) -> LegalBlocks:
@@ -156,7 +174,8 @@ def _doubts_in(asked: ChooseBlockers) -> Iterator[Doubt]:
 def _misfit(asked: ChooseBlockers, field: Battlefield) -> str:
     """Why a state cannot be the one that goes with the prompt, if it cannot."""
     attackers = [each.attacker_id for each in asked.attackers]
-    if absent := [id for id in (*attackers, *asked.available_blocker_ids) if id not in field.cards]:
+    blockers = (id for id in asked.available_blocker_ids if id not in field.phased_out)
+    if absent := [id for id in (*attackers, *blockers) if id not in field.cards]:
         return f"The prompt names {listed(absent)}, which the last state does not have on the battlefield."
     if idle := [field.name(id) for id in attackers if field.cards[id].is_attacking is False]:
         return f"The prompt has {listed(idle)} attacking, and the last state does not."
@@ -167,12 +186,13 @@ def _misfit(asked: ChooseBlockers, field: Battlefield) -> str:
 
 def _scenario(prompt: Prompt, asked: ChooseBlockers, field: Battlefield) -> Scenario:
     offered = dict.fromkeys(asked.available_blocker_ids)
-    defender = prompt.deciding_player_id or next((field.controller[id] for id in offered), "the defending player")
+    controllers = [field.controller[id] for id in offered] or [prompt.deciding_player_id or "the defending player"]
+    defender = next((each for each in controllers if each == prompt.deciding_player_id), controllers[0])
     attacking = [id for id, card in field.cards.items() if card.is_attacking]
     attackers = {
         id: field.creature(id, tapped=False, attacking=field.target_of(id, defender))
         for id in (*(each.attacker_id for each in asked.attackers), *attacking)
-        if field.cards[id].attacking_player_id in (None, defender)
+        if field.defender_of(id) in (None, defender)
     }
     own = [
         card.id
@@ -184,11 +204,10 @@ def _scenario(prompt: Prompt, asked: ChooseBlockers, field: Battlefield) -> Scen
 
 def _missing_facts(scenario: Scenario, field: Battlefield) -> Iterator[Doubt]:
     """The pairs that might or might not block, were a missing power, color or type filled in."""
-    lands = frozenset(map(str.lower, scenario.defending_player.lands))
     guesses = {id: _guesses(creature, field) for id, creature in scenario.creatures.items()}
     for attacker, blocker in product(scenario.attackers, scenario.blockers) if any(guesses.values()) else ():
         (fact, these), (other_fact, those) = (guesses[each.id] or ("", [each]) for each in (attacker, blocker))
-        if (fact or other_fact) and len({not barriers(*pair, lands) for pair in product(these, those)}) > 1:
+        if (fact or other_fact) and len({not barriers(*pair, frozenset()) for pair in product(these, those)}) > 1:
             lacking = [
                 f"the {what} of {field.name(who.id)}" for what, who in ((fact, attacker), (other_fact, blocker)) if what
             ]

@@ -10,12 +10,12 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from protocol.errors import BadInput
-from protocol.referee.battlefield import Battlefield, counters_on, has_type, is_creature, is_hidden, number
+from protocol.referee.battlefield import Battlefield, counters_on, number
 from protocol.referee.doubts import Effect
+from protocol.referee.mismatches import damage_mismatches
+from protocol.referee.position import position
 from protocol.rules.abilities import TRIGGER, read_ability
 from protocol.rules.combat import Combat, Splits
-from protocol.rules.creature import Creature
-from protocol.rules.fighter import FIRST, REGULAR, Fighter
 from protocol.rules.scenario import Scenario
 from protocol.rules.splitting import Assignee, LegalSplits, Split
 from protocol.rules.verdict import Verdict, Violation, listed
@@ -92,22 +92,22 @@ class DamageQuestion:
     def _with_board(
         cls, prompt: Prompt, asked: Asked, field: Battlefield, chosen: Splits, blocked: Collection[str]
     ) -> Self:
-        def position(trusting_prompt: bool) -> tuple[Scenario, Combat, LegalSplits]:
-            scenario, combat = _position(asked, field, blocked, trusting_prompt)
+        def rebuilt(trusting_prompt: bool) -> tuple[Scenario, Combat, LegalSplits]:
+            scenario, combat = position(asked, field, blocked, trusting_prompt=trusting_prompt)
             return scenario, combat, _without_guesses(combat.legal_splits(asked.attacker_id, chosen), asked, field)
 
-        scenario, combat, legal = position(False)
+        scenario, combat, legal = rebuilt(trusting_prompt=False)
         doubts = [
             each
             for each in field.doubts
             if any(each.touches(id, asked.attacker_id) for id in asked.blocker_ids or [""])
         ]
         reassigned = [doubt.reason for doubt in doubts if doubt.effect is Effect.REASSIGNS]
-        differences = tuple(_differences(asked, legal))
+        differences = tuple(damage_mismatches(asked, legal))
         readings = []
         if differences:
             by_board = legal
-            scenario, combat, legal = position(True)
+            scenario, combat, legal = rebuilt(trusting_prompt=True)
             readings += [] if reassigned else [Reading(" ".join(differences), by_board)]
         if asked.damage_assignment_mode == "divideFreely":
             reassigned.append("The prompt says that the damage may be divided freely, and the board does not say why.")
@@ -229,75 +229,6 @@ def _too_early(asked: Asked, field: Battlefield) -> str:
     return ""
 
 
-def _position(
-    asked: Asked, field: Battlefield, blocked: Collection[str], trusting_prompt: bool
-) -> tuple[Scenario, Combat]:
-    """The combat as the state has it, filled in from the prompt; or else as the prompt has it, where they differ."""
-    id, card = asked.attacker_id, field.cards[asked.attacker_id]
-    walkers = [each for each in asked.blocker_ids if _is_attacked(field, id, each)]
-    gang = [each for each in dict.fromkeys(asked.blocker_ids) if each not in walkers]
-    defender = field.defender_of(id) or next((field.controller[each] for each in asked.blocker_ids), asked.defender_id)
-    defender = defender or "the defending player"
-
-    attacking = [
-        each
-        for each, other in field.cards.items()
-        if other.is_attacking and field.defender_of(each) in (None, defender)
-    ]
-    attackers = {
-        each: field.creature(each, triggers=False, tapped=False, attacking=field.target_of(each, defender))
-        for each in dict.fromkeys([*attacking, id])
-    }
-    changes: dict[str, object] = {}
-    if card.attack_target_id is None:
-        changes["attacking"] = next((each for each in (*walkers, asked.defender_id) if each in field.cards), None)
-    if trusting_prompt or number(card.power) is None:
-        changes["power"] = asked.total_damage
-    if trusting_prompt or is_hidden(card):
-        abilities = [each for each in attackers[id].abilities if each != "deathtouch"]
-        abilities += ["deathtouch"] * asked.attacker_has_deathtouch
-        changes["abilities"] = abilities + ["trample"] * (is_hidden(card) and asked.defender_id is not None)
-    attackers[id] = attackers[id].replace(**changes) if changes else attackers[id]
-
-    shown = [
-        (each.blocker_id, each.attacker_id) for each in field.view.combat_assignments if each.attacker_id in attackers
-    ]
-    blocks = {blocker: attacker for blocker, attacker in shown if attacker != id}
-    own = gang if trusting_prompt or not shown else [blocker for blocker, attacker in shown if attacker == id]
-    blocks = {
-        blocker: attacker for blocker, attacker in (blocks | dict.fromkeys(own, id)).items() if blocker in field.cards
-    }
-    targets = {each.attacking for each in attackers.values()}
-    if attackers[id].attacking in blocks:
-        raise BadInput("the attacked permanent is also a blocker")
-    idle = [each.id for each in field.controlled_by(defender) if is_creature(each) and each.id not in targets]
-    blockers = [
-        field.creature(each, triggers=False, **{"tapped": False} if each in blocks else {})
-        for each in dict.fromkeys([*gang, *blocks, *idle])
-    ]
-    deserted = [each for each in attackers if each in blocked and each not in blocks.values()]
-    departed = {f"gone-{number}": each for number, each in enumerate(deserted, 1)}
-    blockers += [Creature(id=each, name="Departed blocker", power=0, toughness=1) for each in departed]
-    rules = "ordered" if asked.damage_assignment_mode == "ordered" else "current"
-    scenario = field.scenario(attackers, blockers, defender, blocks=blocks | departed, departed=departed, rules=rules)
-
-    combat = Combat.after_blocks(scenario, scenario.blocks, scenario.tricks, triggers=False)
-    marked = {
-        each: fighter._replace(damage=max(field.cards[each].damage or 0, 0)) if each in field.cards else fighter
-        for each, fighter in combat.outcome.fighters.items()
-    }
-    first = Fighter.of(attackers[id]).strikes(FIRST) and (
-        field.view.step != COMBAT_DAMAGE or not Fighter.of(attackers[id]).strikes(REGULAR)
-    )
-    return scenario, Combat(replace(combat.outcome, fighters=marked), (FIRST, REGULAR) if first else (REGULAR,))
-
-
-def _is_attacked(field: Battlefield, attacker: str, id: str) -> bool:
-    """Whether an entry of `blockerIds` is there as the planeswalker under attack, and not as a blocker."""
-    card = field.cards[id]
-    return id == field.cards[attacker].attack_target_id or (has_type(card, "planeswalker") and not is_creature(card))
-
-
 def _without_guesses(legal: LegalSplits, asked: Asked, field: Battlefield) -> LegalSplits:
     """Take back each lethal amount that rests on a stand-in, in favour of the prompt's hint if it has one."""
     hints = {hint.id: max(hint.lethal_damage, 0) for hint in asked.blocker_damage_hints}
@@ -307,23 +238,3 @@ def _without_guesses(legal: LegalSplits, asked: Asked, field: Battlefield) -> Le
             if size is None or size < 1:
                 legal = _lethal(legal, [each.id], hints.get(each.id))
     return legal
-
-
-def _differences(asked: Asked, legal: LegalSplits) -> Iterator[str]:
-    def named(ids: Iterable[str]) -> str:
-        return listed([legal.names.get(id, id) for id in ids])
-
-    name, due = named([asked.attacker_id]), [each.id for each in legal.assignees]
-    if asked.total_damage != legal.total:
-        yield f"The prompt gives {name} {asked.total_damage} damage to assign; the board, {legal.total}."
-    if asked.attacker_has_deathtouch != legal.deathtouch:
-        claim, other = ("prompt", "board") if asked.attacker_has_deathtouch else ("board", "prompt")
-        yield f"The {claim} gives {name} deathtouch; the {other} does not."
-    if legal.total and (extra := [id for id in asked.offered if id not in due]):
-        yield f"The prompt lets {name} assign damage to {named(extra)}; the board does not."
-    if missing := [id for id in due if id not in asked.offered]:
-        yield f"The board lets {name} assign damage to {named(missing)}; the prompt does not."
-    for hint in asked.blocker_damage_hints:
-        lethal = next((each.lethal for each in legal.assignees if each.id == hint.id), None)
-        if lethal not in (None, max(hint.lethal_damage, 0)):
-            yield f"The prompt has {hint.lethal_damage} as lethal for {named([hint.id])}; the board, {lethal}."

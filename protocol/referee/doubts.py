@@ -12,9 +12,13 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from protocol.rules.abilities import tidy
+from protocol.rules.card_text import read_text
 
 Pairs = Sequence[tuple[str, str]]
 """A declaration as (blocker, attacker), with any repeats."""
+
+Subject = Literal["self", "host", "yours", "theirs", "anyone"]
+"""Whom a line of a card is about: that card, what it is attached to, or creatures by their controller."""
 
 
 class Effect(Enum):
@@ -61,7 +65,7 @@ class Clause(NamedTuple):
     """What one sentence could do, to whom, and in which of their roles."""
 
     effect: Effect
-    subject: Literal["self", "host", "yours", "theirs", "anyone"]
+    subject: Subject
     role: Literal["attacker", "blocker", "either"]
 
 
@@ -69,6 +73,8 @@ _SELF = r"(?:this (?:creature|permanent|card|token|vehicle)|cardname|~)"
 _HOST = r"(?:enchanted|equipped) (?:creature|permanent)"
 _REMINDER = re.compile(r"\(([^()]*)\)")
 _TRIGGER = re.compile(r"(?:[^.—]{1,40}— ?)?(when|whenever|at)\b([^,]*),")
+_AIMED = re.compile(rf"blocks? (?:{_SELF}|{_HOST})(?!'s)|(?:{_SELF}|{_HOST})'s [^.]* block it\b")
+_GRANT = re.compile(rf"({_HOST}|(?:other )?creatures you control) (?:gets? \S+ and )?ha(?:s|ve) ([^.]+)")
 _COST = re.compile(r'[^".]*:')
 
 # In order: a wording is struck out once it is recognised, and the last row is for whatever is left.
@@ -79,13 +85,14 @@ _WORDINGS = [
         (r"block as though (?:it|they) (?:was|were) untapped", Effect.UNTAPS),
         (r"lethal damage[^.]*(?:determined|rather than)", Effect.RESIZES),
         (r"\bassign[^.]*|\bbanding\b|\bbands with\b", Effect.REASSIGNS),
+        (r"no more than [^.]* can block", Effect.FORBIDS),
         (r"can block (?:an additional|any number|up to|\w+ additional)", Effect.SEVERAL),
         (r"(?<!'t )\b(?:can|may) (?:block|be blocked)\b(?! only)", Effect.PERMITS),
         (r"\bblocks? (?:each (?:combat|turn)|this (?:combat|turn)) if able", Effect.DRAFTS),
         (r"must be blocked (?:(?:each|this) (?:combat|turn) )?if able", Effect.CHALLENGES),
         (r"able to block[^.]*do so|must (?:be )?block[^.]*|\bblocks?\b[^.]*if able|\bprovoke\b", Effect.LURES),
         (
-            r"(?:can't|cannot|can only|no more than)[^.]*\bblock(?:ed)?\b|can (?:block|be blocked) only|unblockable",
+            r"(?:can't|cannot|can only)[^.]*\bblock(?:ed)?\b|can (?:block|be blocked) only|unblockable",
             Effect.FORBIDS,
         ),
         (r"^(?:protection\b|landwalk\b|[\w -]+walk$|decayed|unleash|space sculptor)", Effect.FORBIDS),
@@ -107,6 +114,13 @@ def clauses_of(line: str, name: str) -> tuple[Clause, ...]:
     return tuple(_clauses(bare, "self" if re.match(r"protection\b|landwalk\b|bands with", bare) else None))
 
 
+@lru_cache(maxsize=4096)
+def grants_of(line: str) -> tuple[Subject, tuple[str, ...]]:
+    """The abilities that a line plainly gives to other creatures, whose `keywords` should then show them."""
+    grant = _GRANT.fullmatch(tidy(_REMINDER.sub("", line[:2000])))
+    return (_subject(grant[1], False), read_text(grant[2], "").abilities) if grant else ("anyone", ())
+
+
 def _clauses(words: str, subject: Literal["self"] | None = None) -> Iterator[Clause]:
     once = _TRIGGER.match(words) or _COST.match(words)
     # A passing restriction shows in the prompt, as a spell's would; only an attack trigger is sure to be in force.
@@ -121,13 +135,13 @@ def _clauses(words: str, subject: Literal["self"] | None = None) -> Iterator[Cla
             if not (dormant and effect is Effect.FORBIDS):
                 if effect in (Effect.REASSIGNS, Effect.RESIZES, Effect.SILENCES):
                     yield Clause(effect, "anyone" if effect is Effect.RESIZES else whom, "either")
-                elif aimed := re.search(rf"blocks? (?:({_SELF})|({_HOST}))", words):
-                    yield Clause(effect, "self" if aimed[1] else "host", "attacker")
+                elif aimed := _AIMED.search(words):
+                    yield Clause(effect, "self" if re.search(_SELF, aimed[0]) else "host", "attacker")
                 else:
                     yield Clause(effect, whom, role)
 
 
-def _subject(words: str, it_is_self: bool) -> Literal["self", "host", "yours", "theirs", "anyone"]:
+def _subject(words: str, it_is_self: bool) -> Subject:
     """Whom a line is about, where its wording leaves no room for anyone else."""
     sentences = [each for each in words.split(". ") if re.search("block|assign|abilities", each)] or [words]
     if len(sentences) > 1:
@@ -142,7 +156,7 @@ def _subject(words: str, it_is_self: bool) -> Literal["self", "host", "yours", "
         return "self"
     if re.match(rf"{_HOST}(?! and |'s)", main) or (main.startswith("it ") and re.search(_HOST, condition)):
         return "host"
-    if re.match(r"(?:\S+ ){1,3}you control\b", main):
+    if re.match(r"(?:[\w~-]+ ){1,3}you control\b", main):
         return "yours"
     return "theirs" if re.match(r"(?:\S+ ){1,3}your opponents control\b", main) else "anyone"
 

@@ -63,13 +63,14 @@ class Engine:
             unread = response.decode(errors="replace") if isinstance(response, bytes) else response
             return self._record([_error("invalidShape", str(error), {})], {"kind": "unreadable", "text": unread})
         if not isinstance(data, dict):
-            refusal = _error("invalidShape", "a response should be a JSON object", {})
-            return self._record([refusal], {"kind": "unreadable", "text": repr(data)})
+            refusal = [_error("invalidShape", "a response should be a JSON object", {})]
+            return self._record(refusal, {"kind": "unreadable", "text": repr(data)})
         data = data if player is None else data | {"fromPlayer": player}
         try:
-            return self._record(self._misdirected(data) or self._play(read_response(data), data), data)
+            answer = None if (refusal := self._misdirected(data)) else read_response(data)
         except Malformed as error:
-            return self._record([_error("invalidShape", str(error), data)], data)
+            answer, refusal = None, [_error("invalidShape", str(error), data)]
+        return self._record(self._play(answer, data) if answer else refusal, data)
 
     def dumps(self) -> str:
         """The transcript as JSON Lines, which `combatlab check` reads."""

@@ -34,15 +34,22 @@ def printed(phrase: str) -> str:
 
 @lru_cache(maxsize=4096)
 def read_keyword(keyword: str) -> CardText:
+    """An entry of `keywords` as our phrases, or else as a line that we do not model."""
     head, *details = keyword.lower().split(":")
-    candidates = []
-    if details and head == "protection":
-        quality = details[0].removeprefix("card.")
-        candidates = [f"protection from {word}" for word in (*details[1:2], quality, f"{quality}s", f"{quality}ed")]
-    elif details:
+    if not details or not head.isalpha():
+        return read_text(keyword, "CARDNAME")
+    if head == "protection":
+        phrases = [f"protection from {quality}" for quality in _qualities(*details)]
+    else:
         forms = {"landwalk": f"{details[0]}walk", "trample": f"trample over {details[0]}s"}
-        candidates = [forms.get(head, f"{head} {details[0]}")]
-    if details and head.isalpha():
-        found = next(filter(None, map(find_ability, candidates)), None)
-        return CardText((found.phrase,), ()) if found else CardText((), (" ".join([head, *details]),))
-    return read_text(keyword, "CARDNAME")
+        phrases = [forms.get(head, f"{head} {details[0]}")]
+    found = next(filter(None, map(find_ability, phrases)), None)
+    return CardText((found.phrase,), ()) if found else CardText((), (" ".join([head, *details]),))
+
+
+def _qualities(selector: str, *description: str) -> list[str]:
+    """What `Artifact`, `Card.Red` or `Card.MultiColor:multicolored` may stand for."""
+    if description:
+        return [description[0]]
+    bare = selector.removeprefix("card.")
+    return [bare, f"{bare}ed"] if bare != selector else [bare, f"{bare}s"]

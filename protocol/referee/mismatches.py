@@ -1,80 +1,72 @@
-"""Where a `chooseBlockers` prompt does not match its board."""
+"""Where a prompt does not match its board."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any
+from itertools import product
 
 from protocol.referee.doubts import Doubt, Effect, Pairs
 from protocol.rules.blocking import LegalBlocks
 from protocol.rules.constraints import Attack
+from protocol.rules.splitting import LegalSplits
 from protocol.rules.verdict import listed
-from protocol.wire import ChooseBlockers
-
-
-def mismatches(asked: ChooseBlockers, legal: LegalBlocks, doubts: list[Doubt]) -> Iterator[tuple[Doubt, bool]]:
-    """Each difference between prompt and board, and whether nothing on the board could explain it.
-
-    A prompt that is stricter than its board casts a doubt, since a state does not show every effect. One that is
-    looser casts none, since some engines offer everything.
-    """
-
-    def differs(
-        effect: Effect, reason: str, attacker: str, blockers: Iterable[str] | None = None, **more: Any
-    ) -> tuple[Doubt, bool]:
-        doubt = Doubt(effect, reason, frozenset([attacker]), None if blockers is None else frozenset(blockers), **more)
-        causes = [each for each in doubts if each.effect in _COULD_EXPLAIN[effect]]
-        return doubt, not all(any(each.touches(id, attacker) for each in causes) for id in doubt.blockers or [None])
-
-    def named(ids: Iterable[str]) -> str:
-        return listed([legal.names.get(id, id) for id in sorted(ids)])
-
-    entries, available = {each.attacker_id: each for each in asked.attackers}, frozenset(asked.available_blocker_ids)
-    for id in entries.keys() - legal.attacks.keys():
-        if entries[id].valid_blocker_ids:
-            yield differs(Effect.PERMITS, f"The prompt offers blocks on {id}, which attacks another player.", id)
-    for id, attack in legal.attacks.items():
-        name, entry = legal.names[id], entries.get(id)
-        if entry is None:
-            if attack.most:
-                yield differs(Effect.FORBIDS, f"The prompt leaves out {name}, which is attacking.", id)
-            continue
-        valid = available.intersection(entry.valid_blocker_ids)
-        if extra := frozenset(entry.valid_blocker_ids) - attack.able:
-            yield differs(
-                Effect.PERMITS, f"The prompt lets {named(extra)} block {name}; the board does not.", id, extra
-            )
-        if barred := (attack.able - valid) - (available & _held_elsewhere(legal, id)):
-            yield differs(
-                Effect.FORBIDS, f"The board lets {named(barred)} block {name}; the prompt does not.", id, barred
-            )
-        offer = Attack(attack.able, max(entry.min_blockers, 1), entry.max_blockers)
-        sizes = range(1, len(attack.able) + 1)
-        if any(offer.allows(size) != attack.allows(size) for size in sizes):
-            reason = f"The prompt lets {_span(offer)} block {name}; the board, {_span(attack)}."
-            stricter = any(attack.allows(size) and not offer.allows(size) for size in sizes)
-            yield differs(Effect.FORBIDS if stricter else Effect.PERMITS, reason, id, unless=partial(_fits, offer, id))
-        if "must_be_blocked" in entry.model_fields_set and entry.must_be_blocked != (
-            attack.must_be_blocked or attack.lure
-        ):
-            if entry.must_be_blocked:
-                yield differs(
-                    Effect.CHALLENGES, f"The prompt says that {name} must be blocked; the board does not.", id
-                )
-            elif attack.most:
-                yield differs(Effect.PERMITS, f"The board says that {name} must be blocked; the prompt does not.", id)
-
+from protocol.wire import BlockableAttacker, ChooseBlockers, ChooseCombatDamageAssignment
 
 _COULD_EXPLAIN = {
     Effect.FORBIDS: (Effect.FORBIDS, Effect.LURES),
     Effect.PERMITS: (Effect.PERMITS, Effect.UNTAPS, Effect.SILENCES),
-    Effect.CHALLENGES: (Effect.CHALLENGES, Effect.LURES),
+    Effect.LURES: (Effect.CHALLENGES, Effect.LURES),
 }
 
 
-def _held_elsewhere(legal: LegalBlocks, attacker: str) -> frozenset[str]:
-    """The creatures that another attacker's requirement calls on, which Forge leaves out of `validBlockerIds`."""
-    others = (each for id, each in legal.attacks.items() if id != attacker and (each.lure or each.must_be_blocked))
-    return frozenset().union(*(each.able for each in others))
+def block_mismatches(asked: ChooseBlockers, legal: LegalBlocks) -> Iterator[Doubt]:
+    """Each difference, as the effect that would have to be in force for the prompt to be right."""
+    entries, available = {each.attacker_id: each for each in asked.attackers}, frozenset(asked.available_blocker_ids)
+    for id, entry in entries.items():
+        if id in legal.attacks:
+            yield from _pair_mismatches(entry, legal, available)
+            yield from _demand_mismatches(entry, legal.attacks[id], legal.names[id])
+        elif entry.valid_blocker_ids:
+            yield Doubt(
+                Effect.PERMITS, f"The prompt offers blocks on {id}, which attacks another player.", frozenset([id])
+            )
+    for id, attack in legal.attacks.items():
+        if id not in entries and attack.most:
+            yield Doubt(
+                Effect.FORBIDS, f"The prompt leaves out {legal.names[id]}, which is attacking.", frozenset([id])
+            )
+
+
+def is_explained(mismatch: Doubt, doubts: Sequence[Doubt]) -> bool:
+    """Whether text that we do not model could account for all of it."""
+    causes = [each for each in doubts if each.effect in _COULD_EXPLAIN[mismatch.effect]]
+    pairs = product(mismatch.blockers or [None], mismatch.attackers or [None])
+    return all(any(each.touches(*pair) for each in causes) for pair in pairs)
+
+
+def _pair_mismatches(entry: BlockableAttacker, legal: LegalBlocks, available: frozenset[str]) -> Iterator[Doubt]:
+    id, valid = entry.attacker_id, frozenset(entry.valid_blocker_ids)
+    name, able = legal.names[id], legal.attacks[id].able
+    if extra := valid - able:
+        reason = f"The prompt lets {_named(sorted(extra), legal.names)} block {name}; the board does not."
+        yield Doubt(Effect.PERMITS, reason, frozenset([id]), extra)
+    # Forge leaves out the creatures that another attacker's requirement calls on.
+    held = (each.able for other, each in legal.attacks.items() if other != id and (each.lure or each.must_be_blocked))
+    if barred := able - (available & valid.union(*held)):
+        reason = f"The board lets {_named(sorted(barred), legal.names)} block {name}; the prompt does not."
+        yield Doubt(Effect.FORBIDS, reason, frozenset([id]), barred)
+
+
+def _demand_mismatches(entry: BlockableAttacker, attack: Attack, name: str) -> Iterator[Doubt]:
+    only, offer = frozenset([entry.attacker_id]), Attack(attack.able, max(entry.min_blockers, 1), entry.max_blockers)
+    if sizes := [size for size in range(1, len(attack.able) + 1) if offer.allows(size) != attack.allows(size)]:
+        reason = f"The prompt lets {_span(offer)} block {name}; the board, {_span(attack)}."
+        effect = Effect.FORBIDS if any(map(attack.allows, sizes)) else Effect.PERMITS
+        yield Doubt(effect, reason, only, unless=partial(_fits, offer, entry.attacker_id))
+    required = attack.must_be_blocked or attack.lure
+    if entry.must_be_blocked and not required:
+        yield Doubt(Effect.LURES, f"The prompt says that {name} must be blocked; the board does not.", only)
+    elif required and attack.most and not entry.must_be_blocked and "must_be_blocked" in entry.model_fields_set:
+        yield Doubt(Effect.PERMITS, f"The board says that {name} must be blocked; the prompt does not.", only)
 
 
 def _fits(attack: Attack, attacker: str, pairs: Pairs) -> bool:
@@ -83,3 +75,25 @@ def _fits(attack: Attack, attacker: str, pairs: Pairs) -> bool:
 
 def _span(attack: Attack) -> str:
     return f"{attack.minimum} or more" if attack.maximum is None else f"{attack.minimum} to {attack.maximum}"
+
+
+def _named(ids: Iterable[str], names: Mapping[str, str]) -> str:
+    return listed([names.get(id, id) for id in ids])
+
+
+def damage_mismatches(asked: ChooseCombatDamageAssignment, legal: LegalSplits) -> Iterator[str]:
+    named = partial(_named, names=legal.names)
+    name, due = named([asked.attacker_id]), [each.id for each in legal.assignees]
+    if asked.total_damage != legal.total:
+        yield f"The prompt gives {name} {asked.total_damage} damage to assign; the board, {legal.total}."
+    if asked.attacker_has_deathtouch != legal.deathtouch:
+        claim, other = ("prompt", "board") if asked.attacker_has_deathtouch else ("board", "prompt")
+        yield f"The {claim} gives {name} deathtouch; the {other} does not."
+    if legal.total and (extra := [id for id in asked.offered if id not in due]):
+        yield f"The prompt lets {name} assign damage to {named(extra)}; the board does not."
+    if missing := [id for id in due if id not in asked.offered]:
+        yield f"The board lets {name} assign damage to {named(missing)}; the prompt does not."
+    for hint in asked.blocker_damage_hints:
+        lethal = next((each.lethal for each in legal.assignees if each.id == hint.id), None)
+        if lethal not in (None, max(hint.lethal_damage, 0)):
+            yield f"The prompt has {hint.lethal_damage} as lethal for {named([hint.id])}; the board, {lethal}."

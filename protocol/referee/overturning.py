@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from protocol.referee.doubts import Doubt, Effect, Pairs
-from protocol.rules.blocking import LegalBlocks
+from protocol.referee.keywords import is_keyword
+from protocol.rules.blocking import LegalBlocks, barriers
 from protocol.rules.verdict import Verdict, Violation
 
 _REQUIRING = (Effect.DRAFTS, Effect.CHALLENGES, Effect.LURES)
@@ -45,14 +46,19 @@ def _firm_violations(pairs: Pairs, legal: LegalBlocks, doubts: Sequence[Doubt]) 
     def excused(blocker: str, attacker: str) -> bool:
         if legal.board is None or blocker not in legal.blockers:
             return False
-        rules = {violation.rule for violation in legal.why_not(blocker, attacker)}
-        needs = {"509.1a": [Effect.UNTAPS], "509.1b": [Effect.PERMITS, Effect.SILENCES]}
-        return all(any_(*needs.get(rule, [Effect.PERMITS]), blocker=blocker, attacker=attacker) for rule in rules)
+        pair = legal.board.creatures[attacker], legal.board.creatures[blocker]
+        if pair[1].tapped and not any_(Effect.UNTAPS, blocker=blocker, attacker=attacker):
+            return False
+        lands = frozenset(map(str.lower, legal.board.defending_player.lands))
+        return any_(Effect.PERMITS, blocker=blocker, attacker=attacker) or all(
+            not is_keyword(each.phrase) and silenced(owner.id, "attackers" if owner is pair[0] else "blockers")
+            for owner, each in barriers(*pair, lands)
+        )
 
-    attacks = {}
+    attacks, forbidding = {}, [doubt for doubt in doubts if doubt.effect is Effect.FORBIDS]
     for id, attack in legal.attacks.items():
         declared = {blocker for blocker, attacker in pairs if attacker == id}
-        sure = {each for each in attack.able if each in declared or not any_(Effect.FORBIDS, blocker=each, attacker=id)}
+        sure = {each for each in attack.able if each in declared or not any(d.touches(each, id) for d in forbidding)}
         attacks[id] = replace(attack, able=frozenset(sure | {each for each in declared if excused(each, id)}))
         if silenced(id, "attackers"):
             attacks[id] = replace(attacks[id], minimum=1, maximum=None, must_be_blocked=False, lure=False)

@@ -1,7 +1,6 @@
 """The state that each seat last saw, and whether it is still current."""
 
 from collections import deque
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +10,10 @@ from protocol.wire.envelopes import dig
 from protocol.wire.stream import Entry
 
 MAX_SEATS = 16
+
+_UNREAD = {"zone": "unread", "ownerId": ""}
+_BROKEN = object()  # the fingerprint of a state that a patch failed on
+_NOTHING: dict[str, Any] = {}  # that state, if there was none
 
 
 @dataclass
@@ -43,9 +46,6 @@ class Snapshot:
         return self._view
 
 
-_UNREAD = {"zone": "unread", "ownerId": ""}
-
-
 class Seats:
     def __init__(self) -> None:
         self._last: dict[str | None, Snapshot] = {}
@@ -57,40 +57,42 @@ class Seats:
         self._keep(Snapshot(entry, seat_of(entry.data), entry.data.get("fingerprint")))
 
     def take_delta(self, entry: Entry) -> None:
-        """Raises `Malformed` for a patch that does not apply, except where an earlier one already did not."""
-        seat, base = seat_of(entry.data), entry.data.get("base")
+        """Raises `Malformed` for the first patch of a run that does not apply; a whole state ends the run."""
+        seat, base, patch = seat_of(entry.data), entry.data.get("base"), entry.data.get("patch")
         own = self._last.get(seat) or self._last.get(None)
         sources = (own, *reversed(self._unaddressed))
         source = next((each for each in sources if each and base is not None and each.fingerprint == base), None)
-        if not source and own and not own.patchable:
-            own.outdated = own.outdated or f"The patch on line {entry.line} could not be applied."
-            if own.fingerprint is _BROKEN:
-                return
-        elif not source and own and None in (base, own.fingerprint):
+        if not source and own and own.patchable and None in (base, own.fingerprint):
             source = own
         try:
             if not source:
                 raise Malformed(f"the patch is for a state, {quoted(str(base))}, that is not this seat's last")
-            if not isinstance(entry.data.get("patch"), dict):
+            if not isinstance(patch, dict):
                 raise Malformed("patch: should be an object")
-            state = apply_patch(source.state, entry.data["patch"])
+            patched = Entry(entry.line, {"state": apply_patch(source.state, patch)})
+            self._keep(Snapshot(patched, seat, entry.data.get("fingerprint")))
         except Malformed:
-            why = f"The patch on line {entry.line} could not be applied."
-            self._keep(Snapshot(own.entry if own else Entry(entry.line, _NOTHING), seat, _BROKEN, why, False))
-            raise
-        self._keep(Snapshot(Entry(entry.line, {"state": state}), seat, entry.data.get("fingerprint")))
+            if not own or own.fingerprint is not _BROKEN:
+                why = f"The patch on line {entry.line} could not be applied."
+                self._keep(Snapshot(own.entry if own else Entry(entry.line, _NOTHING), seat, _BROKEN, why, False))
+                raise
 
     def outdate(self, why: str, *, lost: bool = False, seat: str | None = None) -> None:
         """Something happened that no state shows yet; or a state or a patch was `lost`, for one seat if we know it."""
-        for snapshot in self._last.values():
-            if seat is None or snapshot.seat in (seat, None):
-                snapshot.outdated = snapshot.outdated or why
-                snapshot.patchable &= not lost
+        for snapshot in [each for each in self._last.values() if seat is None or each.seat in (seat, None)]:
+            snapshot.outdated = snapshot.outdated or why
+            snapshot.patchable &= not lost
+            self._last[snapshot.seat] = self._last.pop(snapshot.seat)
 
-    def candidates(self, seat: str | None) -> Iterator[Snapshot]:
-        """Current states before outdated ones, and the seat's own first: the battlefield is the same for all."""
-        newest_first = [each for each in reversed(self._last.values()) if each.entry.data is not _NOTHING]
-        return iter(sorted(newest_first, key=lambda each: (bool(each.outdated), each.seat not in (seat, None))))
+    def candidates(self, seat: str | None) -> list[Snapshot]:
+        """The seat's own state and, since all see one battlefield, any that is newer. Current ones come first."""
+        found: list[Snapshot] = []
+        for snapshot in reversed(self._last.values()):
+            if snapshot.seat in (seat, None):
+                found.insert(0, snapshot)
+                break
+            found.append(snapshot)
+        return sorted((each for each in found if each.entry.data is not _NOTHING), key=lambda each: bool(each.outdated))
 
     def _keep(self, snapshot: Snapshot) -> None:
         self._last.pop(snapshot.seat, None)
@@ -99,10 +101,6 @@ class Seats:
             del self._last[next(iter(self._last))]
         if snapshot.seat is None:
             self._unaddressed.append(snapshot)
-
-
-_BROKEN = object()
-_NOTHING: dict[str, Any] = {}
 
 
 def seat_of(message: dict[str, Any], key: str = "forPlayer") -> str | None:

@@ -1,0 +1,94 @@
+"""A combat in its damage step, rebuilt from a state and the prompt for one attacker."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from protocol.errors import BadInput
+from protocol.referee.battlefield import Battlefield, has_type, is_creature, is_hidden, number
+from protocol.rules.combat import Combat
+from protocol.rules.creature import Creature
+from protocol.rules.fighter import FIRST, REGULAR
+from protocol.rules.scenario import Scenario
+from protocol.wire import ChooseCombatDamageAssignment as Asked
+from protocol.wire.view import COMBAT_DAMAGE
+
+
+def position(
+    asked: Asked, field: Battlefield, blocked: Collection[str], *, trusting_prompt: bool
+) -> tuple[Scenario, Combat]:
+    """The prompt fills in what the state lacks and, if `trusting_prompt`, overrules it.
+
+    Sizes already show the block triggers, so the creatures are rebuilt without those abilities.
+    """
+    id = asked.attacker_id
+    walkers = [each for each in asked.blocker_ids if _is_attacked(field, id, each)]
+    gang = [each for each in dict.fromkeys(asked.blocker_ids) if each not in walkers]
+    clues = (field.defender_of(id), *map(field.controller.get, asked.blocker_ids), asked.defender_id)
+    defender = next(filter(None, clues), "the defending player")
+
+    attackers = {
+        each: field.creature(each, triggers=False, tapped=False, attacking=field.target_of(each, defender))
+        for each, card in field.cards.items()
+        if each == id or (card.is_attacking and field.defender_of(each) in (None, defender))
+    }
+    attackers[id] = _as_asked(attackers[id], asked, field, walkers, trusting_prompt)
+    blocks = _blocks(field, attackers, id, gang, trusting_prompt)
+    if attackers[id].attacking in blocks:
+        raise BadInput("the attacked permanent is also a blocker")
+
+    targets = {each.attacking for each in attackers.values()}
+    idle = [each.id for each in field.controlled_by(defender) if is_creature(each) and each.id not in targets]
+    blockers = [
+        field.creature(each, triggers=False, tapped=field.cards[each].tapped and each not in blocks)
+        for each in dict.fromkeys([*gang, *blocks, *idle])
+    ]
+    deserted = [each for each in attackers if each in blocked and each not in blocks.values()]
+    departed = {f"gone-{place}": each for place, each in enumerate(deserted, 1)}
+    blockers += [Creature(id=each, name="Departed blocker", power=0, toughness=1) for each in departed]
+    rules = "ordered" if asked.damage_assignment_mode == "ordered" else "current"
+    scenario = field.scenario(attackers, blockers, defender, departed, blocks=blocks | departed, rules=rules)
+    return scenario, _combat(scenario, field, id)
+
+
+def _is_attacked(field: Battlefield, attacker: str, id: str) -> bool:
+    """Whether an entry of `blockerIds` is there as the planeswalker under attack, and not as a blocker."""
+    card = field.cards[id]
+    return id == field.cards[attacker].attack_target_id or (has_type(card, "planeswalker") and not is_creature(card))
+
+
+def _as_asked(
+    attacker: Creature, asked: Asked, field: Battlefield, walkers: list[str], trusting_prompt: bool
+) -> Creature:
+    card = field.cards[attacker.id]
+    changes: dict[str, object] = {}
+    if card.attack_target_id is None:
+        changes["attacking"] = next((each for each in (*walkers, asked.defender_id) if each in field.cards), None)
+    if trusting_prompt or number(card.power) is None:
+        changes["power"] = asked.total_damage
+    if trusting_prompt or is_hidden(card):
+        abilities = [each for each in attacker.abilities if each != "deathtouch"]
+        abilities += ["deathtouch"] * asked.attacker_has_deathtouch
+        changes["abilities"] = abilities + ["trample"] * (is_hidden(card) and asked.defender_id is not None)
+    return attacker.replace(**changes) if changes else attacker
+
+
+def _blocks(
+    field: Battlefield, attackers: Collection[str], id: str, gang: list[str], trusting_prompt: bool
+) -> dict[str, str]:
+    """A creature that blocks several is counted against the attacker in question."""
+    shown = [(each.blocker_id, each.attacker_id) for each in field.view.combat_assignments]
+    shown = [(blocker, attacker) for blocker, attacker in shown if blocker in field.cards and attacker in attackers]
+    own = gang if trusting_prompt or not shown else [blocker for blocker, attacker in shown if attacker == id]
+    return {blocker: attacker for blocker, attacker in shown if attacker != id} | dict.fromkeys(own, id)
+
+
+def _combat(scenario: Scenario, field: Battlefield, attacker: str) -> Combat:
+    """Marked damage is put back in full: a scenario cannot hold a living creature with lethal damage."""
+    outcome = Combat.after_blocks(scenario, scenario.blocks, scenario.tricks, triggers=False).outcome
+    fighters = {
+        id: fighter._replace(damage=max(field.cards[id].damage or 0, 0)) if id in field.cards else fighter
+        for id, fighter in outcome.fighters.items()
+    }
+    strikes = fighters[attacker].strikes
+    first = strikes(FIRST) and (field.view.step != COMBAT_DAMAGE or not strikes(REGULAR))
+    return Combat(replace(outcome, fighters=fighters), (FIRST, REGULAR) if first else (REGULAR,))

@@ -1,0 +1,63 @@
+"""JSON Schema for the messages and the scenario file, generated from the models that read them."""
+
+from typing import Any
+
+from pydantic import BaseModel
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
+from pydantic_core import core_schema
+
+from protocol.errors import unknown
+from protocol.rules.scenario import Scenario
+from protocol.wire import FlatResponse, Prompt
+from protocol.wire.envelopes import MESSAGES
+from protocol.wire.prompts import PROMPT_ANSWERED_BY
+
+_MESSAGES: tuple[type[BaseModel], ...] = (*MESSAGES.values(), Prompt, FlatResponse)
+
+
+class _Plain(GenerateJsonSchema):
+    """Nothing that trips a strict validator or clutters generated code."""
+
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False
+
+    def tagged_union_schema(self, schema: core_schema.TaggedUnionSchema) -> JsonSchemaValue:
+        return {"oneOf": super().tagged_union_schema(schema)["oneOf"]}
+
+
+def json_schema(root: str = "Message") -> dict[str, Any]:
+    """Every definition, in a document that validates the one named `root`: by default, any message of combat."""
+    models: list[type[BaseModel]] = [*_MESSAGES, Scenario]
+    _, schema = models_json_schema([(each, "validation") for each in models], schema_generator=_Plain)
+    definitions = schema["$defs"]
+    definitions["Message"] = {
+        "title": "Message",
+        "description": "Any message of combat.",
+        "anyOf": [_reference(model.__name__) for model in _MESSAGES],
+    }
+    definitions["Action"]["allOf"] = [
+        {"if": _has("type", {"const": prompt}), "then": _has("output", _has("type", {"const": answer}))}
+        for answer, prompt in PROMPT_ANSWERED_BY.items()
+    ]
+    scenario = definitions["Scenario"]
+    scenario["description"] = "A scenario file: a board, and the plays made on it."
+    shorthand = {"type": "string", "description": 'A creature in one line: "Rhino 4/4 double strike, trample"'}
+    for side in ("attackers", "blockers"):
+        scenario["properties"][side]["items"] = {"anyOf": [_reference("Creature"), shorthand]}
+    name = next((name for name in definitions if name.lower() == root.lower()), None)
+    if name is None:
+        raise unknown("definition", root, definitions)
+    return {
+        "$schema": _Plain.schema_dialect,
+        "title": f"Combat Lab {name}",
+        "allOf": [_reference(name)],
+        "$defs": definitions,
+    }
+
+
+def _reference(name: str) -> dict[str, str]:
+    return {"$ref": f"#/$defs/{name}"}
+
+
+def _has(key: str, schema: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "object", "properties": {key: schema}}

@@ -1,0 +1,256 @@
+import pytest
+
+from tests.referee.logs import block, block_prompt, card, judged, permanent, state, without
+
+APE, ASP, BEAR, BOAR = card("ape"), card("asp"), card("bear"), card("boar")
+FLYER = card("ape", keywords=["Flying"], text="Flying")
+HOME, ONE, OTHER = [], [("bear", "ape")], [("boar", "asp")]
+BOTH = [("bear", "ape"), ("bear", "asp")]
+LURE = "All creatures able to block Ape do so."
+
+
+def exchange(pairs, *cards, **fields):
+    """Ape and Asp attack Bear and Boar; `cards` replace these or join them."""
+    everyone = {each["id"]: each for each in (APE, ASP, BEAR, BOAR, *cards)}
+    return judged(state(*everyone.values()), block_prompt(["ape", "asp"], ["bear", "boar"], **fields), block(*pairs))
+
+
+def status(*arguments, **fields):
+    return exchange(*arguments, **fields).verdict.status
+
+
+def aura(text, host):
+    return permanent("aura", "Enchantment", f"Enchant creature\n{text}", attachedTo=host)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "When Ape enters, draw a card.",
+        "Other creatures you control get +1/+1 and have trample.",
+        "Whenever Ape blocks or becomes blocked, it gets +1/+1 until end of turn.",
+        "Whenever Ape becomes blocked by a creature, destroy that creature.",
+        "Whenever Ape attacks and isn't blocked, draw a card.",
+        "{T}: Ape deals 1 damage to target attacking or blocking creature.",
+        "{2}: Target creature can't block this turn.",
+        'When this creature enters, create a 1/1 Rat creature token with "This token can\'t block."',
+        "Ape attacks each combat if able.",
+        "Ape can't attack unless defending player controls an Island.",
+        "Ape can attack as though it didn't have defender.",
+        "Ape has flying as long as you control an artifact.",
+        "Prevent all combat damage that would be dealt to Ape by creatures blocking it.",
+        "Blocking creatures you control get +0/+2.",
+        "Ward {2}",
+        "Ninjutsu {1} ({1}, Return an unblocked attacker you control to hand: Put this card onto the battlefield.)",
+        "Crew 2",
+    ],
+)
+def test_harmless_text_spoils_nothing(text):
+    cards = card("ape", text=text), card("bear", text=text.replace("Ape", "Bear"))
+    assert [status(pairs, *cards) for pairs in (HOME, ONE, BOTH)] == ["legal", "legal", "illegal"]
+
+
+@pytest.mark.parametrize(
+    ("cards", "expected"),
+    [  # the verdicts on HOME, ONE, OTHER and BOTH
+        ([aura("Enchanted creature can't attack or block.", "bear")], "legal unknown legal illegal"),
+        ([aura("Enchanted creature can't be blocked except by Walls.", "ape")], "legal unknown legal illegal"),
+        ([aura("Enchanted creature can't block.", "ape")], "legal legal legal illegal"),
+        ([aura("All creatures able to block enchanted creature do so.", "ape")], "unknown unknown unknown illegal"),
+        ([aura("Enchanted creature blocks each combat if able.", "bear")], "unknown legal unknown illegal"),
+        ([aura("Enchanted creature gets +1/+1 and must be blocked if able.", "ape")], "unknown legal unknown illegal"),
+        (
+            [aura("Enchanted creature can block an additional creature each combat.", "bear")],
+            "legal legal legal unknown",
+        ),
+        ([aura("Enchanted creature gets +2/+2.", "bear")], "legal legal legal illegal"),
+        ([aura("Enchanted creature has flying.", "ape")], "legal unknown legal illegal"),
+        ([aura("Enchanted creature has flying.", "ape"), FLYER], "legal illegal legal illegal"),
+        (
+            [permanent("boots", "Artifact", "Equipped creature can't be blocked.\nEquip {2}")],
+            "legal legal legal illegal",
+        ),
+        (
+            [permanent("boots", "Artifact", "Equipped creature can't be blocked."), APE | {"attachmentIds": ["boots"]}],
+            "legal unknown legal illegal",
+        ),
+        (
+            [permanent("law", "Enchantment", "No more than one creature can block each combat.")],
+            "legal unknown unknown illegal",
+        ),
+        (
+            [permanent("law", "Enchantment", "Creatures you control can't be blocked.", "p0")],
+            "legal unknown unknown illegal",
+        ),
+        (
+            [permanent("law", "Enchantment", "Creatures you control can't be blocked.", "p1")],
+            "legal legal legal illegal",
+        ),
+        ([permanent("law", "Enchantment", "Creatures can't block.", phasedOut=True)], "legal legal legal illegal"),
+        ([card("bear", text="Bear can block any number of creatures.")], "legal legal legal unknown"),
+        ([card("boar", text="Boar can block any number of creatures.")], "legal legal legal illegal"),
+        ([card("bear", text="Bear can't block unless you control a Forest.")], "legal unknown legal illegal"),
+        ([card("bear", text="As long as you have 5 or less life, Bear can't block.")], "legal unknown legal illegal"),
+        (
+            [card("ape", text="Creatures with power less than Ape's power can't block it.")],
+            "legal unknown legal illegal",
+        ),
+        (
+            [card("ape", text="Whenever Ape attacks, target creature can't block this turn.")],
+            "legal unknown unknown illegal",
+        ),
+        ([card("ape", keywords=["Landwalk:Land.Legendary:legendary land"])], "legal unknown legal illegal"),
+        ([card("ape", keywords=["Protection:Card.cmcGE3:mana value 3 or greater"])], "legal unknown legal illegal"),
+        (
+            [card("ape", keywords=["Protection:Card.MultiColor:multicolored"]), BEAR | {"color": "WG"}],
+            "legal illegal legal illegal",
+        ),
+        ([card("ape", text="Sneaky (This creature can't be blocked by tokens.)")], "legal unknown legal illegal"),
+        ([FLYER, card("bear", text="Bear can block Dragons as though it had reach.")], "legal unknown legal illegal"),
+        ([{"id": "bear", "visibility": "hidden"}], "legal unknown legal illegal"),
+        ([card("bear", text="Bear can't block.", isFaceDown=True)], "legal legal legal illegal"),
+        ([card("bear", "*/*")], "legal legal legal illegal"),
+        ([card("bear", "*/*"), card("ape", keywords=["Skulk"])], "legal unknown legal illegal"),
+        ([without(BEAR, "color"), card("ape", keywords=["Fear"])], "legal unknown legal illegal"),
+        ([card("ape", text="Flying")], "legal legal legal illegal"),  # lost
+        ([card("ape", keywords=["Flying"])], "legal illegal legal illegal"),  # granted
+        ([without(FLYER, "keywords")], "legal illegal legal illegal"),
+        ([card("bear", text="Flying\nBear can't block.")], "legal unknown legal illegal"),
+        (
+            [card("bear", text="Bear can't block."), aura("Enchanted creature loses all abilities.", "bear")],
+            "legal unknown legal illegal",
+        ),
+        (
+            [card("bear", text="Bear can't block."), aura("Enchanted creature loses all abilities.", "ape")],
+            "legal illegal legal illegal",
+        ),
+        (
+            [card("bear", text="Bear can't attack or block alone."), card("boar", text="Boar can't attack or block.")],
+            "legal illegal illegal illegal",
+        ),
+        ([card("bear", text="Bear attacks or blocks each combat if able.")], "illegal legal illegal illegal"),
+        ([card("ape", text="Level up {1}\nLEVEL 2-3\nIslandwalk")], "legal legal legal illegal"),
+        ([card("ape", text="Level up {1}\nLEVEL 2-3\nApe can't be blocked.")], "legal unknown legal illegal"),
+        ([card("ape", keywords=["Protection:Card.ChosenColor"])], "legal unknown legal illegal"),
+        ([APE | {"attachmentIds": ["unseen"]}], "unknown unknown unknown unknown"),
+        ([APE | {"attackingPlayerId": "p0"}], "legal legal legal illegal"),
+        ([card("bear", tapped=True)], "legal illegal legal illegal"),
+        (
+            [
+                card("bear", tapped=True),
+                permanent("law", "Enchantment", "Tapped creatures you control can block as though they were untapped."),
+            ],
+            "legal unknown legal illegal",
+        ),
+    ],
+)
+def test_a_doubt_spoils_only_what_depends_on_it(cards, expected):
+    assert " ".join(status(pairs, *cards) for pairs in (HOME, ONE, OTHER, BOTH)) == expected
+
+
+def test_the_attacking_half_of_a_restriction_casts_no_doubt():
+    assert status([*ONE, *OTHER], card("bear", text="Bear can't attack or block alone.")) == "legal"
+
+
+def test_a_creature_that_the_state_lacks_is_in_doubt():
+    for pairs, expected in [(ONE, "legal"), ([("boar", "ape")], "unknown")]:
+        found = judged(state(APE, BEAR), block_prompt(["ape"], ["bear", "boar"]), block(*pairs))
+        assert found.verdict.status == expected and "names boar" in found.disagreements[0].message
+
+
+def test_unknown_gives_the_text_that_it_rests_on():
+    cards = aura("Enchanted creature can't block.", "bear"), card("boar", text="Boar can't block Elves.")
+    [reason] = exchange(ONE, *cards).verdict.unknowns
+    assert "Aura" in reason and "Enchanted creature can't block." in reason
+
+
+def test_a_requirement_is_in_doubt_only_if_every_way_to_meet_it_is():
+    lured = card("ape", text=LURE), aura("Enchanted creature can't block.", "bear")
+    assert status([("boar", "ape")], *lured) == "unknown"
+    assert status(HOME, *lured) == "illegal"
+
+
+@pytest.mark.parametrize(
+    ("cards", "entry", "pairs", "expected", "words"),
+    [
+        ([FLYER], {}, ONE, "illegal", "The prompt lets Bear and Boar block Ape"),
+        ([], {"validBlockerIds": ["boar"]}, ONE, "unknown", "The board lets Bear block Ape"),
+        ([], {"validBlockerIds": ["boar"]}, OTHER, "legal", "The board lets Bear block Ape"),
+        ([card("ape", keywords=["Menace"])], {}, ONE, "illegal", "the board, 2 or more"),
+        ([], {"minBlockers": 2}, ONE, "unknown", "the board, 1 or more"),
+        ([], {"minBlockers": 2}, [*ONE, ("boar", "ape")], "legal", "the board, 1 or more"),
+        ([], {"mustBeBlocked": True}, ONE, "unknown", "The prompt says that Ape must be blocked"),
+        ([], {"mustBeBlocked": True}, HOME, "unknown", "The prompt says that Ape must be blocked"),
+        ([card("ape", text=LURE)], {}, ONE, "illegal", "The board says that Ape must be blocked"),
+        ([APE | {"isAttacking": False}], {}, ONE, "legal", "the last state does not"),
+        ([BOAR | {"phasedOut": True}], {}, ONE, "legal", "The prompt lets boar block"),
+        ([BOAR | {"phasedOut": True}], {}, OTHER, "illegal", "The prompt lets boar block"),
+        ([APE | {"attackingPlayerId": "p2"}], {}, ONE, "illegal", "another player"),
+    ],
+)
+def test_a_prompt_that_does_not_match_its_board(cards, entry, pairs, expected, words):
+    found = exchange(pairs, *cards, each={"ape": entry})
+    disagreement = found.disagreements[0]
+    assert found.verdict.status == expected
+    assert disagreement.kind == "promptMismatch" and words in disagreement.message
+
+
+def test_forge_may_leave_out_what_a_lure_or_an_aura_holds():
+    each = {"ape": {"mustBeBlocked": True}, "asp": {"validBlockerIds": []}}
+    assert not exchange(HOME, card("ape", text=LURE), each=each).disagreements
+    each = {id: {"validBlockerIds": ["boar"]} for id in ("ape", "asp")}
+    assert not exchange(HOME, aura("Enchanted creature can't block.", "bear"), each=each).disagreements
+
+
+def test_an_id_that_was_not_offered_is_illegal_though_the_board_allows_it():
+    assert status([("bull", "ape")], card("bull")) == "illegal"
+    assert status([("ghost", "ape")]) == status([("bear", "ghost")]) == "illegal"
+
+
+def bare(pairs, entry=None, **fields):
+    return judged(
+        block_prompt(["ape", "asp"], ["bear", "boar"], each={"ape": entry or {}}, **fields), block(*pairs)
+    ).verdict
+
+
+@pytest.mark.parametrize(
+    ("entry", "pairs", "expected"),
+    [
+        ({}, ONE, "legal"),
+        ({}, BOTH, "illegal"),
+        ({"validBlockerIds": []}, ONE, "illegal"),
+        ({"minBlockers": 0}, ONE, "legal"),
+        ({"minBlockers": 2}, ONE, "illegal"),
+        ({"maxBlockers": 1}, [*ONE, ("boar", "ape")], "illegal"),
+        ({"mustBeBlocked": True}, HOME, "illegal"),
+        ({"mustBeBlocked": True}, ONE, "legal"),
+        ({"mustBeBlocked": True, "minBlockers": 3}, HOME, "legal"),
+    ],
+)
+def test_a_bare_prompt_is_judged_by_its_fields_with_caveats(entry, pairs, expected):
+    verdict = bare(pairs, entry)
+    assert verdict.status == expected and "can't block alone" in verdict.caveats[0]
+    assert any("lure" in caveat for caveat in verdict.caveats) == ("mustBeBlocked" in entry)
+
+
+def test_other_speakers():
+    limits = [{"blockerId": "bear", "maxAssignments": 2}, {"blockerId": "boar", "maxAssignments": 1}]
+    assert bare(BOTH, blockerAssignmentLimits=limits).status == "unknown"
+    assert bare(ONE * 2, blockerAssignmentLimits=limits).status == "illegal"
+    assert "blockRequirements" in bare(ONE, blockRequirements=[{"blockerId": "boar"}]).caveats[-1]
+    asked = block_prompt(["ape"], ["bear"])
+    del asked["prompt"]["input"]["attackers"][0]["mustBeBlocked"]
+    found = judged(state(card("ape", text=LURE), BEAR), asked, block())
+    assert found.verdict.status == "illegal" and not found.disagreements
+
+
+def test_an_old_state_casts_doubt_but_decides_nothing():
+    def after_a_lost_state(pairs, bear):
+        return judged(
+            state(APE, bear, BOAR), '{"kind":"state","sta', block_prompt(["ape"], ["bear", "boar"]), block(*pairs)
+        ).verdict.status
+
+    timid = card("bear", text="Bear can't block alone.")
+    assert after_a_lost_state(ONE, timid) == "unknown"
+    assert after_a_lost_state([*ONE, ("boar", "ape")], timid) == "legal"
+    assert after_a_lost_state(ONE, card("bear", tapped=True)) == "legal"

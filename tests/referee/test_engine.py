@@ -1,0 +1,153 @@
+import json
+from itertools import islice
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings, strategies
+
+from protocol import BadInput, IllegalPlay, Scenario
+from protocol.referee import BlockQuestion, Engine, check_log, read_question, state_of
+from protocol.wire import ErrorMessage, read_message
+from tests.boards import DAMAGE, REQUIREMENTS, boards
+
+CASES = Path(__file__).parents[1] / "cases"
+
+
+def send(engine, play, judged):
+    """Answer through real JSON, and note the engine's verdict."""
+    question = engine.question
+    replies = engine.receive(question.respond(play).dumps())
+    refused = isinstance(replies[0], ErrorMessage) or bool(
+        engine.prompt and getattr(engine.prompt.input, "error", None)
+    )
+    judged.append("illegal" if refused else "legal")
+    return not refused
+
+
+def assert_checks_clean(engine, judged):
+    report = check_log(engine.dumps().encode())
+    assert [exchange.verdict.status for exchange in report.exchanges] == judged, report
+    assert not report.problems and not report.tally["disagreement"], report
+    assert all(exchange.question.scenario for exchange in report.exchanges)
+
+
+@pytest.mark.parametrize("name", ["rules", "forge", "disputed", "solver"])
+def test_every_case_plays_as_the_rules_say_and_checks_clean(name):
+    for line in (CASES / f"{name}.jsonl").read_text(encoding="utf-8").splitlines():
+        scenario = Scenario.read(json.loads(line)["scenario"])
+        engine, judged = Engine(scenario), []
+        try:
+            expected = scenario.resolve()
+        except IllegalPlay:
+            expected = None
+        going = send(engine, scenario.blocks, judged)
+        assert going == scenario.legal_blocks.check(scenario.blocks).legal
+        while going and (question := engine.question):
+            splits = (expected or scenario).splits.get(question.combat.step, {})
+            going = send(engine, splits.get(question.asked.attacker_id, question.legal.filled({})), judged)
+        if expected:
+            assert engine.outcome.to_json() == expected.to_json()
+        assert_checks_clean(engine, judged)
+
+
+OVERRUN = ["trample over planeswalkers"] * 3 + ["trample", "double strike", "first strike", "deathtouch"]
+
+
+@settings(derandomize=True, deadline=None, max_examples=300, database=None)
+@given(
+    boards(3, 4) | boards(3, 3, DAMAGE) | boards(4, 4, REQUIREMENTS) | boards(4, 2, OVERRUN),
+    strategies.randoms(use_true_random=True),
+)
+def test_random_answers_get_the_same_verdict_from_engine_and_log(board, random):
+    ids = [each["id"] for each in (*board["attackers"], *board["blockers"])]
+    tricks = [{"remove": True}, {"damage": 1}, {"power": 2, "toughness": -1}, {"abilities": ["trample", "deathtouch"]}]
+    board["tricks"] = [{"target": random.choice(ids), **trick} for trick in random.sample(tricks, random.randint(0, 2))]
+    board["tricks"] += [{"target": each["id"], "remove": True} for each in board["permanents"] if random.random() < 0.2]
+    engine, judged = Engine(Scenario.read(board)), []
+    while question := engine.question:
+        legal = question.legal
+        if isinstance(question, BlockQuestion):
+            guess = {each: random.choice([*legal.attacks]) for each in legal.blockers if random.random() < 0.7}
+        else:
+            points = random.choices(question.asked.offered, k=legal.total)
+            guess = {id: points.count(id) for id in points}
+        if not send(engine, guess, judged):
+            assert send(engine, random.choice(list(islice(legal, 40))), judged)
+    assert_checks_clean(engine, judged)
+
+
+@settings(derandomize=True, deadline=None, max_examples=100, database=None)
+@given(boards(3, 3))
+def test_a_board_survives_the_wire(board):
+    scenario = Scenario.read(board)
+    question = read_question(BlockQuestion.on(scenario).prompt.dumps(), state_of(scenario).dumps())
+    assert question.legal.attacks == scenario.legal_blocks.attacks
+    assert not question.disagreements and not question.doubts
+    for id, creature in scenario.creatures.items():
+        untouched = {"value": None, "tapped": creature.tapped and id.startswith("b")}
+        assert question.scenario.creatures[id] == creature.replace(**untouched)
+
+
+@pytest.fixture
+def engine():
+    return Engine(Scenario(["Rhino 4/4 trample, menace"], ["Bear 2/2", "Elf 1/1"]))
+
+
+@pytest.fixture
+def splitting(engine):
+    engine.receive(engine.question.respond({"b1": "a1", "b2": "a1"}))
+    return engine
+
+
+def split(*entries, id=2):
+    assignments = [{"assigneeId": assignee, "damage": damage} for assignee, damage in entries]
+    return {"promptId": id, "output": {"type": "combatDamageAssignmentDecision", "assignments": assignments}}
+
+
+def test_an_illegal_block_is_asked_for_again_with_the_reason(engine):
+    [reply] = engine.receive(engine.question.respond({"b1": "a1"}))
+    assert reply.prompt.prompt_id == 2 and "702.111b" in reply.prompt.input.error
+    assert reply.for_player == "player-1"
+
+
+@pytest.mark.parametrize(
+    ("response", "player", "code", "words"),
+    [
+        (split(("b1", 4), id=1), None, "stalePrompt", "2"),
+        (split(("b1", 4)), "player-1", "wrongPlayer", "player-0"),
+        (split(("b1", 4)) | {"fromPlayer": "player-1"}, None, "wrongPlayer", "player-0"),
+        ({"promptId": 2, "output": {"type": "declareBlockers", "assignments": []}}, None, "wrongPromptType", ""),
+        ({"promptId": 2, "action": {"type": "chooseAction", "output": {"type": "pass"}}}, None, "wrongPromptType", ""),
+        (split(("b1", "4")), None, "invalidShape", "assignments[0].damage"),
+        (split(("b1", 4), id="2"), None, "invalidShape", "promptId"),
+        ("{", None, "invalidShape", "JSON"),
+        ([], None, "invalidShape", "object"),
+        (split(("b1", 2), ("player-1", 2)), None, "invalidShape", "702.19b"),
+        (split(("b1", 4), ("a9", 0)), None, "invalidShape", "did not offer a9"),
+        (split(("b1", 2), ("b1", 2)), None, "invalidShape", "2 times"),
+        (split(("b1", 5), ("b2", -1)), None, "invalidShape", "negative"),
+    ],
+)
+def test_a_refused_answer_changes_nothing(splitting, response, player, code, words):
+    before = splitting.prompt
+    [reply] = splitting.receive(response, player)
+    assert reply.error.code == code and words in reply.error.message
+    assert splitting.prompt == before and splitting.outcome is None
+    splitting.receive(split(("b1", 2), ("b2", 1), ("player-1", 1)))
+    assert splitting.outcome.dead == ("b1", "b2") and splitting.outcome.life["player-1"] == 19
+    report = check_log(splitting.transcript)
+    assert report.exchanges[-1].verdict.legal and not report.tally["disagreement"]
+
+
+def test_nothing_is_open_after_the_outcome(splitting):
+    splitting.receive(split(("b1", 4)))
+    assert splitting.prompt is None
+    assert splitting.receive(split(("b1", 4)))[0].error.code == "stalePrompt"
+    assert [read_message(each).to_json() for each in splitting.transcript] == splitting.transcript
+
+
+def test_a_power_that_the_wire_cannot_carry_is_refused_by_name():
+    engine = Engine(Scenario([f"{2**31}/1 trample"], ["1/1"]))
+    with pytest.raises(BadInput, match="totalDamage"):
+        engine.receive(engine.question.respond({"b1": "a1"}))
+    assert engine.prompt.prompt_id == 1

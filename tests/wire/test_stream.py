@@ -1,0 +1,107 @@
+import gzip
+import io
+import json
+
+import pytest
+
+from protocol import BadInput
+from protocol.wire import stream
+from protocol.wire.stream import Damage, read_entries
+from tests.referee.logs import GAME, lines
+
+MESSAGES = [*GAME, {"kind": "chat", "text": 'Ælfred: {"kind": "state"} ]\u2028'}]
+LINES = [json.dumps(each, ensure_ascii=False) for each in MESSAGES]
+PRETTY = [json.dumps(each, indent=2) for each in MESSAGES]
+FORMS = {
+    "lines": "\n".join(LINES) + "\n",
+    "no last newline": "\n".join(LINES),
+    "CRLF and empty lines": "\r\n\r\n".join(LINES),
+    "CR": "\r".join(LINES),
+    "back to back": "".join(LINES),
+    "array": json.dumps(MESSAGES),
+    "array of lines": "[\n" + ",\n".join(LINES) + "\n]",
+    "pretty array": json.dumps(MESSAGES, indent=4),
+    "pretty documents": "\n".join(PRETTY),
+    "sorted keys": "\n".join(json.dumps(each, sort_keys=True) for each in MESSAGES),
+}
+
+
+@pytest.fixture(params=[7, 1 << 18], autouse=True)
+def chunk(request, monkeypatch):
+    """Small chunks put a boundary inside everything."""
+    monkeypatch.setattr(stream, "_CHUNK", request.param)
+
+
+def read(data):
+    entries = list(read_entries(io.BytesIO(data)))
+    damaged = [each.line for each in entries if isinstance(each, Damage)]
+    return [each.whole() for each in entries if not isinstance(each, Damage)], damaged
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_every_form_reads_alike(form, encoding, pack):
+    assert read(pack(FORMS[form].encode(encoding))) == (MESSAGES, [])
+
+
+def test_a_message_is_numbered_by_its_first_line():
+    entries = list(read_entries("\n\n".join(PRETTY[:2])))
+    assert [each.line for each in entries] == [1, PRETTY[0].count("\n") + 3]
+
+
+@pytest.mark.parametrize("documents", [LINES, PRETTY])
+@pytest.mark.parametrize("glue", ["\n", ""])
+def test_a_message_cut_anywhere_costs_only_itself(documents, glue):
+    for end in range(1, len(documents[3]), 13):
+        text = "\n".join([*documents[:3], documents[3][:end] + glue + documents[4], *documents[5:]])
+        line = "\n".join(documents[:3]).count("\n") + 2
+        assert read(text.encode()) == (MESSAGES[:3] + MESSAGES[4:], [line]), end
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        "hello",
+        "42",
+        "null",
+        '{"a":' * 5000,
+        '{"a":' + "9" * 5000 + "}",
+        LINES[0].replace(":", ";", 9),
+        "{'a': 1}",
+        "[INFO] hello",
+    ],
+)
+def test_each_bad_line_is_reported_and_the_rest_read(bad):
+    assert read(lines(LINES[0], bad, bad, LINES[1])) == (MESSAGES[:2], [2, 3])
+
+
+def test_a_truncated_archive_gives_what_it_has():
+    packed = gzip.compress(lines(*MESSAGES))
+    messages, damaged = read(packed[: len(packed) * 9 // 10])
+    assert len(messages) >= 3 and messages == MESSAGES[: len(messages)] and set(damaged) == {len(messages) + 1}
+    for end in (2, 5, 12):
+        assert read(packed[:end]) == ([], [1])
+
+
+class Endless(io.RawIOBase):
+    def __init__(self, start, filler):
+        self.start, self.filler = io.BytesIO(start), filler
+
+    def read(self, size):
+        return self.start.read(size) or self.filler * size
+
+
+@pytest.mark.parametrize(
+    ("start", "filler"), [(b'{"kind":"', b"x"), (b"junk", b"x"), (b"    ", b" "), (b"{}\n\n", b"\n")]
+)
+def test_an_endless_line_is_refused(start, filler, monkeypatch):
+    monkeypatch.setattr(stream, "MAX_MESSAGE_CHARACTERS", 10_000)
+    with pytest.raises(BadInput, match="too long"):
+        list(read_entries(Endless(start, filler)))
+
+
+def test_an_archive_that_expands_without_bound_is_refused(monkeypatch):
+    monkeypatch.setattr(stream, "MAX_MESSAGE_CHARACTERS", 10_000)
+    with pytest.raises(BadInput, match="expands"):
+        read(gzip.compress(b"{}\n" * 100_000))
