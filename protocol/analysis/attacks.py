@@ -20,7 +20,7 @@ from protocol.rules.creature import Creature
 from protocol.rules.verdict import listed
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class BestAttack:
     """The attackers to send, and the defender's best reply to them."""
 
@@ -28,7 +28,7 @@ class BestAttack:
     reply: Solution
     proven: bool
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         names = listed([self.reply.board.names[id] for id in self.attackers], most=12)
         advice = f"Attack with {names}. The best reply: {self.reply}." if names else "No attack gains anything."
         return f"{advice} This weighs this combat only{'' if self.proven else ', and is not proven'}."

@@ -37,10 +37,11 @@ class Search:
 
     def losing(self) -> None:
         """Search all blocks, on a board where none survives."""
-        if self.proven and may_end_early(self.muster):
+        self._through([losing_late(self.muster), *losing_early(self.muster)], None)
+        if self.proven and not self.satisfied and may_end_early(self.muster):
             self.muster = Muster(self.muster.board, self.budget.half(), thorough=True)
             self.proven = self.muster.complete
-        self._through([*losing_early(self.muster), losing_late(self.muster)], None)
+            self._through([losing_late(self.muster), *losing_early(self.muster)], None)
 
     def _through(self, cases: Iterable[Case], min_life: int | None) -> None:
         try:

@@ -7,7 +7,6 @@ turns the choice among them into packing problems, and `search` solves those.
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from time import perf_counter
-from typing import Any
 
 from protocol.analysis.muster import Muster
 from protocol.analysis.search import Found, Search
@@ -16,24 +15,25 @@ from protocol.rules.best_split import Score
 from protocol.rules.board import Board
 from protocol.rules.combat import Combat
 from protocol.rules.constraints import Blocks
+from protocol.rules.drawn import Drawn
 from protocol.rules.outcome import Outcome
 from protocol.rules.verdict import describe_blocks, listed
 
 SECONDS = 10.0
 
 
-@dataclass(frozen=True)
-class Solution:
+@dataclass(frozen=True, repr=False)
+class Solution(Drawn):
     """A block, and how it fares against the attacker's best splits."""
 
-    board: Board = field(repr=False)
+    board: Board
     blocks: Blocks
     score: Score
     assured_life: int
     """The least life that any split would leave: lower than `score.life` if the attacker prefers a kill."""
     proven: bool
     """False if time ran out, so that there may be a better one."""
-    seconds: float = field(repr=False, compare=False)
+    seconds: float = field(compare=False)
 
     @cached_property
     def outcome(self) -> Outcome:
@@ -71,9 +71,6 @@ class Solution:
 
     def _repr_html_(self) -> str:
         return self.outcome._repr_html_()
-
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(str(self))
 
 
 def best_block(board: Board, *, min_life: int = 1, seconds: float = SECONDS) -> Solution:

@@ -40,7 +40,7 @@ class LegalBlocks(Constraints):
 
     names: Mapping[str, str] = field(default_factory=dict, repr=False)
     caveats: tuple[str, ...] = ()
-    board: Board | None = field(default=None, repr=False)
+    board: Board | None = field(default=None, repr=False, compare=False)
 
     @classmethod
     def on(cls, board: Board) -> "LegalBlocks":

@@ -52,7 +52,7 @@ class Permanent(Model):
     counters: Positive = Field(description="Loyalty or defense")
 
 
-class Board(Model, Drawn):
+class Board(Drawn, Model):
     """Who attacks, who could block, and what is at stake."""
 
     attackers: Side = ()
@@ -103,6 +103,10 @@ class Board(Model, Drawn):
             if creature.damage and Fighter.of(creature).death:
                 raise BadInput(f"{self.names[creature.id]} already has lethal damage, and would have died (704.5g)")
         return self
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        """As `replace`: pydantic's own copy would keep what was cached about the old board."""
+        return self.replace(**(update or {}))
 
     @cached_property
     def creatures(self) -> Mapping[str, Creature]:

@@ -1,7 +1,5 @@
 """Objects that draw themselves in a notebook."""
 
-from typing import Any
-
 
 class Drawn:
     """Shown as a picture where HTML is possible, and otherwise as its `str`."""
@@ -11,5 +9,5 @@ class Drawn:
 
         return picture(self)
 
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(str(self))
+    def __repr__(self) -> str:
+        return str(self)

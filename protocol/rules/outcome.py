@@ -93,9 +93,6 @@ class Outcome(Drawn):
             "winner": self.winner,
         }
 
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__}: {self.summary}>"
-
     def __str__(self) -> str:
         lines = [f"Blocks: {describe_blocks(self.blocks, self.board.names)}."]
         for title, events in self.steps.items():

@@ -3,8 +3,9 @@
 Were it not for minimums ("two blockers or none") and "can't block alone", this would be an assignment
 problem: seat each blocker at an attacker or at home. So we solve that easier problem, paying for a
 must-be-blocked attacker in instalments, one for each blocker of its minimum. If the answer happens to obey
-every restriction, it is the best. If not, it still bounds the best, and we branch on what it broke: the
-attacker gets its full minimum or nobody; the lone blocker gets company or stays home.
+every restriction, it is the best. If not, it still bounds the best, sending the offenders home gives
+something to beat, and we branch on what it broke: the attacker gets its full minimum or nobody; the lone
+blocker gets company or stays home.
 
 The same search finds the legal block nearest to a given one, with closeness as a tie-break.
 """
@@ -40,6 +41,10 @@ def better_blocks(
 
     The last meets the most requirements and, among such, changes the fewest blockers from `near`.
     """
+
+    def kept(blocks: Blocks) -> int:
+        return 0 if near is None else sum(blocks.get(each) == near.get(each) for each in rules.blockers)
+
     everyone = len(rules.blockers) if near is not None else 0
     best = (meeting, -1)
     branches = [(_Branch(pins or {}), (float("inf"), 0))]
@@ -48,17 +53,17 @@ def better_blocks(
         if bound <= best or not (relaxed := _relax(rules, branch, near, budget)):
             continue
         blocks, met, part_met = relaxed
-        kept = 0 if near is None else sum(blocks.get(each) == near.get(each) for each in rules.blockers)
-        bound = (met, everyone if part_met else kept)
-        if bound <= best:
-            continue
-        if undermanned := rules.wrong_sizes(blocks):
+        bound = (met, everyone if part_met else kept(blocks))
+        undermanned = rules.wrong_sizes(blocks)
+        repaired = {blocker: attacker for blocker, attacker in blocks.items() if attacker not in undermanned}
+        obeys = not rules.lonely(repaired) and all(repaired.get(each) == pin for each, pin in branch.pins.items())
+        if obeys and (merit := (rules.met_by(repaired), kept(repaired))) > best:
+            best = merit
+            yield repaired
+        if undermanned:
             branches += [(child, bound) for child in _man_or_ignore(rules, branch, undermanned[0], near)]
         elif rules.lonely(blocks):
             branches += [(child, bound) for child in _join_or_bench(rules, branch, *blocks)]
-        else:
-            best = (met, kept)
-            yield blocks
 
 
 def _man_or_ignore(rules: Constraints, branch: _Branch, attacker: str, near: Blocks | None) -> list[_Branch]:

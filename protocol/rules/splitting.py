@@ -48,7 +48,7 @@ class LegalSplits:
         for each in self.assignees:
             amount, name = split.get(each.id, 0), self._name(each.id)
             past = next((later for later in reversed(reached) if self._tier(later) > self._tier(each)), None)
-            if amount < each.owed:
+            if each.owed and amount < each.owed:
                 message = (
                     f"{name} needs {each.owed} from {self._name(self.attacker)}, as another attacker goes past it."
                 )

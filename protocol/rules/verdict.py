@@ -35,7 +35,7 @@ class Violation:
         return f"{self.message} ({self.rule})"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Verdict(Drawn):
     """Legal, illegal with every violation, or unknown with the facts that are missing."""
 
@@ -47,9 +47,9 @@ class Verdict(Drawn):
     """What a bare prompt cannot express, and the verdict therefore leaves out."""
     suggestion: Mapping[str, str] | None = None
     """For an illegal block, a legal one with the fewest blockers changed (on a huge board, a close one)."""
-    blocks: Mapping[str, str] = field(default_factory=dict, repr=False)
-    names: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
-    board: Board | None = field(default=None, repr=False, compare=False)
+    blocks: Mapping[str, str] = field(default_factory=dict)
+    names: Mapping[str, str] = field(default_factory=dict, compare=False)
+    board: Board | None = field(default=None, compare=False)
 
     @property
     def status(self) -> Literal["legal", "illegal", "unknown"]:

@@ -1,0 +1,118 @@
+import json
+from itertools import combinations
+from random import Random
+
+from hypothesis import given, settings, strategies
+
+from protocol import Scenario
+from protocol.analysis.attacks import best_attack, is_lethal, stalled
+from protocol.analysis.solver import best_block, best_blocks, frontier
+from protocol.cli import main
+from protocol.ui import Frontier
+from tests import brute_force
+from tests.boards import DAMAGE, REQUIREMENTS, boards, limited_board
+
+seeded = settings(derandomize=True, deadline=None, max_examples=150, database=None)
+small = boards(3, 3) | boards(2, 3, DAMAGE) | boards(3, 3, DAMAGE + REQUIREMENTS)
+RACE = Scenario(["Giant 6/6", "Ogre 3/3"], ["Elk 3/4"], life=10)
+
+
+def best_score(board):
+    return max(brute_force.Game(board, blocks).score() for blocks in brute_force.legal_blocks(board))
+
+
+def least_life(game, steps=(True, False)):
+    """What the defender is sure to keep; 0 if they might lose."""
+    if game.over() or not steps:
+        return 0 if game.over() else game.life
+    return min(least_life(game.after(splits, steps[0]), steps[1:]) for splits in game.all_splits(steps[0]))
+
+
+@seeded
+@given(small)
+def test_the_best_block_and_its_runners_up(board):
+    scenario, legal = Scenario.read(board), brute_force.legal_blocks(board)
+    best, ranked = best_block(scenario), best_blocks(scenario, 3)
+    assert best.proven
+    assert best.score == best.outcome.score == ranked[0].score == best_score(board)
+    assert is_lethal(scenario) is not best.score.survives
+    assert [each.score for each in ranked] == sorted((each.score for each in ranked), reverse=True)
+    assert all(each.blocks in legal and each.score == brute_force.Game(board, each.blocks).score() for each in ranked)
+
+
+@seeded
+@given(small, strategies.integers(1, 8))
+def test_the_frontier_and_a_life_total_to_keep(board, min_life):
+    games = [brute_force.Game(board, blocks) for blocks in brute_force.legal_blocks(board)]
+    results = [(life, game.score()) for game in games if (life := least_life(game))]
+    points = {(life, score[1]) for life, score in results}
+    unbeaten = [p for p in points if not any(q != p and q[0] >= p[0] and q[1] >= p[1] for q in points)]
+    scenario = Scenario.read(board)
+    assert [(each.assured_life, each.score.material) for each in frontier(scenario)] == sorted(unbeaten)
+    safe = [score for life, score in results if life >= min_life]
+    assert best_block(scenario, min_life=min_life).score == (max(safe) if safe else best_score(board))
+
+
+@settings(seeded, max_examples=60)
+@given(boards(3, 2))
+def test_the_best_attack(board):
+    able = [each for each in board["attackers"] if "defender" not in each["abilities"]]
+    attacks = [list(sent) for size in range(len(able) + 1) for sent in combinations(able, size)]
+    score, size = min((best_score(board | {"attackers": sent}), len(sent)) for sent in attacks)
+    attack = best_attack(Scenario.read(board))
+    assert (attack.proven, attack.reply.score, len(attack.attackers)) == (True, score, size)
+    assert stalled(Scenario.read(board)) is (size == 0)
+
+
+def test_boards_that_need_branching_agree_with_trying_every_block():
+    for seed in range(12):
+        board = Scenario.read(limited_board(Random(seed), 4))
+        assert best_block(board).score == max(board.resolve(blocks).score for blocks in board.legal_blocks)
+
+
+def test_blockers_of_negative_value_are_worth_losing():
+    assert best_block(Scenario(["5/3 double strike"], ["-2/1", "-2/1"])).score.material == 2
+
+
+def test_a_swarm():
+    best = best_block(Scenario(["2/2"] * 50, ["1/1"] * 50, life=45))
+    assert best.proven
+    assert best.score[:3] == (True, -12, 1)  # 28 must be blocked: 22 by pairs that trade, and 6 by one
+
+
+def test_out_of_time_gives_a_legal_block_and_no_proof():
+    board = Scenario(["3/3 must be blocked if able", "2/2"], ["2/2", "1/1"])
+    best = best_block(board, seconds=0)
+    assert not best.proven
+    assert best.blocks in board.legal_blocks
+    assert is_lethal(board, seconds=0) is None
+    assert not best_attack(board, seconds=0).proven
+    assert [point.proven for point in frontier(board, seconds=0)] == [False]
+
+
+def test_what_a_block_gives_up():
+    best = best_block(RACE)
+    assert best.given_up_by(RACE.resolve({"Elk": "Giant"})) == (
+        "Against the best block, this one costs 13 material, and keeps 3 more life. "
+        "It loses Elk. It fails to kill Ogre."
+    )
+    assert best.given_up_by(best.outcome) == "This block is as good as the best block."
+
+
+def test_clicking_a_point_puts_its_block_on_the_board():
+    chart = Frontier(RACE)
+    assert "Ogre, blocked by Elk" in chart.html
+    chart.act("choose", 1)
+    assert "Giant, blocked by Elk" in chart.html
+    assert "3 more life for 13 material" in chart.html
+
+
+def test_the_command_ignores_plays_and_takes_options(tmp_path, capsys):
+    path = tmp_path / "race.json"
+    path.write_text(json.dumps(RACE.to_json() | {"blocks": {"nobody": "a1"}}), encoding="utf-8")
+    assert main(["solve", "--json", "--min-life", "5", "--frontier", "--attack", str(path)]) == 0
+    result = json.loads(capsys.readouterr().out)
+    assert (result["legalBlocks"], result["best"]["blocks"], result["attack"]["attackers"]) == (3, {"b1": "a1"}, ["a1"])
+    assert [point["life"] for point in result["frontier"]] == [4, 7]
+    assert main(["solve", "--min-life", "9", str(path)]) == 0
+    assert "No block keeps 9 life." in capsys.readouterr().out

@@ -1,0 +1,131 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from protocol import BadInput, Creature, Scenario
+from protocol.cli import main
+from protocol.rules.abilities import ABILITIES, find_ability
+
+SAVED = Path(__file__).with_name("scenario-v1.json")
+
+
+def test_a_saved_scenario_opens_whole():
+    scenario = Scenario.load(SAVED)
+    assert scenario.to_json() == json.loads(SAVED.read_bytes())
+    expected = {"dead": ["b1"], "life": {"north": 17, "south": 5}, "poison": 2, "counters": {"pw1": 2}, "winner": None}
+    assert scenario.resolve().to_json() == expected
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_as_windows_saves_it(tmp_path, encoding):
+    (tmp_path / "a.json").write_text(SAVED.read_text(encoding="utf-8"), encoding=encoding, newline="\r\n")
+    assert Scenario.load(tmp_path / "a.json") == Scenario.load(SAVED)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Old Rhino 4/4 green, double strike, can't block",
+        " Old Rhino, 4 / 4: Green; Double  Strike; Can’t block. ",
+        "Old Rhino +4/+4, double strike,, GREEN, can't block,",
+    ],
+)
+def test_shorthand_as_people_type_it(line):
+    expected = Creature(name="Old Rhino", power=4, toughness=4, colors="G", abilities=("double strike", "can't block"))
+    assert Creature.read(line) == expected
+
+
+def test_default_ids_step_round_given_ones():
+    board = Scenario(["1/1", {"id": "a1", "power": 2, "toughness": 2}], ["1/1", "2/2"])
+    assert list(board.creatures) == ["a2", "a1", "b1", "b2"]
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ([], "should be an object"),
+        ({"atackers": []}, 'did you mean "attackers"'),
+        (
+            {"attackers": [{"power": 1, "tuffness": 1}]},
+            r'attackers\[0\]: unknown key "tuffness"; did you mean "toughness"',
+        ),
+        ({"attackers": ["2/2 flyng"]}, 'did you mean "flying"'),
+        ({"attackers": ["2/2 bushdo 7"]}, 'did you mean "bushido 7"'),
+        ({"attackers": ["2/2 protection from blu"]}, 'did you mean "protection from blue"'),
+        ({"attackers": ["2/2 protection from tokens"]}, "unknown ability"),
+        ({"attackers": ["Bear"]}, "no power/toughness"),
+        ({"attackers": ["2/0"]}, r"attackers\[0\].toughness"),
+        ({"attackers": [{"power": "2", "toughness": 2}]}, "valid integer"),
+        ({"attackers": [{"power": True, "toughness": 2}]}, "valid integer"),
+        ({"attackers": [{"power": 2, "toughness": 2, "colors": ["gren"]}]}, 'did you mean "green"'),
+        ({"attackers": [{"power": 2, "toughness": 2, "attacking": "pw"}]}, "unknown target"),
+        ({"attackers": ["1/1"] * 501}, "at most 500"),
+        ({"blockers": [{"power": 2, "toughness": 2, "damage": 2}]}, "already has lethal damage"),
+        ({"blockers": [{"id": "player-1", "power": 2, "toughness": 2}]}, "used 2 times"),
+        ({"defendingPlayer": {"lands": ["Iland"]}}, 'did you mean "Island"'),
+        ({"attackers": ["1/1"], "blockers": ["Bear 2/2"], "blocks": {"Baer": "a1"}}, 'did you mean "Bear"'),
+        ({"attackers": ["1/1"], "blockers": ["Bear 2/2"] * 2, "blocks": {"Bear": "a1"}}, "could be b1 or b2"),
+        ({"attackers": ["1/1"], "blockers": ["Bear 2/2"], "blocks": {"Bear": "a1", "b1": "a1"}}, "listed twice"),
+        ({"splits": {"first_strike": {}}}, 'did you mean "firstStrike"'),
+        ({"tricks": [{"target": "player-1", "damage": 1}]}, "not a player"),
+    ],
+)
+def test_bad_scenarios_name_the_cause(data, message):
+    with pytest.raises(BadInput, match=message):
+        Scenario.read(data)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "not valid JSON"),
+        (b'{"blocks": {"b1": "a1", "b1": "a2"}}', '"b1" appears twice'),
+        (b'{"attackers": ["L\xe9a 2/2"]}', "save the file as UTF-8"),
+        (b"[" * 200_000, "nested too deeply"),
+        (b" " * 4_000_001, "the limit is 4 MB"),
+    ],
+    ids=["empty", "repeat", "cp1252", "deep", "large"],
+)
+def test_an_unreadable_file_gets_its_line_and_the_others_still_run(tmp_path, capsys, content, message):
+    (tmp_path / "bad.json").write_bytes(content)
+    assert main(["resolve", "--json", str(tmp_path / "bad.json"), str(tmp_path / "missing.json"), str(SAVED)]) == 2
+    bad, missing, good = map(json.loads, capsys.readouterr().out.splitlines())
+    assert message in bad["error"]
+    assert "missing.json" in missing["error"]
+    assert good["legal"]
+
+
+def test_readable_output_keeps_names_as_text(tmp_path, capsys):
+    Scenario(["Imp\x1b[2J 1/1 flying"], ["Bear 2/2"], blocks={"b1": "a1"}).save(tmp_path / "a.json")
+    assert main(["resolve", str(tmp_path / "a.json")]) == 1
+    assert "Bear can't block Imp\\x1b[2J" in capsys.readouterr().out
+
+
+def test_saving_never_overwrites_unasked(tmp_path):
+    first, second, path = Scenario(["1/1"]), Scenario(["Léa 2/2"]), tmp_path / "a.json"
+    first.save(path)
+    with pytest.raises(FileExistsError):
+        second.save(path)
+    assert Scenario.load(path) == first
+    second.save(path, overwrite=True)
+    assert Scenario.load(path) == second
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_what_is_cached_does_not_leak_into_copies_or_comparisons():
+    one, other = (Scenario(["2/2"], ["1/1"]) for _ in range(2))
+    assert one.legal_blocks.count() == other.legal_blocks.count() == 2
+    assert one == other
+    assert one.model_copy(update={"blockers": ()}).legal_blocks.count() == 1
+
+
+def test_each_example_phrase_reads_as_its_own_row():
+    assert all(find_ability(example).ability is ability for ability in ABILITIES for example in ability.examples)
+
+
+def test_importing_the_package_loads_no_widget_code():
+    loaded = subprocess.check_output([sys.executable, "-c", "import protocol, sys; print(*sys.modules)"], text=True)
+    assert not {"anywidget", "ipywidgets", "IPython", "markupsafe", "protocol.ui"} & set(loaded.split())
