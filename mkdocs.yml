@@ -78,6 +78,7 @@ plugins:
       execute: true
       allow_errors: false
   - mkdocstrings:
+      custom_templates: docs/sitebuild/templates
       handlers:
         python:
           paths: [.]

@@ -4,7 +4,7 @@
 import { Python } from "./python.js";
 
 const notebook = document.querySelector(".notebook");
-const cells = [...document.querySelectorAll(".cell")];
+const cells = [...document.querySelectorAll(".notebook > .cell")];
 const status = document.querySelector(".live-status");
 const isPlayground = Boolean(document.querySelector(".cell.shared"));
 const shownOutputs = new Map(); // cell -> the AbortController that takes its widgets down
@@ -158,9 +158,8 @@ notebook.addEventListener("click", ({ target }) => {
   else if (notebook.dataset.state === "still" && target.closest(".output.widget") && !target.closest("a, summary")) start();
 });
 notebook.addEventListener("keydown", (event) => {
-  if (!event.target.isContentEditable) return;
-  event.stopPropagation(); // the theme's one-letter shortcuts
-  if (event.key === "Enter" && (event.shiftKey || event.ctrlKey || event.metaKey)) {
+  if (event.target.closest(".cell")) event.stopPropagation(); // or one letter would turn the page, and lose the board
+  if (event.target.isContentEditable && event.key === "Enter" && (event.shiftKey || event.ctrlKey || event.metaKey)) {
     event.preventDefault();
     actions.run(event.target);
   }

@@ -61,9 +61,10 @@ def disputed_cases() -> Iterator[str]:
     for case in _cases("disputed"):
         scenario = Scenario.read(case["scenario"])
         verdict = scenario.check()
+        answer = scenario.resolve() if verdict and scenario.splits else verdict
         yield f"### Combat {case['name'].rpartition('-')[2]}"
         yield f"{case['why']} {_playground_link(case, 'Open it in the playground')}."
-        yield f"<div data-search-exclude>{(scenario if verdict else verdict)._repr_html_()}</div>"
+        yield f"<div data-search-exclude>{answer._repr_html_()}</div>"
 
 
 def reported_cases() -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
 import nbformat
@@ -83,6 +84,7 @@ def test_a_failing_cell_fails_the_build(tmp_path):
     (tmp_path / "docs").mkdir()
     cell = nbformat.v4.new_code_cell("raise ValueError('this cell fails')")
     nbformat.write(nbformat.v4.new_notebook(cells=[cell]), tmp_path / "docs" / "index.ipynb")
+    shutil.copytree(ROOT / "docs" / "sitebuild" / "templates", tmp_path / "docs" / "sitebuild" / "templates")
     config = {"INHERIT": str(ROOT / "mkdocs.yml"), "hooks": [str(ROOT / "docs" / "hooks.py")], "watch": []}
     (tmp_path / "mkdocs.yml").write_text(json.dumps(config), encoding="utf-8")
     built = build_site(tmp_path / "site", tmp_path / "mkdocs.yml")
