@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from protocol.referee.doubts import Doubt, Effect, Subject, clauses_of, grants_of
+from protocol.referee.doubts import Doubt, Effect
 from protocol.referee.keywords import is_keyword, read_keyword
 from protocol.referee.states import COUNTER_OF
+from protocol.referee.wording import Subject, clauses_of, grants_of
 from protocol.rules.abilities import EVASION, LANDS, TRIGGER, read_ability
 from protocol.rules.card_text import read_text
 from protocol.rules.creature import Creature
@@ -232,7 +233,9 @@ class Battlefield:
             yield from self._doubts_from_line(card, line, f'{name} has text that we do not model: "{line[:300]}"')
 
     def _doubts_from_line(self, card: Card, line: str, reason: str) -> Iterator[Doubt]:
-        for effect, subject, role in clauses_of(line, card.name):
+        for effect, subject, role, own_attack in clauses_of(line, card.name):
+            if own_attack and card.is_attacking is False:
+                continue
             ids = self._subjects(card, subject)
             if role != "blocker":
                 yield Doubt(effect, reason, attackers=ids)

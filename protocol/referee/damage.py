@@ -14,7 +14,7 @@ from protocol.referee.battlefield import Battlefield, counters_on, number
 from protocol.referee.doubts import Effect
 from protocol.referee.mismatches import damage_mismatches
 from protocol.referee.position import position
-from protocol.rules.abilities import TRIGGER, read_ability
+from protocol.rules.abilities import TRIGGER, read_ability, traits_of
 from protocol.rules.combat import Combat, Splits
 from protocol.rules.scenario import Scenario
 from protocol.rules.splitting import Assignee, LegalSplits, Split
@@ -32,6 +32,20 @@ class Reading(NamedTuple):
 
     reason: str
     legal: LegalSplits
+
+
+class Earlier(NamedTuple):
+    """What a combat's earlier answers tell, and a state does not."""
+
+    chosen: Splits
+    """The splits already made in this step."""
+    blocked: Collection[str]
+    """An attacker stays blocked when its blockers leave."""
+    struck: bool
+    """Whether this attacker has already assigned damage since the state was sent."""
+
+
+_NOTHING_EARLIER = Earlier({}, (), False)
 
 
 @dataclass(frozen=True)
@@ -59,18 +73,9 @@ class DamageQuestion:
 
     @classmethod
     def read(
-        cls,
-        prompt: Prompt,
-        view: GameView | None = None,
-        outdated: str = "",
-        chosen: Splits | None = None,
-        blocked: Collection[str] = (),
+        cls, prompt: Prompt, view: GameView | None = None, outdated: str = "", earlier: Earlier = _NOTHING_EARLIER
     ) -> Self:
-        """Someone else's prompt, with the last state if there is one. `outdated` says why that is not current.
-
-        A state shows neither the splits already `chosen` in this step, nor that an attacker whose blockers have
-        all left is still `blocked`.
-        """
+        """Someone else's prompt, with the last state if there is one. `outdated` says why that is not current."""
         asked = prompt.input
         assert isinstance(asked, Asked)
         if view is None:
@@ -80,21 +85,23 @@ class DamageQuestion:
             legal = _from_fields(asked.model_copy(update={"defender_id": None}), field.names)  # 510.1d, 702.19a
             return cls(prompt, asked, legal)
         misfit = _misfit(asked, field)
-        if why := outdated or misfit or _too_early(asked, field):
+        if why := outdated or misfit or _too_early(asked, field, earlier):
             legal = _from_fields(asked, field.names, why, _NO_BOARD)
             return cls(prompt, asked, legal, disagreements=(misfit,) if misfit and not outdated else ())
         try:
-            return cls._with_board(prompt, asked, field, chosen or {}, blocked)
+            return cls._with_board(prompt, asked, field, earlier)
         except BadInput as error:
             return cls(prompt, asked, _from_fields(asked, field.names, f"The state does not make a board ({error})."))
 
     @classmethod
-    def _with_board(
-        cls, prompt: Prompt, asked: Asked, field: Battlefield, chosen: Splits, blocked: Collection[str]
-    ) -> Self:
+    def _with_board(cls, prompt: Prompt, asked: Asked, field: Battlefield, earlier: Earlier) -> Self:
         def rebuilt(trusting_prompt: bool) -> tuple[Scenario, Combat, LegalSplits]:
-            scenario, combat = position(asked, field, blocked, trusting_prompt=trusting_prompt)
-            return scenario, combat, _without_guesses(combat.legal_splits(asked.attacker_id, chosen), asked, field)
+            scenario, combat = position(asked, field, earlier.blocked, trusting_prompt=trusting_prompt)
+            return (
+                scenario,
+                combat,
+                _without_guesses(combat.legal_splits(asked.attacker_id, earlier.chosen), asked, field),
+            )
 
         scenario, combat, legal = rebuilt(trusting_prompt=False)
         doubts = [
@@ -217,8 +224,10 @@ def _misfit(asked: Asked, field: Battlefield) -> str:
     return ""
 
 
-def _too_early(asked: Asked, field: Battlefield) -> str:
+def _too_early(asked: Asked, field: Battlefield, earlier: Earlier) -> str:
     """A state from before the damage step will do, unless sizes may have changed since."""
+    if earlier.struck and traits_of(field.reading(field.cards[asked.attacker_id]).abilities).double_strike:
+        return "The last state is from before this attacker's first-strike damage."
     if field.view.stack:
         return "The last state has something on the stack, which has resolved since."
     if field.view.step == DECLARE_BLOCKERS and not field.view.combat_assignments:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from protocol.referee.blocks import BlockQuestion
@@ -61,6 +61,9 @@ class Exchange:
         """Whether it is anything but a legal answer on which the engine agrees."""
         return not self.verdict.legal or bool(self.disagreements)
 
+    def with_caveat(self, caveat: str) -> "Exchange":
+        return replace(self, verdict=replace(self.verdict, caveats=(*self.verdict.caveats, caveat)))
+
     @property
     def play(self) -> str:
         """The answer in words."""
@@ -93,7 +96,7 @@ class Exchange:
 
     def __str__(self) -> str:
         _, *details = str(self.verdict).split("\n")
-        details += [f"Engine: {disagreement.message}" for disagreement in self.disagreements]
+        details += [f"Disagreement: {disagreement.message}" for disagreement in self.disagreements]
         heading = f"line {self.line}, prompt {self.prompt_id}: {self.verdict.status}: {self.play}"
         return "\n    ".join([heading, *details])
 

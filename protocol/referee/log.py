@@ -14,13 +14,14 @@ from typing import IO, Any, NamedTuple, cast
 
 from protocol.errors import BadInput
 from protocol.files import FilePath
+from protocol.referee import reaction
 from protocol.referee.blocks import BlockQuestion
-from protocol.referee.damage import DamageQuestion
+from protocol.referee.damage import DamageQuestion, Earlier
 from protocol.referee.findings import Disagreement, Exchange, LogReport, Problem, Question
 from protocol.referee.seats import Seats, Snapshot, seat_of
 from protocol.rules.splitting import Assignee, LegalSplits, Split
 from protocol.rules.verdict import Verdict
-from protocol.wire import ChooseBlockers, DamageDecision, DeclareBlockers, GameView, Malformed, Prompt, Response
+from protocol.wire import ChooseBlockers, DeclareBlockers, GameView, Malformed, Prompt, Response
 from protocol.wire.envelopes import dig, kind_of, read_response
 from protocol.wire.message import values_of
 from protocol.wire.prompts import PROMPT_ANSWERED_BY, PromptType
@@ -31,6 +32,7 @@ Log = FilePath | bytes | IO[bytes] | Iterable[Any]
 MAX_PROBLEMS = 10_000
 _REMEMBERED_PROMPTS = 16
 _KIND = re.compile(r'"kind" ?: ?"(\w+)"')
+_STATE_WORDS = re.compile(r'"(?:state|stateDelta|gameView|zones|toughness|patch|base|fingerprint)"')
 _SEAT = re.compile(r'"forPlayer" ?: ?"([^"]*)"')
 
 
@@ -96,6 +98,8 @@ class Referee:
         """An answer to which the engine has yet to react."""
         self._found: list[Exchange | Problem] = []
         self._messages = 0
+        self._gap = False
+        """Whether a prompt or an answer may have been lost since the last prompt."""
 
     def follow(self, entries: Iterable[Entry | Damage]) -> Iterator[Exchange | Problem]:
         problems, first = 0, None
@@ -141,15 +145,15 @@ class Referee:
     def _lose(self, damage: Damage) -> None:
         """Trust nothing that the lost message may have changed."""
         self._problem(damage.line, damage.reason)
-        if "{" not in damage.text and "}" not in damage.text:
-            return
-        kind, seat = _KIND.search(damage.text, 0, 200), _SEAT.search(damage.text)
-        if not kind or kind[1] in ("state", "stateDelta") or len(_KIND.findall(damage.text)) > 1:
-            why = f"A state may have been lost on line {damage.line}."
-            self.seats.outdate(why, lost=True, seat=seat[1] if seat and kind else None)
-        if not kind or kind[1] not in ("state", "stateDelta"):
+        head = "".join(damage.text[:40].split())
+        kinds = set(_KIND.findall(damage.text))
+        if _STATE_WORDS.search(damage.text) or (head and '{"kind":"stateDelta'.startswith(head)):
+            seat = _SEAT.search(damage.text) if len(kinds) == 1 else None
+            self.seats.outdate(f"A state may have been lost on line {damage.line}.", lost=True, seat=seat and seat[1])
+        if kinds & {"prompt", "response", "error"} or '"promptId"' in damage.text:
             self._settle()
             self._prompts = {key: asked for key, asked in self._prompts.items() if asked is self._open}
+            self._gap = True
 
     def _take_prompt(self, entry: Entry) -> None:
         body = entry.data.get("prompt", entry.data)
@@ -176,6 +180,7 @@ class Referee:
         self._remember(seat, prompt.prompt_id, self._open)
 
     def _remember(self, seat: str | None, id: int, asked: _Asked | str) -> None:
+        self._gap = False
         self._prompts.pop((seat, id), None)
         self._prompts[seat, id] = asked
         if len(self._prompts) > _REMEMBERED_PROMPTS:
@@ -223,33 +228,38 @@ class Referee:
         if isinstance(prompt.input, ChooseBlockers):
             return BlockQuestion.read(prompt, view, why)
         attacker = prompt.input.attacker_id
-        if snapshot and combat.asked_on.get(attacker) is snapshot:
-            why = why or "The last state is from before this attacker's first-strike damage."
         if step != combat.step or attacker in combat.chosen:
             combat.step, combat.chosen = step, {}
-        return DamageQuestion.read(prompt, view, why, combat.chosen, combat.blocked)
+        struck = snapshot is not None and combat.asked_on.get(attacker) is snapshot
+        return DamageQuestion.read(prompt, view, why, Earlier(combat.chosen, combat.blocked, struck))
+
+    def _prompt_for(self, sender: str | None, id: object) -> _Asked | str | None:
+        """The sender's prompt with this id, or else anyone's latest."""
+        if not isinstance(id, int):
+            return None
+        anyones = (asked for (_, each), asked in reversed(self._prompts.items()) if each == id)
+        return self._prompts.get((sender, id)) or next(anyones, None)
 
     def _take_response(self, entry: Entry) -> None:
         data, sender = entry.data, seat_of(entry.data, "fromPlayer")
         id, label = data.get("promptId"), dig(data, "action", "type")
         output = dig(data, "action", "output", "type") or dig(data, "output", "type")
-        known = [(seat, asked) for (seat, each), asked in reversed(self._prompts.items()) if each == id]
-        asked = next((asked for seat, asked in known if sender in (None, seat)), known[0][1] if known else None)
+        asked = self._prompt_for(sender, id)
         claimed = next((each for each in PROMPT_ANSWERED_BY.values() if each == label), None)
         claimed = claimed or PROMPT_ANSWERED_BY.get(str(output))
         if not claimed and not isinstance(asked, _Asked):
-            if output != "pass":
+            if output == "act":
                 self.seats.outdate(f"No state follows the action on line {entry.line}.")
             return
         self._settle()
         if isinstance(asked, str):
             raise Malformed(f"it answers {claimed}, but prompt {id} is {asked}")
-        if asked is None and (self._open or not isinstance(id, int)):
+        if asked is None and ((self._open and not self._gap) or not isinstance(id, int)):
             read_response(data)
             raise Malformed(f"it answers prompt {id}, which was never asked")
         type = asked.question.asked.type if asked else claimed
-        assert type and isinstance(id, int | float)
-        exchange = Exchange(entry.line, int(id), type, _unknown(type, f"The log does not have prompt {id}."))
+        assert type and isinstance(id, int)
+        exchange = Exchange(entry.line, id, type, _unknown(type, f"The log does not have prompt {id}."))
         if asked:
             mismatches = tuple(Disagreement("promptMismatch", each) for each in asked.question.disagreements)
             combat = asked.combat
@@ -265,9 +275,9 @@ class Referee:
             raise
         exchange = replace(exchange, response=response, verdict=_judge(exchange, response))
         if asked and sender not in (None, asked.seat, asked.question.prompt.deciding_player_id) and asked.seat:
-            self._found.append(_with_caveat(exchange, f"It came from {sender}, but the prompt was for {asked.seat}."))
+            self._found.append(exchange.with_caveat(f"It came from {sender}, but the prompt was for {asked.seat}."))
         elif asked and asked is not self._open:
-            self._found.append(_with_caveat(exchange, "The prompt was no longer open."))
+            self._found.append(exchange.with_caveat("The prompt was no longer open."))
         elif asked:
             self._waiting, self._open = (exchange, asked), None
         else:
@@ -302,19 +312,16 @@ class Referee:
             return
         (exchange, asked), self._waiting = self._waiting, None
         assert exchange.response
-        output, status, found = exchange.response.output, exchange.verdict.status, exchange.disagreements
-        if accepted and status == "illegal":
-            found += (Disagreement("illegalAccepted", "The engine went on, though the answer is illegal."),)
-        if refusal is not None and status == "legal":
-            message = f'The engine refused a legal answer: "{refusal[:300]}"{_old_order_note(exchange)}'
-            found += (Disagreement("legalRefused", message),)
-        if refusal is None and (accepted or status != "illegal"):
+        output = exchange.response.output
+        if refusal is None and (accepted or not exchange.verdict.violations):
             if isinstance(output, DeclareBlockers):
                 asked.combat.blocked = frozenset(attacker for _, attacker in output.pairs)
             elif isinstance(asked.question, DamageQuestion):
                 asked.combat.chosen[asked.question.asked.attacker_id] = dict(output.pairs)
                 asked.combat.asked_on[asked.question.asked.attacker_id] = asked.snapshot
-        self._found.append(replace(exchange, disagreements=found))
+        if refusal is not None:
+            exchange = reaction.refused(exchange, refusal)
+        self._found.append(reaction.accepted(exchange) if accepted else exchange)
 
 
 def _judge(exchange: Exchange, response: Response) -> Verdict:
@@ -331,15 +338,3 @@ def _judge(exchange: Exchange, response: Response) -> Verdict:
 
 def _unknown(type: PromptType, reason: str) -> Verdict:
     return Verdict("blocks" if type == "chooseBlockers" else "damage", unknowns=(reason,))
-
-
-def _with_caveat(exchange: Exchange, caveat: str) -> Exchange:
-    return replace(exchange, verdict=replace(exchange.verdict, caveats=(*exchange.verdict.caveats, caveat)))
-
-
-def _old_order_note(exchange: Exchange) -> str:
-    question, output = exchange.question, exchange.response and exchange.response.output
-    if not isinstance(question, DamageQuestion) or not isinstance(output, DamageDecision):
-        return ""
-    then = replace(question.legal, ordered=True).check(dict(output.pairs))
-    return " It would be illegal under the damage order of before November 2024." if then.violations else ""

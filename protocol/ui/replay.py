@@ -109,7 +109,7 @@ class Replay(Panel):
         opened = self._name or self.report.findings
         words = str(self.report.tally) if opened else "Open a log: JSON Lines or a JSON array, plain or gzipped."
         upload = tag("label.button.push", "Open a log", tag("input", type="file", data_action=action("upload")))
-        return tag("div.row", tag("p.grow", self._name and (tag("b", self._name), " "), words), live and upload)
+        return tag("div.row", tag("p.grow", self._name and (tag("b", self._name), " · "), words), live and upload)
 
     def _draw_controls(self, exchange: Exchange) -> Markup:
         exchanges, start = self.report.exchanges, self._place - self._place % _PAGE

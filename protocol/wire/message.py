@@ -1,6 +1,7 @@
 """What every message has in common."""
 
 import json
+import re
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, SerializerFunctionWrapHandler, ValidationError, model_serializer
@@ -19,6 +20,7 @@ MAX_IDS = 2000
 Ids = Annotated[tuple[Id, ...], Field(max_length=MAX_IDS)]
 
 _TAGS = ("kind", "type")
+_TAG_IN_PATH = re.compile(r"(?:(?<=input)|(?<=output))\.\w+(?=[.:])")  # pydantic names the member of a union
 
 
 class Malformed(BadInput):
@@ -49,7 +51,7 @@ class Message(BaseModel):
         try:
             return cls.model_validate(values_of(data), by_name=False)
         except ValidationError as error:
-            raise Malformed(explain(error)) from None
+            raise Malformed(_TAG_IN_PATH.sub("", explain(error))) from None
 
     def to_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json")

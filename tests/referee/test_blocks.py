@@ -41,6 +41,8 @@ def aura(text, host):
         "Prevent all combat damage that would be dealt to Ape by creatures blocking it.",
         "Blocking creatures you control get +0/+2.",
         "Ward {2}",
+        "When Ape enters, all creatures able to block target creature this turn do so.",
+        "Slink {2} (You may cast this for {2} during the declare blockers step.)",
         "Ninjutsu {1} ({1}, Return an unblocked attacker you control to hand: Put this card onto the battlefield.)",
         "Crew 2",
     ],
@@ -134,6 +136,14 @@ def test_harmless_text_spoils_nothing(text):
         ([card("ape", keywords=["Protection:Card.ChosenColor"])], "legal unknown legal illegal"),
         ([APE | {"attachmentIds": ["unseen"]}], "unknown unknown unknown unknown"),
         ([APE | {"attackingPlayerId": "p0"}], "legal legal legal illegal"),
+        ([card("bear", text="Whenever Bear attacks, target creature can't block.")], "legal legal legal illegal"),
+        ([card("ape", text="Whenever Ape attacks or blocks, Elves can't block.")], "legal unknown unknown illegal"),
+        (
+            [card("ape", text="Gloom — If it is night, Ape gets +1/+0 and can't be blocked.")],
+            "legal unknown legal illegal",
+        ),
+        ([card("ape", text="Ape can't block, and white creatures can't either.")], "legal unknown unknown illegal"),
+        ([aura("As long as enchanted creature is red, it can't block.", "bear")], "legal unknown legal illegal"),
         ([card("bear", tapped=True)], "legal illegal legal illegal"),
         (
             [

@@ -118,7 +118,7 @@ def test_an_illegal_block_is_asked_for_again_with_the_reason(engine):
         (split(("b1", 4)) | {"fromPlayer": "player-1"}, None, "wrongPlayer", "player-0"),
         ({"promptId": 2, "output": {"type": "declareBlockers", "assignments": []}}, None, "wrongPromptType", ""),
         ({"promptId": 2, "action": {"type": "chooseAction", "output": {"type": "pass"}}}, None, "wrongPromptType", ""),
-        (split(("b1", "4")), None, "invalidShape", "assignments[0].damage"),
+        (split(("b1", "4")), None, "invalidShape", "output.assignments[0].damage"),
         (split(("b1", 4), id="2"), None, "invalidShape", "promptId"),
         ("{", None, "invalidShape", "JSON"),
         ([], None, "invalidShape", "object"),

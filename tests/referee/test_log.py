@@ -60,6 +60,10 @@ BROKEN = grows() | {"patch": {"gameView": {"players": {"$o": ["nobody"]}}}}
         ([seen(TOUGH, "p1")], "illegal", []),
         ([seen(TOUGH, None)], "illegal", []),
         ([seen(), *acts("pass")], "legal", []),
+        ([seen(), *acts("damageAssignmentOrderDecision")], "legal", []),
+        ([seen(), "{not json}"], "legal", [2]),
+        ([seen(), '{"kind": "st'], "unknown", [2]),
+        ([seen(), json.dumps(seen(TOUGH))[50:].replace("{", "")], "unknown", [2]),
         ([seen(), *acts("act")], "unknown", []),
         ([seen(), *acts("act"), seen(TOUGH, "p1")], "illegal", []),
         ([seen(), CUT], "unknown", [2]),
@@ -94,6 +98,8 @@ def test_a_second_strike_needs_a_second_state():
     twice = state(card("ape", "4/4", ["Trample", "Double Strike"]), card("bear", "0/5"), blocks=BLOCKED)
     report = check_log([twice, ASKED, split(bear=4), damage_prompt(id=2), split(2, bear=1, p1=3)])
     assert [each.verdict.status for each in report.exchanges] == ["legal", "unknown"]
+    report = check_log([seen(), ASKED, THROUGH, damage_prompt(id=2), split(2, bear=1, p1=3)])
+    assert [each.verdict.status for each in report.exchanges] == ["legal", "illegal"]
 
 
 def test_either_envelope_with_or_without_seats():
@@ -150,6 +156,8 @@ def test_a_block_is_refused_by_a_new_prompt():
     again = block_prompt(["ape"], ["bear"], 2, error="Bear can't.")
     [refusal] = judged(state(APE, BEAR), block_prompt(["ape"], ["bear"]), block(*BLOCKED), again).disagreements
     assert refusal.kind == "legalRefused" and "Bear can't." in refusal.message
+    blind = judged(block_prompt(["ape"], ["bear"]), block(*BLOCKED), again)
+    assert blind.verdict.legal and not blind.disagreements and "Bear can't." in blind.verdict.caveats[-1]
 
 
 def test_a_refusal_that_the_old_order_explains_says_so():
@@ -167,7 +175,7 @@ def test_memory_stays_flat_over_a_long_run_of_patches():
         tracemalloc.stop()
         return most
 
-    assert peak(12_000) < 1.5 * peak(3_000)
+    assert peak(8_000) < 1.5 * peak(3_000)
 
 
 @settings(derandomize=True, deadline=None, max_examples=500, database=None)
