@@ -141,9 +141,11 @@ def _duel(attacker: _Entrant, blocker: _Entrant) -> Result:
 class Matchups:
     """A field of creatures to fight against. Every list of results is in the order of `creatures`.
 
-    >>> field = Matchups([Creature.read("Bear 2/2"), Creature.read("Wall 0/4")])
-    >>> [str(result) for result in field.attacking(Creature.read("3/2"))]
-    ['trades with', 'bounces off']
+    For example:
+
+        >>> field = Matchups([Creature.read("Bear 2/2"), Creature.read("Wall 0/4")])
+        >>> [str(result) for result in field.attacking(Creature.read("3/2"))]
+        ['trades with', 'bounces off']
     """
 
     def __init__(self, creatures: Iterable[Creature]) -> None:

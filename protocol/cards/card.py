@@ -18,6 +18,7 @@ _WHOLE_NUMBER = re.compile(r"-?[0-9]{1,9}")
 _TYPE_WORD = re.compile(r"\w+(?:['’-]\w+)*")
 _TYPES_THAT_FIGHT = ("Artifact", "Enchantment", "Land", "Planeswalker", "Battle", "Kindred", "Tribal")
 _NOT_SUBTYPES = {*_TYPES_THAT_FIGHT, "Creature", "Legendary", "Snow", "Basic", "World"}
+_CREATURE = re.compile(r"(?<!enchant )(?<!non-)\bcreatures?\b", re.I)
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
@@ -55,7 +56,7 @@ class Card:
 
     @property
     def is_creature(self) -> bool:
-        return "creature" in self.type_line.lower()
+        return bool(_CREATURE.search(self.type_line))
 
     @cached_property
     def _text(self) -> CardText:

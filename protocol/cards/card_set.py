@@ -16,7 +16,8 @@ TOP_OF_CURVE = 7
 """Mana values from here up are counted together."""
 
 
-def _some(names: Collection[str]) -> str:
+def some(names: Collection[str]) -> str:
+    """The first few, for a note."""
     return ", ".join(list(names)[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
 
 
@@ -45,7 +46,7 @@ class CardSet:
             elif card.is_creature and not card.listed_only and _body(card) != _body(kept):
                 differing[kept.name] = None
         if differing:
-            notes = (*notes, f"Different cards share a name, and the first of each was kept: {_some(differing)}.")
+            notes = (*notes, f"Different cards share a name, and the first of each was kept: {some(differing)}.")
         return cls(name, entries, tuple(notes))
 
     @classmethod
@@ -155,7 +156,7 @@ class CardSet:
             if name in self:
                 entries[key_of(name)] = replace(self[name], override=None if override == Override() else override)
         strays = [name for name in overrides.overrides if name not in self]
-        notes = (f"Overrides for creatures that are not here: {_some(strays)}.",) if strays else ()
+        notes = (f"Overrides for creatures that are not here: {some(strays)}.",) if strays else ()
         return replace(self, entries=entries, notes=(*self.notes, *notes))
 
     def as_printed(self) -> Self:
@@ -178,7 +179,7 @@ class CardSet:
         if waiting:
             parts.append(f"{waiting:,} more waiting for a size")
         if self.not_found:
-            parts.append(f"names not found: {_some(self.not_found)}")
+            parts.append(f"names not found: {some(self.not_found)}")
         return "; ".join(parts)
 
     def __repr__(self) -> str:

@@ -14,22 +14,23 @@ Row = Sequence[str]
 #: What a column can hold, and the headers that say so, surest first. Headers are compared by letters and digits.
 ROLES = {
     "name": "name cardname creaturename card cardtitle title creature",
-    "size": "pt powertoughness powerandtoughness powtou powtough powtgh ptloyalty stats statline size body",
+    "size": "pt powertoughness powerandtoughness powtou powtough powtgh ptloyalty stats statline size",
     "power": "power pow pwr p attack atk",
     "toughness": "toughness tough toughn tou tgh t defense def",
     "text": "rulestext ruletext oracletext cardtext rules oracle text textbox abilitytext abilities ability "
     "effect effects desc description keywords",
     "type": "typeline cardtype cardtypes type types fulltype maintype",
-    "supertype": "supertype supertypes",
-    "subtype": "subtype subtypes creaturetype creaturetypes tribe race",
+    "supertype": "supertype supertypes super",
+    "subtype": "subtype subtypes creaturetype creaturetypes tribe race sub",
     "cost": "manacost castingcost cost mana mc",
     "manavalue": "manavalue mv cmc convertedmanacost",
     "color": "color colors colour colours",
     "rarity": "rarity rar",
-    "side": "side face",
+    "side": "side face layout",
 }
 _RANKS = {header: (role, rank) for role, headers in ROLES.items() for rank, header in enumerate(headers.split())}
 _MORE_TEXT = re.compile(r"keywords?\d?|abilities|ability\d?")
+_TALLY = re.compile(r"count|quantity|qty|copies|number|#|\bid\b", re.I)
 _DECISIVE = ("name", "size", "power", "toughness", "text")
 _HEADER_WITHIN = 50
 
@@ -70,7 +71,10 @@ class Table:
     def _score(self, row: Row) -> int:
         headers = set(map(_plain, row))
         roles = {_RANKS[header][0] for header in headers if header in _RANKS}
-        return len(roles) + sum(_plain(label) in headers for label in self.chosen.values() if label)
+        names_among_others = "name" in headers and len(headers) > 1 and not any(cell.endswith(":") for cell in row)
+        return (
+            len(roles) + names_among_others + sum(_plain(label) in headers for label in self.chosen.values() if label)
+        )
 
     @cached_property
     def header_at(self) -> int:
@@ -166,7 +170,7 @@ class Table:
 
     def _spare_like(self, pattern: str) -> int:
         """How many unused columns are mostly like this."""
-        columns = (self.cells(column)[:200] for column in self.spare)
+        columns = (self.cells(column)[:200] for column in self.spare if not _TALLY.search(self.header[column]))
         return sum(2 * sum(bool(re.fullmatch(pattern, cell)) for cell in cells) > len(cells) for cells in columns)
 
     def _twins(self) -> str:

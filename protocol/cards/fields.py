@@ -3,6 +3,7 @@
 import re
 from calendar import month_abbr
 from typing import Literal, NamedTuple
+from unicodedata import normalize
 
 from protocol.cards.card import BOOSTER, front
 from protocol.rules.qualities import COLORS
@@ -11,7 +12,7 @@ DateOrder = Literal["month-first", "day-first"]
 DATED = "it was saved as a date"
 
 _SYMBOL = re.compile(r"\{[^{}]*\}|\([^()]*\)|\[[^\[\]]*\]|(?:[0-9]{1,6}(?:\.0+)?|[A-Z])(?:/[A-Z])*")
-_NUMBER = re.compile(r"(-?[0-9]{1,9})(?:[.,]0+)?")
+_NUMBER = re.compile(r"(-?[0-9]{1,9})(?:[.,]0+)?(?:[eE]\+?0+)?")
 _MONTHS = {name.lower(): number for number, name in enumerate(month_abbr) if name}
 _DATES = (
     re.compile(r"\d{4}[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)(?:[ t].*)?"),
@@ -28,14 +29,14 @@ class Size(NamedTuple):
 
 def read_number(cell: str) -> str:
     """A power or a toughness without what spreadsheets add. Anything but a number is left as it is."""
-    cell = front(cell).strip("'=\" ").replace("−", "-")
+    cell = normalize("NFKC", front(cell)).strip("'=\" ").replace("−", "-")
     number = _NUMBER.fullmatch(cell)
     return str(int(number[1])) if number else cell.strip("-–—")
 
 
 def read_size(cell: str, dates: DateOrder | None = None) -> Size:
     """A cell such as "3/2", which a spreadsheet may have taken for a date."""
-    cell = front(cell).strip("'=\"()[] ")
+    cell = normalize("NFKC", front(cell)).strip("'=\"()[] ")
     for pattern in _DATES:
         if (date := pattern.fullmatch(cell.lower())) and (date["month"].isdigit() or date["month"] in _MONTHS):
             month, day = str(_MONTHS.get(date["month"]) or int(date["month"])), str(int(date["day"]))
@@ -77,7 +78,7 @@ def read_colors(cell: str) -> str:
 
 
 def read_rarity(cell: str) -> str:
-    word = cell.strip().lower()
+    word = normalize("NFKC", cell).strip().lower()
     if word in ("t", "mr"):
         return "token" if word == "t" else "mythic"
     return next((rarity for rarity in BOOSTER if word and (rarity.startswith(word) or word.startswith(rarity))), word)

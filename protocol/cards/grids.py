@@ -17,6 +17,8 @@ MAX_COLUMNS = 256
 MAX_CELLS = 3_000_000
 MAX_UNPACKED_BYTES = 50_000_000
 
+_COUNTED = re.compile(r"\d+x?\t[^\t\n]+(?:\n|$)")
+
 
 def _filled(rows: Iterable[Iterable[str]]) -> list[Row]:
     """The rows that hold anything, without the blanks at their ends."""
@@ -49,7 +51,7 @@ def read_csv(text: str, columns: Mapping[str, str]) -> Table | None:
         return (Table(top, columns).clarity, sorted(map(len, top))[len(top) // 4]) if top else (0, 0)
 
     (clarity, width), separator = max((merit(separator), separator) for separator in ",;\t|")
-    if clarity < 2 and width < (3 if separator == "," else 2):  # names have commas
+    if clarity < 2 and (width < (3 if separator == "," else 2) or _COUNTED.match(text)):  # names have commas
         return None
     try:
         _refuse_open_quote(rows(separator, strict=True))

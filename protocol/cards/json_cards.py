@@ -4,43 +4,49 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from protocol.cards.card import Card, front
-from protocol.errors import BadInput
+from protocol.cards.card_set import some
+from protocol.errors import BadInput, quoted
 
+_MAX_DEPTH = 8
 _NOT_CARDS = frozenset(("token", "double_faced_token", "emblem", "art_series"))
 
 
 def read_json_cards(documents: Iterable[Any], notes: list[str]) -> Iterator[Card]:
     """The cards in a card, a list, a set, or any run of these."""
     for document in documents:
-        try:
-            for entry in _entries(document, notes):
-                if card := _card(entry):
-                    yield card
-        except (AttributeError, LookupError, TypeError, OverflowError, RecursionError, ValueError) as error:
-            cause = error if isinstance(error, BadInput) else "a card's field is missing or of the wrong type"
-            raise BadInput(f"not Scryfall or MTGJSON cards: {cause}") from None
+        for entry in _entries(document, notes):
+            try:
+                card = _card(entry)
+            except (AttributeError, LookupError, TypeError, OverflowError, ValueError):
+                raise BadInput(f"a field of {quoted(str(entry['name']))} is missing or of the wrong type") from None
+            if card:
+                yield card
 
 
-def _entries(document: Any, notes: list[str]) -> Iterator[dict[str, Any]]:
+def _entries(document: Any, notes: list[str], depth: int = 0) -> Iterator[dict[str, Any]]:
+    if depth > _MAX_DEPTH:
+        raise BadInput("the JSON is nested too deeply")
     if isinstance(document, list):
         for each in document:
-            yield from _entries(each, notes)
+            yield from _entries(each, notes, depth + 1)
     elif isinstance(document, str):
         yield {"name": document}
     elif not isinstance(document, dict):
-        raise BadInput("a card should be an object")
+        raise BadInput("not Scryfall or MTGJSON cards: a card should be an object")
     elif "data" in document or "cards" in document:
         if document.get("has_more"):
             notes.append("This is one page of a longer Scryfall list.")
         inner: Any = document.get("cards", document.get("data"))
         by_key = isinstance(inner, dict) and "cards" not in inner  # MTGJSON's files of many sets, or of names
-        yield from _entries(list(inner.values()) if by_key else inner, notes)
-    elif "name" in document and (len(document) == 1 or document.keys() & {"type_line", "card_faces", "type"}):
+        yield from _entries(list(inner.values()) if by_key else inner, notes, depth + 1)
+    elif document.get("name") and (len(document) == 1 or document.keys() & {"type_line", "card_faces", "type"}):
         yield document
     elif document.get("object") == "error":
         raise BadInput(f"it is an error from Scryfall: {str(document.get('details'))[:200]}")
     else:
-        raise BadInput(f"an object has no name and type, only {', '.join(list(document)[:8])[:200] or 'nothing'}")
+        raise BadInput(
+            f"not Scryfall or MTGJSON cards: one lacks a name or a type, and has {some(document)[:200] or 'no keys'}"
+        )
 
 
 def _card(entry: dict[str, Any]) -> Card | None:

@@ -13,6 +13,7 @@ _HEADING = re.compile(
 )
 _BEFORE = re.compile(r"(?:SB: *)?(?:\d{1,3} ?x? +)?(?:\[\w+(?::\w+)?\] *)?", re.I)
 _AFTER = re.compile(r" (?:\(\w{2,6}\)(?: |$)|\[|\*[A-Z]+\*|#|x\d+$).*")
+_CONTROL = re.compile(r"[\x00-\x1f]")
 _MAX_LINE = 300
 
 
@@ -21,7 +22,7 @@ def read_names(text: str) -> Iterator[Card]:
     previous = ""
     for line in text.splitlines():
         line = " ".join(line.split()).rstrip(",;")
-        if len(line) > _MAX_LINE or not line.isprintable():
+        if len(line) > _MAX_LINE or _CONTROL.search(line):
             raise BadInput("not a card file: it is not JSON, Cockatrice XML, a sheet with a header, or a list of names")
         if line.startswith('"') and line.endswith('"'):  # a sheet of one column
             line = line[1:-1].replace('""', '"')

@@ -6,13 +6,18 @@ from dataclasses import dataclass, field
 
 from protocol.cards import fields
 from protocol.cards.card import Card, front
+from protocol.cards.card_set import some
 from protocol.cards.columns import Row, Table
 from protocol.cards.fields import DateOrder, Size
+from protocol.cards.name_lists import read_names
 from protocol.errors import BadInput, quoted, unknown
 
 _CARD_TYPE = re.compile(
-    r"\b(?:creature|artifact|enchantment|land|planeswalker|battle|instant|sorcery|emblem|vehicle|spacecraft)", re.I
+    r"\b(?:creature|artifact|enchant(?:ment)?|land|planeswalker|battle|instant|sorcery|spell|emblem|"
+    r"aura|equipment|saga|spacecraft|vehicle)s?\b",
+    re.I,
 )
+_SUMMARY = re.compile(r"(?:(?:grand |sub)?totals?|sum|average|avg|mean|median|count):?", re.I)
 _TOKEN = re.compile(r"\btokens?\b", re.I)
 
 
@@ -49,7 +54,10 @@ def read_workbook(sheets: Mapping[str, list[Row]], options: SheetOptions, notes:
     if unread := [quoted(title) for title in tables if title not in wanted]:
         notes.append(f"Sheets left out, as tokens or as having no names with sizes: {', '.join(unread)}.")
     for table in wanted.values():
-        yield from read_table(table, options, notes)
+        if len(table.header) == 1:
+            yield from read_names("\n".join(row[0] for row in table.all_rows))
+        else:
+            yield from read_table(table, options, notes)
 
 
 def read_table(table: Table, options: SheetOptions, notes: list[str]) -> Iterator[Card]:
@@ -58,18 +66,21 @@ def read_table(table: Table, options: SheetOptions, notes: list[str]) -> Iterato
     remarks = {f"Columns read: {used}.": None}
     if table.has_sizes and "text" not in table.roles:
         remarks["There is no column of rules text, so no creature has abilities."] = None
-    unnamed = 0
+    unnamed, passed_over = 0, list[str]()
     for row in table.rows:
         cells = {role: row[column] for role, column in table.roles.items()}
         size = _size(cells, options.dates)
         type_line = " ".join(filter(None, (front(cells.get(role, "")) for role in ("supertype", "type", "subtype"))))
         rarity = fields.read_rarity(cells.get("rarity", ""))
-        if _TOKEN.search(f"{type_line} {rarity}") or cells.get("side", "").lower() in ("back", "b"):
+        name, side = " ".join(front(cells["name"]).split()), cells.get("side", "").lower()
+        if _TOKEN.search(f"{type_line} {rarity} {side}") or name.lower().endswith(" token") or side in ("back", "b"):
             continue
-        if any(size) and not _CARD_TYPE.search(type_line):
+        if table.has_sizes and not _CARD_TYPE.search(type_line):
+            if not any(size) or _SUMMARY.fullmatch(name):
+                passed_over += filter(None, [name])
+                continue
             remarks["Rows with a size and no card type were taken for creatures."] = None
             type_line = f"Creature {type_line}"
-        name = " ".join(front(cells["name"]).split())
         if not name and any(size):
             remarks['Rows with a size and no name are called "Unnamed 1" and so on.'] = None
             name = f"Unnamed {(unnamed := unnamed + 1)}"
@@ -82,12 +93,14 @@ def read_table(table: Table, options: SheetOptions, notes: list[str]) -> Iterato
                 size.power,
                 size.toughness,
                 _text(cells, [row[column] for column in table.more_text]),
-                fields.read_colors(cells.get("color", "")) or colors,
+                colors or fields.read_colors(cells.get("color", "")),
                 mana_value if stated is None else stated,
                 rarity,
                 listed_only=not table.has_sizes,
                 size_doubt=size.doubt,
             )
+    if passed_over:
+        remarks[f"Rows left out, as totals or as having neither a card type nor a size: {some(passed_over)}."] = None
     notes += [remark for remark in remarks if remark not in notes]
 
 

@@ -8,6 +8,7 @@ ability is worse than a missed one, so nothing is ever picked out of the middle 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from html import unescape
 from typing import NamedTuple
 
 from protocol.rules.abilities import ABILITIES, IDENTITY, INERT, find_ability, tidy
@@ -24,7 +25,7 @@ class CardText(NamedTuple):
 
 
 _MARKUP = re.compile(r"</?(?:i|b|em|strong)>", re.I)
-_LINE_BREAK = re.compile(r"<br ?/?>|\\n|[\r\n\v\u2028]", re.I)
+_LINE_BREAK = re.compile(r"<br ?/?>|\\n|[\r\n\v\u2028]|(?<![\d+]) \| ", re.I)
 _REMINDER = re.compile(r"\([^()]*\)")
 _SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z~])")
 
@@ -36,6 +37,7 @@ _CONTINUES = re.compile(r"(?:and|or|as long|until|unless|if|while|except|by|this
 _SECTION = re.compile(r"(?:level|lv\.?|station) ?\d|\d+(?:\+|[-–]\d+) ?(?:\||$)|(?://+|-{2,}|—+)(?: |$)", re.I)
 _BULLETS = ("•", "*", "-", "·", "+", "{P}")
 
+_NEVER_STATIC = ("When ", "Whenever ", "At the ", "{")  # most lines, so it pays to pass them by
 _SELF = ("this creature", "this permanent", "this card", "cardname", "~this~", "~")
 _KEYWORD = re.compile(r"(?:protection|hexproof) from .+|[^\W\d][\w'!-]*(?: [\w'!+/-]+){0,2}(?: ?\{[^{}]*\})*")
 _PROSE = re.compile(
@@ -64,7 +66,8 @@ def read_text(text: str, name: str) -> CardText:
     abilities: list[str] = []
     unmodelled: list[str] = []
     for line, applies in _lines(text):
-        found, rest = _read_line(line, name) if applies and len(line) <= MAX_LINE else ((), (line,))
+        readable = applies and len(line) <= MAX_LINE and not line.startswith(_NEVER_STATIC)
+        found, rest = _read_line(line, name) if readable else ((), (line,))
         abilities += found
         unmodelled += rest
     return CardText(tuple(abilities), tuple(unmodelled))
@@ -73,7 +76,7 @@ def read_text(text: str, name: str) -> CardText:
 def _lines(text: str) -> Iterator[tuple[str, bool]]:
     """Each paragraph, and whether it stands by itself rather than under a level or among modes."""
     lines: list[str] = []
-    for piece in _LINE_BREAK.split(_MARKUP.sub("", text)):
+    for piece in _LINE_BREAK.split(_MARKUP.sub("", unescape(text))):
         if piece := " ".join(piece.split()):
             if lines and len(lines[-1]) < MAX_LINE and (_unfinished(lines[-1]) or _CONTINUES.match(piece)):
                 lines[-1] += f" {piece}"

@@ -29,7 +29,9 @@ def from_upload_to_what_if(bench):
 
 def test_from_an_upload_to_a_what_if_in_jupyterlab(page, lab):
     lab.run(page, "workbench.ipynb")
-    from_upload_to_what_if(page.locator("[data-lm-suppress-shortcuts] > .combatlab").first)
+    benches = page.locator("[data-lm-suppress-shortcuts] > .combatlab")
+    expect(benches.last).to_contain_text("of 100 boards stall")
+    from_upload_to_what_if(benches.last)
 
 
 def test_the_matrix_opens_fights_and_exports(host):

@@ -29,6 +29,7 @@ NAME = "Orla, Tide Warden"
         ("This creature can't block and can't be blocked.", "can't block|can't be blocked"),
         ("~ can't block or be blocked", "can't block|can't be blocked"),
         ("CARDNAME has flying and lifelink.", "flying|lifelink"),
+        ("Orla can&#39;t block.", "can't block"),
         ("Can't block", "can't block"),
         ("Unblockable", "can't be blocked"),
         (

@@ -16,7 +16,7 @@ def run(tmp_path, monkeypatch, capsys):
     files = {
         "set.csv": SHEET,
         "list.txt": "2 Bat\nNobody",
-        "odd.csv": "Who,Body\nEel,2-Mar",
+        "odd.csv": "Who,Stats\nEel,2-Mar",
         "o.json": '{"overrides": {"Ooze": {"power": 5, "toughness": 5}}}',
     }
     for name, text in files.items():

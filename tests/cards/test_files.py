@@ -130,6 +130,9 @@ def test_cockatrice():
         "About\nName X\n\nDeck\n4 Harbor Gull (SLT) 12\n1 Orla, Last Lighthouse (SLT) 3a *F*\n\nSideboard\n2 Nobody",
         "# Birds\r\n2x harbor gull\r\nHarbor Gull x2\r\nSB: 1 [SLT] Orla, Last Lighthouse // Lamp\r\nNobody\r\n",
         'Name\nHarbor Gull\n"Orla, Last Lighthouse"\nNobody',
+        'Count,Name,Tradelist Count\n1,Harbor Gull,0\n2,"Orla, Last Lighthouse",0\n1,Nobody,1',
+        'Qty,Name\n1,Harbor Gull\n2,"Orla, Last Lighthouse"\n1,Nobody',
+        "1\tHarbor Gull\n2\tOrla, Last Lighthouse\n1\tNobody",
         '["Harbor Gull", "Orla, Last Lighthouse", "Nobody"]',
     ],
 )
@@ -164,7 +167,7 @@ LAUGHS = b'<!DOCTYPE x [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><cards>&b;</c
         (json.dumps([EEL, CRAB]).encode()[:-1], "ends too soon"),
         (json.dumps([EEL, CRAB]).encode()[:-30], "not valid JSON"),
         (b"[" * 100_000, "nested too deeply"),
-        (b'{"attackers": []}', "only attackers"),
+        (b'{"attackers": []}', "has attackers"),
         (b'{"object": "error", "details": "No."}', "error from Scryfall: No."),
         (b'[{"name": 5, "type_line": "Creature"}]', "wrong type"),
         (LAUGHS, "entities"),

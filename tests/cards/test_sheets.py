@@ -52,7 +52,7 @@ SAME = {
     "semicolons": "sep=;\n" + CLEAN.replace(",", ";"),
     "title": "My set, draft 3\n\nName:,Saltmarsh\n,,,\n" + CLEAN.replace("Zap", ",,,\nBlue commons\nZap"),
     "repeated header": CLEAN.replace("Zap", "Name,Type,P/T,Text\nZap"),
-    "desc and helpers": f"#,, CARD NAME ,Pow,Tou,Desc,,P+T\n1,,Éel,3.0,2.0,{TEXT},x,5\n2,,Crab, 0, 4,,,4\n3,,Zap,-,-,,,",
+    "desc and helpers": f"#,,CARD NAME,Pow,Tou,Desc,,P+T\n1,,Éel,3.0,2.0,{TEXT},x,5\n2,,Crab, 0, 4,,,4\n3,,Zap,-,-,,,",
     "three type columns": "name,supertype,cardtype,subtype,power,toughness,rulestext\n"
     f"Éel,,creature,Fish,3,2,{TEXT}\n"
     "Egg,Token,Creature,,0,1,\nSkiff,,Artifact,Vehicle,3,3,\nCrab,Legendary,Creature,,0,4,",
@@ -61,6 +61,9 @@ SAME = {
     "two faces": "Name,Type,P/T,Text\nÉel // Ray,Creature // Creature,3/2 // 5/5,Flying. ~ can't block. // Trample\n"
     "Cove // Beast,Land // Creature,4/4,\nCrab,Creature,0/4,",
     "size under power": f"Name,Power,Text\nÉel,3/2,{TEXT}\nCrab,0/4,",
+    "total": CLEAN + "Total,,3/6,\nEgg Token,Creature,0/1,\nGills,Enchant creature,+1/+1,",
+    "odd digits": f"Name,Power,Toughness,Text\nÉel,3.00E+00,２,{TEXT}\nCrab,0,4,",
+    "bars": "Name,P/T,Text\nÉel,3/2,Flying | ~ can't block\nCrab,0/4,",
     "date as typed": CLEAN.replace("3/2", "3/2/2026"),
 }
 
@@ -146,6 +149,10 @@ def test_a_workbook_of_several_sheets():
     assert (lines(cards), cards.not_found) == (EXPECTED, ())
     assert all(title in " ".join(cards.notes) for title in book.sheetnames)
     assert lines(read(saved(book), sheet="Green")) == ["Crab 0/4"]
+
+
+def test_a_workbook_of_names():
+    assert read(saved(workbook(List=[["Eel"], ["2 Crab"]]))).not_found == ("Eel", "Crab")
 
 
 def test_a_zip_bomb_is_refused():

@@ -1,12 +1,12 @@
 """The workbench's figures and actions, without a browser."""
 
 import re
-from random import Random
 
 import pytest
 
-from protocol.cards import Card, CardSet, read_cards, sample_set
+from protocol.cards import read_cards
 from protocol.ui import Workbench
+from tests.benchmarks.cards import crowd
 
 VIEWS = ("one card", "what if", "magic size", "matrix", "evasion", "stalls", "cards")
 TINY = b"""Name,Cost,Rarity,P/T,Text
@@ -140,14 +140,6 @@ def test_a_failed_upload_loses_nothing():
     bench.act("shelf", "upload", "add", "bad.json", b'[{"name"')
     assert bench.notice.startswith("bad.json: not valid JSON")
     assert len(bench.cards) == 4
-
-
-def crowd(count):
-    random, texts = Random(0), [card.text for card in sample_set()]
-    sizes = ((str(random.randint(0, 7)), str(random.randint(1, 7))) for _ in range(count))
-    return CardSet.of(
-        "Crowd", (Card(f"Creature number {n}", "Creature", *size, random.choice(texts)) for n, size in enumerate(sizes))
-    )
 
 
 ODD = {

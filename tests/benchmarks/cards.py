@@ -1,0 +1,91 @@
+"""The workbench's speed, on generated cards.
+
+The matrix is 300 seeded creatures of sizes 0/1 to 7/7 with the invented set's texts, timed with empty caches.
+Its baseline builds and resolves a scenario for a seeded sample of 3,000 pairs, scaled up to all 90,000.
+A what-if is a whole action in Python, from the click's message to the new HTML, on those 300 creatures.
+The bulk file is 35,000 cards with Scryfall's usual fields (about 4 kB each), half of them creatures, one in
+twenty of two faces. It is timed to the loaded set, and again with every creature's text read and checked.
+"""
+
+import json
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from protocol.analysis import matchups
+from protocol.analysis.stalls import count_stalls
+from protocol.cards import Card, CardSet, load_cards, sample_set
+from protocol.rules.verdict import IllegalPlay
+from protocol.ui import Workbench
+from tests.benchmarks.timing import Row, median_seconds, p95, shown, timed
+
+
+def crowd(count):
+    random, models = Random(0), sample_set().cards
+
+    def card(number):
+        model, size = random.choice(models), (str(random.randint(0, 7)), str(random.randint(1, 7)))
+        name = f"Creature number {number}"
+        return Card(name, model.type_line, *size, model.text.replace(model.name, name), model.colors, model.mana_value)
+
+    return CardSet.of("Crowd", map(card, range(count)))
+
+
+def bulk_entry(number, card):
+    link = f"https://cards.example/{number:036}?source=benchmark"
+    face = {"name": card.name, "type_line": card.type_line if number % 2 else "Instant", "colors": [*card.colors]}
+    face |= {"power": card.power, "toughness": card.toughness}
+    face |= {"oracle_text": f"{card.text}\nWhen {card.name} enters, look at the top {number} cards of your library."}
+    return {
+        **(face if number % 20 != 1 else {"name": f"{card.name} // Back", "card_faces": [face, face]}),
+        **{"object": "card", "layout": "normal", "cmc": 3.0, "rarity": "common"},
+        **{f"fact_{each}": (False, number, f"word {number}")[each % 3] for each in range(39)},
+        **{f"link_{each}": link for each in range(7)},
+        "legalities": {f"format_{each}": "not_legal" for each in range(22)},
+        "prices": {f"currency_{each}": "0.25" for each in range(6)},
+        "image_uris": {f"size_{each}": link for each in range(6)},
+        "related_uris": {f"site_{each}": link * 2 for each in range(7)},
+    }
+
+
+def resolve_each(pairs):
+    for attacker, blocker in pairs:
+        with suppress(IllegalPlay):
+            matchups.staged(attacker, blocker).resolve()
+
+
+def cold_matrix(creatures):
+    matchups._clash.cache_clear()
+    matchups._stand_in.cache_clear()
+    return matchups.Matchups(creatures).matrix
+
+
+def run():
+    cards, random = crowd(300), Random(0)
+    ours = median_seconds(lambda: cold_matrix(cards.creatures), 3)
+    baseline = 30 * timed(resolve_each, [random.choices(cards.creatures, k=2) for _ in range(3000)])[0]
+    yield Row("300 by 300 matrix", shown(ours), f"{shown(baseline)} by resolve ({baseline / ours:.0f}x)", "20x")
+
+    matchups._clash.cache_clear()
+    bench = Workbench(cards, view="what if")
+    edits = [("step", "power", 1), ("toggle", "first strike"), ("step", "toughness", 1), ("toggle", "flying")] * 10
+    yield Row("What-if repaint, p95", shown(p95([timed(bench.act, "do", *edit)[0] for edit in edits])), "", "100 ms")
+    slowest = max(timed(bench.act, "view", view)[0] for view in bench.views)
+    yield Row("Slowest tab, first opening, 300 creatures", shown(slowest))
+    yield Row("200 random boards, 4 a side", shown(timed(list, islice(count_stalls(sample_set().creatures), 200))[0]))
+
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "bulk.json")
+        entries = (json.dumps(bulk_entry(*each)) for each in enumerate(crowd(35_000).entries.values()))
+        path.write_text("[\n" + ",\n".join(entries) + "\n]", encoding="utf-8")
+        baseline = median_seconds(lambda: len(json.loads(path.read_bytes())), 3)
+        for what, job in (("", lambda: load_cards(path)), (", all text read", lambda: load_cards(path).basis)):
+            ours = median_seconds(job, 3)
+            yield Row(
+                f"35,000-card bulk file{what}",
+                shown(ours),
+                f"{shown(baseline)} by json.load ({ours / baseline:.1f}x)",
+                "2x",
+            )
