@@ -63,6 +63,9 @@ def run(arguments: argparse.Namespace) -> int:
             "default_url": f"/{page}",
             "open_browser": not arguments.no_browser,
             "extension_manager": "readonly",
+            "news_url": None,
+            "check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+            "log_level": "ERROR",
         },
     }
     server = LabApp.initialize_server(config=Config(settings))

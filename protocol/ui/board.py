@@ -13,7 +13,7 @@ from protocol.rules.board import Board, Permanent
 from protocol.rules.constraints import Attack, Blocks
 from protocol.rules.outcome import Outcome
 from protocol.ui.card import card
-from protocol.ui.markup import Markup, action, tag
+from protocol.ui.markup import Markup, action, join, tag
 
 _WIDEST_RANK = 5  # board.css has a rule for each width up to this
 _CROWD = 6  # with more than this on a side, cards are drawn small
@@ -59,7 +59,7 @@ class Table:
         return tag(
             "div.felt" + ".crowded" * (max(len(gangs), len(legal.blockers)) > _CROWD) + ".live" * bool(self.click),
             tag("div.seat", tag("span.heading", "Attacking"), board and self._life(board, attacking=True)),
-            tag("div.lanes", lanes or tag("p.empty", "No attackers")),
+            tag("div.lanes", lanes or tag("p.empty", "No attackers"), style=f"--lanes:{len(lanes) or 1}"),
             self.bystanders
             and bool(home)
             and tag("div.home", home, role="group", aria_label="Not blocking", data_drop=self._drop(None)),
@@ -147,7 +147,7 @@ class Table:
         player = board.attacking_player if attacking else board.defending_player
         lost = not attacking and self.outcome is not None and self.outcome.winner is not None
         life = self.outcome.life[player.id] if self.outcome else player.life
-        return _counter("span.counter.life" + ".lost" * lost, player.life, life, "life, loses" if lost else "life")
+        return join(_counter(player.life, life, "life"), lost and tag("span.counter.lost", "loses the game"))
 
     def _holdings(self, board: Board) -> list[object]:
         defender = board.defending_player
@@ -155,13 +155,13 @@ class Table:
         return [
             (tag("span.counter", land) for land in defender.lands),
             map(self._permanent, board.permanents),
-            poison > 0 and _counter("span.counter", defender.poison, poison, "poison"),
+            poison > 0 and _counter(defender.poison, poison, "poison"),
         ]
 
     def _permanent(self, permanent: Permanent) -> Markup:
         left = self.outcome.counters[permanent.id] if self.outcome else permanent.counters
         unit = "loyalty" if permanent.kind == "planeswalker" else "defense"
-        return _counter("span.counter", permanent.counters, left, unit, f"{self._name(permanent.id)} ")
+        return _counter(permanent.counters, left, unit, f"{self._name(permanent.id)} ")
 
     def _picking(self, name: str, place: str | None) -> str | None:
         return action(name, place) if self.click == "pick" else None
@@ -173,8 +173,8 @@ class Table:
         return self.legal.names.get(id, id)
 
 
-def _counter(selector: str, before: int, after: int, unit: str, owner: str = "") -> Markup:
-    return tag(selector, owner, before != after and f"{before} → ", tag("b", after), f" {unit}")
+def _counter(before: int, after: int, unit: str, owner: str = "") -> Markup:
+    return tag("span.counter", owner, before != after and f"{before} → ", tag("b", after), f" {unit}")
 
 
 def _yes_no(able: bool | None) -> str | None:

@@ -32,7 +32,7 @@ def card(
         tag("span.name", name),
         tag(
             "span.art",
-            creature and creature.id not in ("", name) and tag("span.id", creature.id),
+            creature and creature.id not in ("", name) and tag("span.id", _tail(creature.id), title=creature.id),
             pips,
             fate and tag("span.fate", fate),
             style=f"--sun:{15 + seed % 70}%;--peak:{15 + seed // 70 % 70}%",
@@ -43,12 +43,17 @@ def card(
     )
 
 
+def _tail(id: str) -> str:
+    """An engine's ids differ at the end."""
+    return id if len(id) <= 6 else f"…{id[-4:]}"
+
+
 def _printed(now: Fighter, before: Creature) -> list[object]:
     kinds = " ".join((*before.types, *before.subtypes))
     changed = (now.power, now.toughness) != (before.power, before.toughness)
     size = f"{before.power}/{before.toughness}"
     return [
-        tag("span.text", kinds and tag("i", kinds), (tag("span", phrase) for phrase in now.creature.abilities)),
+        tag("span.text", kinds and tag("i", kinds), tag("span", ", ".join(now.creature.abilities))),
         tag(
             "span.foot",
             before.tapped and tag("span.tapped", "tapped"),

@@ -121,7 +121,8 @@ class CombatTable(BlockingPanel):
         self._play = Play(change.new)
         if self._picked not in change.new.names:
             self._picked = None
-        self.repaint()
+        if not self._acting:
+            self.repaint()
 
     def on_undo(self) -> None:
         if self._history:
@@ -201,13 +202,12 @@ class CombatTable(BlockingPanel):
 
     def _draw_toolbar(self) -> Markup:
         tabs = (button(title, "stage", stage, aria_pressed=stage == self._stage) for stage, title in STAGES.items())
+        undo = button("Undo", "undo", enabled=bool(self._history))
         file = tag("input", type="file", accept=".json,application/json", data_action=action("load"))
         return tag(
             "div.row",
             tag("div.tabs", tabs, role="group", aria_label="Stage of combat"),
-            button("Undo", "undo", look="push", enabled=bool(self._history)),
-            button("Save", "save"),
-            tag("label.button", "Load", file),
+            tag("div.row.push", undo, button("Save", "save"), tag("label.button", "Load", file)),
         )
 
     def _draw_position(self, click: str | None = None, picked: str | None = None, bystanders: bool = True) -> Markup:

@@ -17,7 +17,7 @@ from protocol.ui.markup import Markup, action, button, tag
 from protocol.ui.panel import Panel
 from protocol.ui.pictures import at_fault, draw_preview, draw_verdict, draw_violations
 
-SOLVER_SECONDS = 2
+SOLVER_SECONDS = 1
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ function morph(node, model, drafts) {
     if (node.nodeValue !== model.nodeValue) node.nodeValue = model.nodeValue;
     return;
   }
+  if (node.isEqualNode(model) && !node.matches(FIELDS) && !node.querySelector(FIELDS)) return;
   const { value, checked } = model;
   const isTheUsers = (name) => name === "open" && node.localName === "details";
   for (const name of node.getAttributeNames()) {
@@ -131,6 +132,7 @@ function render({ model, el }) {
     for (const file of [...input.files]) {
       input.setCustomValidity(file.size > MAX_UPLOAD_BYTES ? `${file.name} is too large: the limit is 1 GB.` : "");
       if (!input.reportValidity()) continue;
+      el.ariaBusy = "true";
       for (let piece = 0; piece * PIECE_BYTES <= file.size; piece++) {
         const bytes = await file.slice(piece * PIECE_BYTES, (piece + 1) * PIECE_BYTES).arrayBuffer();
         model.send({ piece }, undefined, [bytes]);
@@ -162,6 +164,8 @@ function render({ model, el }) {
       report(event.target, event.target.dataset.action, [Object.fromEntries(new FormData(event.target, event.submitter))]);
     },
     keydown(event) {
+      // JupyterLab would take Enter and the letters for its own commands, some even where it is asked not to.
+      if (!event.ctrlKey && !event.metaKey) event.stopPropagation();
       const scope = event.key === "Escape" && event.target.closest("[data-escape]");
       if (scope) report(event.target, scope.dataset.escape);
       if (["Enter", " "].includes(event.key) && event.target.matches("[data-action][tabindex]:not(button, input)")) {
@@ -170,7 +174,8 @@ function render({ model, el }) {
       }
     },
     pointerdown(event) {
-      const source = event.button === 0 && event.target.closest("[data-drag]");
+      // A finger on a card has to be free to scroll the page.
+      const source = event.button === 0 && event.pointerType !== "touch" && event.target.closest("[data-drag]");
       if (!source) return;
       drag(event, source, {
         lift: () => source.dataset.lift && report(source, source.dataset.lift),
@@ -182,7 +187,7 @@ function render({ model, el }) {
   for (const [type, listener] of Object.entries(listeners)) el.addEventListener(type, listener);
   el.tabIndex = -1;
   el.style.outline = "none";
-  el.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes Enter and the letters for its own commands
+  el.dataset.lmSuppressShortcuts = "true";
   model.on("change:html", paint);
   model.on("msg:custom", receive);
   paint();

@@ -18,6 +18,8 @@ half-typed text, open `details` and scroll positions all stay. Actions arrive in
 """
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -40,6 +42,7 @@ class Panel(AnyWidget):
     def __init__(self) -> None:
         self.notice = ""
         """Why the last action failed, if it did."""
+        self._acting, self._drawing = False, self.draw(live=True)
         self._upload: list[bytes] = []
         self._css = stylesheet((*STYLES, Path(__file__).with_name("controls.css"), *self.styles))
         super().__init__(html=self._framed())
@@ -51,21 +54,18 @@ class Panel(AnyWidget):
 
     def repaint(self) -> None:
         """Show the present state. Every action ends with this; call it to show progress, or a change from Python."""
+        self._drawing = self.draw(live=True)
         self.html = self._framed()
 
     def act(self, name: str, *arguments: Any) -> None:
         """Do what the user's click would. A failure becomes the `notice`, so change state only after what can fail."""
-        self.notice = ""
-        try:
+        self.notice, self._acting = "", True
+        with self._noticing():
             getattr(self, f"on_{name}")(*arguments)
-            self.repaint()
-            return
-        except (CombatLabError, OSError) as error:
-            self.notice = str(error)
-        except Exception as error:
-            logging.getLogger(__name__).debug("The action %s failed", name, exc_info=True)
-            self.notice = f"That failed, through a fault in Combat Lab: {error!r}"
-        self.repaint()
+        self._acting = False
+        with self._noticing():
+            self._drawing = self.draw(live=True)
+        self.html = self._framed()
 
     def download(self, filename: str, text: str) -> None:
         """Have the browser save a file."""
@@ -74,10 +74,20 @@ class Panel(AnyWidget):
     def on_dismiss(self) -> None:
         """Like any action, this clears the notice."""
 
+    @contextmanager
+    def _noticing(self) -> Iterator[None]:
+        try:
+            yield
+        except (CombatLabError, OSError) as error:
+            self.notice = str(error)
+        except Exception as error:
+            logging.getLogger(__name__).debug("An action failed", exc_info=True)
+            self.notice = f"That failed, through a fault in Combat Lab: {error!r}"
+
     def _framed(self) -> str:
         dismiss = button("×", "dismiss", look="quiet", aria_label="Dismiss")
         notice = tag("div.notice", tag("p", self.notice), dismiss) if self.notice else None
-        return str(frame(self.draw(live=True), tag("div", notice, role="alert", data_key="notice")))
+        return str(frame(self._drawing, tag("div", notice, role="alert", data_key="notice")))
 
     def _receive(self, _: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
         """A file comes ahead of its action, in pieces that any server lets through."""

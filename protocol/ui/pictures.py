@@ -15,7 +15,7 @@ from protocol.ui.markup import Markup, join, still, tag
 SIGNS = {"legal": "✓", "illegal": "✕", "unknown": "?"}
 
 _JSON_KEY = re.compile(r'("(?:[^"\\]|\\.)*")(:?)')
-_FLAT_JSON = re.compile(r"([\[{])\n +((?:[^\n\[\]{}]+\n +)+)([\]}])")
+_FLAT_JSON = re.compile(r"([\[{])\n ++((?:[^\n\[\]{}]++\n *+)++)([\]}])")
 _JSON_LINE = 56
 
 

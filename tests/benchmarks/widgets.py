@@ -1,0 +1,60 @@
+"""How long a click takes, on seeded random boards with half of the blockers already out.
+
+"In Python" is an action and the redrawing that follows. "To the screen" is from the click until Chromium has
+edited the page and begun the next frame, with the widget hosted in a bare page rather than behind a kernel.
+"""
+
+import random
+from statistics import median
+
+from protocol import Scenario
+from protocol.ui import CombatTable
+from tests.benchmarks.timing import Row, p95, shown, timed
+from tests.browser.conftest import host_panel, open_chromium
+
+ABILITIES = ("", "", "trample", "trample", "first strike", "deathtouch", "lifelink", "flying", "menace")
+CLICKS = 20
+TIME_A_CLICK = """async (button) => {
+  const view = button.closest(".combatlab").parentElement, start = performance.now();
+  button.click();
+  do await new Promise(requestAnimationFrame); while (view.ariaBusy === "true");
+  return (performance.now() - start) / 1000;
+}"""
+
+
+def random_table(size, seed=0):
+    chance = random.Random(f"{size} {seed}")
+    sides = [
+        [f"{chance.randint(1, 6)}/{chance.randint(1, 6)} {chance.choice(ABILITIES)}" for _ in range(size)] for _ in "ab"
+    ]
+    board = Scenario(*sides, life=4 * size)
+    blocks = {f"b{number}": f"a{(number + 1) // 2}" for number in range(1, size // 2 + 2)}
+    return CombatTable(board.replace(blocks=board.legal_blocks.nearest(blocks)))
+
+
+def click_in_python(size, stage, seed):
+    table = random_table(size, seed)
+    table.act("stage", stage)
+    actions = {
+        "edit": ("set", "a1", "power", "9"),
+        "block": ("drop", "a1", f"b{size}"),
+        "damage": ("rules", "ordered"),
+    }
+    return timed(table.act, *actions[stage])[0]
+
+
+def summary(what, seconds, size):
+    return Row(what, f"{shown(median(seconds))} (p95 {shown(p95(seconds))})", target="100 ms" if size <= 12 else "")
+
+
+def run():
+    for size in (4, 12, 120):
+        for stage, what in (("edit", "Edit a creature"), ("block", "Move a blocker"), ("damage", "Redo every split")):
+            seconds = [click_in_python(size, stage, seed) for seed in range(CLICKS)]
+            yield summary(f"{what}, {size} a side, in Python", seconds, size)
+    with open_chromium() as browser:
+        for size in (4, 12, 120):
+            page = host_panel(browser.new_page(), random_table(size))
+            cards = [page.locator(f".card[data-id={id}]") for id in (f"b{size}", "a1")] * CLICKS
+            seconds = [card.evaluate(TIME_A_CLICK) for card in cards]
+            yield summary(f"Move a blocker, {size} a side, to the screen", seconds[1::2], size)

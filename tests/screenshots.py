@@ -1,0 +1,33 @@
+"""Retake the pictures of the widgets in docs/img: `python -m tests.screenshots`."""
+
+from pathlib import Path
+
+from protocol import Scenario
+from protocol.ui import CombatTable, DamageSplitter
+from tests.browser.conftest import host_panel, open_chromium
+
+FOLDER = Path(__file__).parents[1] / "docs" / "img"
+
+table = CombatTable(
+    Scenario(
+        ["Rhino 4/4 green, trample", "Brute 3/2 red, menace", "Drake 2/2 blue, flying"],
+        ["Bear 2/2 green", "Wall 0/4 white, defender", "Adder 1/1 black, deathtouch", "Golem 1/3 artifact"],
+        life=6,
+        blocks={"Adder": "Rhino", "Bear": "Brute", "Wall": "Brute"},
+    )
+)
+splitter = DamageSplitter(
+    Scenario(
+        ["Wurm 7/7 green, trample"],
+        ["Knight 2/2 white", "Ogre 3/3 red"],
+        life=9,
+        blocks={"Knight": "Wurm", "Ogre": "Wurm"},
+    )
+)
+splitter.act("split", (), "auto")
+
+FOLDER.mkdir(exist_ok=True)
+with open_chromium() as browser:
+    for name, widget in (("combat-table", table), ("damage-splitter", splitter)):
+        page = browser.new_page(viewport={"width": 960, "height": 400}, device_scale_factor=1.5)
+        host_panel(page, widget).screenshot(path=FOLDER / f"{name}.png", full_page=True)

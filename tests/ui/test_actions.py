@@ -1,0 +1,174 @@
+"""What the widgets do with each action, with no browser."""
+
+import json
+import random
+import re
+from html import unescape
+
+import pytest
+
+from protocol import BadInput, Scenario
+from protocol.referee import BlockQuestion, Engine, state_of
+from protocol.ui import BlockBuilder, CombatTable, DamageSplitter
+
+BOARD = Scenario(["Rhino 4/4 trample", "Brute 3/2 menace"], ["Bear 2/2", "Wall 0/4", "Adder 1/1 deathtouch"], life=6)
+GANG = BOARD.replace(blocks={"Bear": "Rhino", "Adder": "Rhino"})
+TWO_STEPS = Scenario(["Champion 3/3 double strike, trample"], ["Wall 0/4"], blocks={"Wall": "Champion"})
+
+
+def after(widget, *actions):
+    for action in actions:
+        widget.act(*action)
+        assert not widget.notice
+    return widget
+
+
+def damage_prompt(**fields):
+    asked = {
+        "attackerId": "x",
+        "blockerIds": ["y"],
+        "defenderId": "p",
+        "totalDamage": 4,
+        "attackerHasDeathtouch": False,
+    }
+    return {"promptId": 7, "input": {"type": "chooseCombatDamageAssignment", **asked, **fields}}
+
+
+def test_picking_the_same_pair_again_takes_the_block_back():
+    builder = after(BlockBuilder(BOARD), ("pick", "b2"), ("pick", "b1"), ("pick", "a1"))
+    assert builder.blocks == {"b1": "a1"}
+    assert after(builder, ("pick", "a1"), ("pick", "b1")).blocks == {}
+
+
+def test_fix_clear_and_undo():
+    builder = after(BlockBuilder(BOARD), ("drop", "a2", "b1"))
+    assert (builder.verdict.status, builder.outcome) == ("illegal", None)
+    assert after(builder, ("fix",)).verdict.legal
+    fixed = builder.blocks
+    assert after(builder, ("block", {}), ("undo",)).blocks == fixed
+    assert after(builder, ("undo",)).blocks == {"b1": "a2"}
+    assert after(builder, ("undo",), ("undo",)).blocks == {}
+
+
+@pytest.mark.parametrize("widget", [BlockBuilder, CombatTable])
+def test_advice_gives_the_best_block_and_what_this_one_gives_up(widget):
+    panel = after(widget(BOARD), ("advise",))
+    assert "This block loses the game" in panel.html
+    offer = re.search(r'data-action="([^"]*)" data-key="best"', panel.html)[1]
+    assert after(panel, json.loads(unescape(offer))).outcome.score.survives
+    assert "loses the game" not in panel.html
+
+
+def test_a_pasted_prompt_opens_with_or_without_its_state():
+    prompt, state = BlockQuestion.on(BOARD, prompt_id=9).prompt.dumps(), state_of(BOARD).dumps()
+    bare = after(BlockBuilder(prompt), ("drop", "a1", "b3"))
+    assert (bare.verdict.legal, bare.outcome, bare.response.prompt_id) == (True, None, 9)
+    paste = "paste", {"text": f"{state}\n{prompt}"}
+    assert after(bare, paste, paste, ("drop", "a1", "b3")).outcome.dead == ("a1", "b3")
+
+
+@pytest.mark.parametrize(("text", "cause"), [("{oops", "JSON"), (json.dumps(damage_prompt()), "DamageSplitter")])
+def test_a_bad_paste_keeps_the_board(text, cause):
+    builder = BlockBuilder(GANG)
+    builder.act("paste", {"text": text})
+    assert cause in builder.notice
+    assert builder.blocks == GANG.blocks
+
+
+def test_the_splitter_can_reach_every_legal_split_and_warns_of_damage_order():
+    splitter = DamageSplitter(GANG)
+    for split in GANG.legal_splits("Rhino"):
+        after(splitter, *(("split", (), "set", id, str(amount)) for id, amount in split.items()))
+        assert splitter.verdict.legal and splitter.split == split
+        assert ("damage order would refuse" in splitter.html) == (split["b1"] < 2)
+
+
+def test_more_damage_comes_from_a_surplus_before_it_undoes_a_lethal():
+    splitter = after(DamageSplitter(GANG), ("split", (), "auto"))
+    assert splitter.split == {"b1": 2, "b3": 1, "player-1": 1}
+    assert after(splitter, ("split", (), "more", "b3")).split == {"b1": 2, "b3": 2, "player-1": 0}
+    assert after(splitter, ("split", (), "more", "player-1")).split == {"b1": 2, "b3": 1, "player-1": 1}
+
+
+def test_a_bare_prompt_does_not_guess_at_lethal():
+    rest = "split", (), "rest", "p"
+    unsure = after(DamageSplitter(damage_prompt()), ("split", (), "more", "y"), rest)
+    assert unsure.verdict.status == "unknown" and "lethal unknown" in unsure.html
+    deadly = after(DamageSplitter(damage_prompt(attackerHasDeathtouch=True)), ("split", (), "lethal", "y"), rest)
+    assert deadly.verdict.legal and deadly.split == {"y": 1, "p": 3}
+
+
+def test_the_splitter_opens_on_either_step_or_says_why_not():
+    assert "lethal 1" in DamageSplitter(TWO_STEPS, step="regular").html
+    with pytest.raises(BadInput, match="Brute has no damage to divide"):
+        DamageSplitter(GANG, attacker="Brute")
+
+
+def test_an_engine_accepts_the_tables_responses_in_turn():
+    table = after(CombatTable(TWO_STEPS), ("split", ("regular", "a1"), "more", "b1"))
+    engine = Engine(TWO_STEPS)
+    for response in table.responses:
+        engine.receive(response)
+    assert engine.outcome.to_json() == table.outcome.to_json()
+    assert table.outcome.life["player-1"] == 19
+    saved = []
+    table.send = saved.append
+    after(table, ("transcript",))
+    assert saved[0]["text"] == engine.dumps()
+
+
+def test_cards_are_added_by_name_or_in_shorthand(tmp_path):
+    table = after(CombatTable(), ("add", "attackers", {"text": " harbor gull"}), ("add", "blockers", {"text": "3/2"}))
+    assert list(map(str, table.scenario.creatures.values())) == ["Harbor Gull 1/2 flying", "b1 3/2"]
+    (sheet := tmp_path / "set.csv").write_text("Name,Type,P/T,Text\nUnit 7,Creature,2/5,Draw a card.", encoding="utf-8")
+    own = after(CombatTable(cards=sheet), ("add", "blockers", {"text": "unit 7"}))
+    assert own.scenario.blockers[0].toughness == 5 and "Not modelled: Draw a card." in own.html
+
+
+def test_removing_something_takes_its_plays_with_it():
+    table = CombatTable(GANG.replace(tricks=[{"target": "Bear", "power": 1}]))
+    after(table, ("permanent", "planeswalker"), ("set", "a1", "attacking", "p1"), ("remove", "p1"), ("remove", "b1"))
+    assert (table.scenario.blocks, table.scenario.tricks) == ({"b3": "a1"}, ())
+    assert table.scenario.attackers == GANG.attackers
+
+
+def test_the_scenario_can_be_assigned_observed_and_undone():
+    table, seen = CombatTable(BOARD), []
+    table.observe(lambda change: seen.append(change.new), "scenario")
+    table.scenario = TWO_STEPS
+    assert "Champion" in table.html
+    after(table, ("undo",), ("undo",))
+    assert seen == [TWO_STEPS, BOARD]
+
+
+def test_damage_too_large_for_the_wire_is_explained():
+    table = after(CombatTable(GANG), ("set", "a1", "power", str(2**32)), ("stage", "damage"))
+    assert "totalDamage" in table.html
+
+
+def test_a_split_too_large_for_the_wire_is_explained():
+    table = CombatTable(GANG.replace(splits={"regular": {"a1": {"b1": 2**32}}}))
+    table.act("stage", "damage")
+    assert "damage" in table.notice and "fault in Combat Lab" not in table.notice
+    assert "Clear" in after(table, ("stage", "block")).html
+
+
+TYPED = ("", "0", "1", "3", "-2", "2.5", "9999999999", "x", "flying", "toxic 2", "5/5 double strike, trample", "0/9")
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_random_use_meets_no_fault_and_a_refusal_changes_nothing(seed):
+    """Press whatever the page offers."""
+    chance, table = random.Random(seed), CombatTable(GANG)
+    for _ in range(250):
+        element, action = chance.choice(re.findall(r'<(\w+)[^>]* data-action="([^"]*)"', table.html))
+        action, text = json.loads(unescape(action)), chance.choice(TYPED)
+        typed = {"form": [{"power" if action == ["trick"] else "text": text}], "input": [text]}.get(element, [])
+        if element == "select":
+            typed = [chance.choice(re.findall('<option value="([^"]*)"(?: selected)?>[^<]', table.html))]
+            if action == ["lift"] and typed[0] not in table.scenario.names:
+                continue
+        before = table.scenario
+        table.act(*action, *(["file", text.encode()] if action == ["load"] else typed))
+        assert "fault in Combat Lab" not in table.notice
+        assert not table.notice or table.scenario is before
