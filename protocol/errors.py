@@ -39,6 +39,7 @@ def explain(error: ValidationError) -> str:
     for finding in error.errors()[:8]:
         path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in finding["loc"])
         message = finding["msg"].removeprefix("Value error, ")
+        message = message.replace("a valid tuple", "a list").replace("a valid dictionary", "an object")
         findings.append(f"{path.lstrip('.')}: {message}" if path else message)
     return "\n".join(findings)
 
@@ -57,5 +58,5 @@ class Budget:
 
     def spend(self, steps: float = 1) -> None:
         self.steps -= steps
-        if not self.steps >= 0 or perf_counter() > self.deadline:
+        if self.steps < 0 or steps == inf or perf_counter() > self.deadline:
             raise Undecided(f"We could not decide {self.question}: there are too many possibilities.")
