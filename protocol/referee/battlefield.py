@@ -73,7 +73,10 @@ def is_hidden(card: Card) -> bool:
 
 
 def is_creature(card: Card) -> bool:
-    return card.toughness is not None if card.types is None else has_type(card, "creature")
+    """With no type that we know, a toughness will do."""
+    return has_type(card, "creature") or (
+        card.toughness is not None and not any(has_type(card, each) for each in _TYPES)
+    )
 
 
 def counters_on(card: Card) -> int | None:

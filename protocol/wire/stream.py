@@ -27,7 +27,7 @@ MAX_EXPANSION = 400
 """Of a gzip file, once it has given `MAX_MESSAGE_CHARACTERS`. Recorded games expand 25 to 100 times."""
 
 _CHUNK = 1 << 18
-_NOT_PUNCTUATION = re.compile(r"[^\s,\[\]\ufeff]")
+_NOT_PUNCTUATION = re.compile(r"[^\s,\[\]\ufeff]|\[{8}")  # so many brackets are damage
 _ENVELOPE = r'\{\s{0,40}"kind" ?: ?"(?:state|stateDelta|prompt|response|error)"'
 _DECODER = json.JSONDecoder()
 
@@ -68,7 +68,8 @@ def _chunks(file: IO[bytes]) -> Iterator[str]:
     counted = _Counted(file)
     plain = io.BufferedReader(counted, _CHUNK)
     stream = gzip.GzipFile(fileobj=plain) if plain.peek(2).startswith(b"\x1f\x8b") else plain
-    decoder = codecs.getincrementaldecoder(json.detect_encoding(stream.peek(4)[:4]))("replace")
+    encoding = json.detect_encoding(stream.peek(4)[:4])
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("replace"), translate=True)
     size = 0
     while block := stream.read1(_CHUNK):
         size += len(block)
@@ -129,7 +130,7 @@ class _Reader:
             if not self._read_more():
                 break
         self.line_end = len(self.text) if end < 0 else end
-        line = self.text[self.at : self.line_end].rstrip(",\r ")
+        line = self.text[self.at : self.line_end].rstrip(", ")
         if '"state"' not in line:
             return None
         try:

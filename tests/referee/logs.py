@@ -110,7 +110,9 @@ def split(id=1, **amounts):
 
 def lines(*messages):
     """Text stands for a line as it is."""
-    return "".join(f"{each if isinstance(each, str) else json.dumps(each)}\n" for each in messages).encode()
+    return "".join(f"{each if isinstance(each, str) else json.dumps(each)}\n" for each in messages).encode(
+        errors="replace"
+    )
 
 
 def judged(*messages):

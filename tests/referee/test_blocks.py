@@ -144,6 +144,7 @@ def test_harmless_text_spoils_nothing(text):
         ),
         ([card("ape", text="Ape can't block, and white creatures can't either.")], "legal unknown unknown illegal"),
         ([aura("As long as enchanted creature is red, it can't block.", "bear")], "legal unknown legal illegal"),
+        ([card("bear", types=[]), card("boar", types=["Artifact"])], "legal legal illegal illegal"),
         ([card("bear", tapped=True)], "legal illegal legal illegal"),
         (
             [

@@ -48,6 +48,7 @@ def test_every_form_reads_alike(form, encoding, pack):
 def test_a_message_is_numbered_by_its_first_line():
     entries = list(read_entries("\n\n".join(PRETTY[:2])))
     assert [each.line for each in entries] == [1, PRETTY[0].count("\n") + 3]
+    assert read(b"{}\r\rjunk\r\njunk") == ([{}], [3, 4])
 
 
 @pytest.mark.parametrize("documents", [LINES, PRETTY])
@@ -65,6 +66,7 @@ def test_a_message_cut_anywhere_costs_only_itself(documents, glue):
         "hello",
         "42",
         "null",
+        "[" * 5000,
         '{"a":' * 5000,
         '{"a":' + "9" * 5000 + "}",
         LINES[0].replace(":", ";", 9),
