@@ -16,6 +16,7 @@ table = CombatTable(
         blocks={"Adder": "Rhino", "Bear": "Brute", "Wall": "Brute"},
     )
 )
+table.act("advise")
 splitter = DamageSplitter(
     Scenario(
         ["Wurm 7/7 green, trample"],
@@ -29,5 +30,6 @@ splitter.act("split", (), "auto")
 FOLDER.mkdir(exist_ok=True)
 with open_chromium() as browser:
     for name, widget in (("combat-table", table), ("damage-splitter", splitter)):
-        page = browser.new_page(viewport={"width": 960, "height": 400}, device_scale_factor=1.5)
-        host_panel(page, widget).screenshot(path=FOLDER / f"{name}.png", full_page=True)
+        page = browser.new_page(viewport={"width": 960, "height": 1200}, device_scale_factor=1.25)
+        area = host_panel(page, widget).locator("main").bounding_box()
+        page.screenshot(path=FOLDER / f"{name}.png", clip={"x": 0, "y": 0, "width": 960, "height": area["height"] + 16})

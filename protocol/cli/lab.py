@@ -56,6 +56,7 @@ def run(arguments: argparse.Namespace) -> int:
             "open_browser": not arguments.no_browser,
             "allow_root": True,
             "answer_yes": True,
+            "tornado_settings": {"page_config_hook": _without_news},
             "log_level": "ERROR",
         },
         "IdentityProvider": {"token": token},
@@ -63,8 +64,6 @@ def run(arguments: argparse.Namespace) -> int:
             "default_url": f"/{page}",
             "open_browser": not arguments.no_browser,
             "extension_manager": "readonly",
-            "news_url": None,
-            "check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
             "log_level": "ERROR",
         },
     }
@@ -74,6 +73,11 @@ def run(arguments: argparse.Namespace) -> int:
     print("Press Ctrl+C to stop it.", flush=True)
     server.start()
     return 0
+
+
+def _without_news(_: object, page: dict[str, Any]) -> dict[str, Any]:
+    """JupyterLab's question about its news would cover a corner of the table."""
+    return page | {"disabledExtensions": [*page["disabledExtensions"], "@jupyterlab/apputils-extension:announcements"]}
 
 
 def copy_notebooks(folder: Path) -> None:

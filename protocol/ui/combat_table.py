@@ -20,7 +20,7 @@ from protocol.ui.board import Table
 from protocol.ui.declaration import BlockingPanel, Declaration
 from protocol.ui.division import Division, divisions
 from protocol.ui.exchange import draw_exchange
-from protocol.ui.markup import Markup, action, button, join, tag
+from protocol.ui.markup import Markup, button, join, tag, upload_button
 from protocol.ui.pictures import at_fault, draw_account, draw_json, draw_verdict
 from protocol.wire import Response
 
@@ -203,11 +203,10 @@ class CombatTable(BlockingPanel):
     def _draw_toolbar(self) -> Markup:
         tabs = (button(title, "stage", stage, aria_pressed=stage == self._stage) for stage, title in STAGES.items())
         undo = button("Undo", "undo", enabled=bool(self._history))
-        file = tag("input", type="file", accept=".json,application/json", data_action=action("load"))
         return tag(
             "div.row",
             tag("div.tabs", tabs, role="group", aria_label="Stage of combat"),
-            tag("div.row.push", undo, button("Save", "save"), tag("label.button", "Load", file)),
+            tag("div.row.push", undo, button("Save", "save"), upload_button("Load", "load")),
         )
 
     def _draw_position(self, click: str | None = None, picked: str | None = None, bystanders: bool = True) -> Markup:

@@ -66,6 +66,11 @@ def button(
     return tag(f"button.button.{look}", label, type="button", **state, **attributes)
 
 
+def upload_button(label: str, name: str, /, *arguments: object, look: str = "", multiple: bool = False) -> Markup:
+    chooser = tag("input", type="file", multiple=multiple, data_action=action(name, *arguments))
+    return tag(f"label.button.{look}", label, chooser)
+
+
 def menu(label: str, on_change: str, options: dict[str, str], chosen: str) -> Markup:
     choices = (tag("option", text, value=value, selected=value == chosen) for value, text in options.items())
     return tag("label", label, tag("select", choices, data_action=on_change))

@@ -129,7 +129,7 @@ class Lab:
     def open(self, page, notebook="tour.ipynb"):
         """Open a notebook alone, and wait for its kernel."""
         page.goto(self.address.replace("tour.ipynb", notebook) + "&reset")
-        expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_visible(timeout=120_000)
+        expect(page.locator("#jp-bottom-panel")).to_contain_text("| Idle", timeout=120_000)
 
     def run(self, page, notebook="tour.ipynb", *, cells=()):
         """Open a notebook, first writing it if `cells` gives its code, and run all of it."""

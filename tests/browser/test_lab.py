@@ -25,6 +25,7 @@ def test_one_click_makes_the_tour_live_and_more_give_the_wire_response(lab, page
     page.get_by_role("button", name="Make it live").click()
     table = page.locator("[data-lm-suppress-shortcuts]:has(> .combatlab)").first
     table.get_by_role("button", name="Clear").click(timeout=120_000)
+    expect(page.get_by_text("Jupyter news")).to_have_count(0)
     table.locator(".home .card", has_text="Bear").click()
     expect(table.locator(".hint")).to_be_visible()
     table.locator(".lane > .card", has_text="Rhino").press("Enter")

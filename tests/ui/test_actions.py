@@ -44,8 +44,8 @@ def test_fix_clear_and_undo():
     builder = after(BlockBuilder(BOARD), ("drop", "a2", "b1"))
     assert (builder.verdict.status, builder.outcome) == ("illegal", None)
     assert after(builder, ("fix",)).verdict.legal
-    fixed = builder.blocks
-    assert after(builder, ("block", {}), ("undo",)).blocks == fixed
+    assert after(builder, ("undo",)).blocks == {"b1": "a2"}
+    assert after(builder, ("block", {})).blocks == {}
     assert after(builder, ("undo",)).blocks == {"b1": "a2"}
     assert after(builder, ("undo",), ("undo",)).blocks == {}
 
