@@ -83,6 +83,11 @@ class Card:
         return self._reading if isinstance(self._reading, Creature) else None
 
     @property
+    def actual_colors(self) -> str:
+        """After devoid and any override."""
+        return "".join(self.creature.actual_colors) if self.creature else self.colors
+
+    @property
     def waiting(self) -> str:
         """Why it cannot fight yet; empty if it can."""
         return self._reading if isinstance(self._reading, str) else ""

@@ -12,6 +12,7 @@ from protocol.errors import BadInput, quoted, unknown
 from protocol.rules.creature import Creature
 
 MAX_CARDS = 200_000
+MAX_PRINTINGS = 1_000_000
 TOP_OF_CURVE = 7
 """Mana values from here up are counted together."""
 
@@ -36,12 +37,11 @@ class CardSet:
         """Keep the first of each name. `notes` may grow until `cards` runs out."""
         entries: dict[str, Card] = {}
         differing: dict[str, None] = {}
-        for card in cards:
+        for printings, card in enumerate(cards, 1):
             kept = entries.setdefault(key := key_of(card.name), card)
-            if kept is card:
-                if len(entries) > MAX_CARDS:
-                    raise BadInput(f"too many cards: the limit is {MAX_CARDS:,}")
-            elif (not card.listed_only, card.is_creature) > (not kept.listed_only, kept.is_creature):
+            if len(entries) > MAX_CARDS or printings > MAX_PRINTINGS:
+                raise BadInput(f"too many cards: the limit is {MAX_CARDS:,}, in {MAX_PRINTINGS:,} printings")
+            if (not card.listed_only, card.is_creature) > (not kept.listed_only, kept.is_creature):
                 entries[key] = card
             elif card.is_creature and not card.listed_only and _body(card) != _body(kept):
                 differing[kept.name] = None
@@ -125,9 +125,8 @@ class CardSet:
             raise BadInput(f"{quoted(colors)} should be letters of WUBRGC, where C is colorless")
 
         def passes(card: Card) -> bool:
-            own = card.creature.actual_colors if card.creature else card.colors
             return (
-                (not colors or not set(own or "C").isdisjoint(colors.upper()))
+                (not colors or not set(card.actual_colors or "C").isdisjoint(colors.upper()))
                 and (not rarities or card.rarity in rarities)
                 and (
                     not mana_values

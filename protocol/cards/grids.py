@@ -39,13 +39,15 @@ def _filled(rows: Iterable[Iterable[str]]) -> list[Row]:
 def read_csv(text: str, columns: Mapping[str, str]) -> Table | None:
     """The table in `text`, by whichever separator gives the clearest header. None if it is a plain list."""
 
-    def rows(separator: str, strict: bool = False) -> Iterator[list[str]]:
-        return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict)
+    def rows(separator: str, strict: bool = False, end: int | None = None) -> Iterator[list[str]]:
+        return csv.reader(
+            io.StringIO(text[:end], newline=""), delimiter=separator, skipinitialspace=True, strict=strict
+        )
 
     def merit(separator: str) -> tuple[int, int]:
         """The roles that the header names, and the number of cells that nearly every row has."""
         try:
-            top = [row[:MAX_COLUMNS] for row in islice(rows(separator), 200) if any(row)]
+            top = [row[:MAX_COLUMNS] for row in islice(rows(separator, end=500_000), 200) if any(row)]
         except csv.Error:
             return 0, 0
         return (Table(top, columns).clarity, sorted(map(len, top))[len(top) // 4]) if top else (0, 0)
@@ -84,7 +86,7 @@ def read_xlsx(data: bytes, notes: list[str]) -> dict[str, list[Row]]:
             for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
                 if sheet.sheet_state == "visible":
                     sheet.reset_dimensions()  # some programs state them wrongly
-                    sheets[sheet.title] = _filled(map(_shown, row[:MAX_COLUMNS]) for row in islice(sheet.rows, 2**20))
+                    sheets[sheet.title] = _filled(_worksheet_rows(sheet.rows))
                 else:
                     notes.append(f'The hidden sheet "{sheet.title}" was left out.')
             return sheets
@@ -92,6 +94,15 @@ def read_xlsx(data: bytes, notes: list[str]) -> dict[str, list[Row]]:
         raise
     except Exception as error:  # openpyxl lets through whatever a damaged file sets off
         raise BadInput(f"cannot be read as an xlsx workbook ({str(error)[:120]}); save it as xlsx or CSV") from None
+
+
+def _worksheet_rows(rows: Iterable[tuple[Any, ...]]) -> Iterator[Iterable[str]]:
+    """A few bytes can stand for a great many empty cells, so these count too."""
+    spanned = 0
+    for row in rows:
+        if (spanned := spanned + len(row) + 10) > 10 * MAX_CELLS:
+            raise BadInput("too large: a sheet spans too many cells; delete its empty rows and columns")
+        yield map(_shown, row[:MAX_COLUMNS])
 
 
 def _shown(cell: Any) -> str:

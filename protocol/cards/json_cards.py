@@ -65,6 +65,7 @@ def _card(entry: dict[str, Any]) -> Card | None:
         return None
     if "creature" not in type_line.lower():
         return Card(name, type_line)
+    colors = face.get("colors", entry.get("colors")) or ()
     values = (entry.get("cmc"), face.get("cmc"), entry.get("manaValue"), entry.get("convertedManaCost"))
     return Card(
         name,
@@ -72,7 +73,7 @@ def _card(entry: dict[str, Any]) -> Card | None:
         str(face.get("power", "")),
         str(face.get("toughness", "")),
         (face.get("oracle_text") or face.get("text") or "").strip(),
-        "".join(face.get("colors", entry.get("colors")) or ()),
+        "".join(color for color in "WUBRG" if color in colors),
         next((int(value) for value in values if value is not None), None),
         (entry.get("rarity") or "").lower(),
     )

@@ -23,6 +23,7 @@ from protocol.files import FilePath
 
 MAX_WHOLE_BYTES = 64_000_000
 """For whatever is read whole: a sheet, a list, an XML file, or one JSON object."""
+MAX_LINES = 1_100_000
 MAX_EXPANSION = 200
 """How many times its own size a gzip file may unpack to."""
 
@@ -90,6 +91,8 @@ def _read(packed: IO[bytes], options: SheetOptions, notes: list[str]) -> Iterato
 
         return read_cockatrice(io.BytesIO(_whole(file).lstrip()))
     text = _decoded(_whole(file))
+    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+        raise BadInput(f"too large: the limit for a sheet or a list is {MAX_LINES:,} lines")
     table = read_csv(text, options.columns)
     return read_table(table, options, notes) if table else read_names(text)
 

@@ -193,6 +193,13 @@ def test_a_gzip_bomb_is_refused(monkeypatch, start):
         read(gzip.compress(start + b" " * 5_000_000))
 
 
+@pytest.mark.parametrize("limit", ["MAX_CARDS", "MAX_PRINTINGS"])
+def test_too_many_cards(monkeypatch, limit):
+    monkeypatch.setattr(f"protocol.cards.card_set.{limit}", 1)
+    with pytest.raises(BadInput, match="too many cards"):
+        read([EEL, CRAB])
+
+
 KEYS = st.sampled_from([*EEL, "card_faces", "data", "cards", "side", "all_parts", "faceName"])
 VALUES = st.recursive(
     st.none() | st.integers() | st.floats() | st.sampled_from(["", "Creature", "meld", "3"]),

@@ -155,6 +155,16 @@ def test_a_workbook_of_names():
     assert read(saved(workbook(List=[["Eel"], ["2 Crab"]]))).not_found == ("Eel", "Crab")
 
 
+def test_a_sheet_that_spans_too_much_is_refused():
+    book = workbook(Cards=[["Name", "P/T"]])
+    for row in range(2, 2000):
+        book["Cards"].cell(row, 16384, "x")
+    with pytest.raises(BadInput, match="spans too many cells"):
+        read(saved(book))
+    with pytest.raises(BadInput, match="1,100,000 lines"):
+        read("Eel\n" * 1_200_000)
+
+
 def test_a_zip_bomb_is_refused():
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/worksheets/sheet1.xml", bytes(51_000_000))

@@ -7,9 +7,8 @@ from protocol.cards.fields import read_size
 from protocol.errors import BadInput, quoted
 from protocol.files import parse_document
 from protocol.rules.card_text import may_matter_in_combat
-from protocol.ui.markup import Markup, action, button, join, tag, whole_number
+from protocol.ui.markup import Markup, action, button, join, tag, upload_button, whole_number
 from protocol.ui.workbench import charts
-from protocol.ui.workbench.shelf import upload_button
 from protocol.ui.workbench.view import View
 
 PAGE = 40
@@ -110,7 +109,7 @@ class CardList(View):
             tag("p" if may_matter_in_combat(line) else "p.muted", may_matter_in_combat(line) and "* ", line)
             for line in card.unmodelled
         )
-        cells = ((charts.pips(card.colors or "C"), " ", title), size, ", ".join(card.abilities), text)
+        cells = ((charts.pips(card.actual_colors or "C"), " ", title), size, ", ".join(card.abilities), text)
         return tag("tr", (tag("td", cell) for cell in cells), data_key=card.name)
 
     def table(self) -> Iterator[Sequence[object]]:
@@ -118,5 +117,5 @@ class CardList(View):
         for card in self._cards():
             size = (card.creature.power, card.creature.toughness) if card.creature else (card.power, card.toughness)
             text = ", ".join(card.abilities), "\n".join(card.unmodelled)
-            yield card.name, *size, card.colors, card.mana_value, card.rarity, *text, card.waiting
+            yield card.name, *size, card.actual_colors, card.mana_value, card.rarity, *text, card.waiting
         yield from ((name, *[""] * 7, "not found") for name in self.bench.cards.not_found)

@@ -12,16 +12,11 @@ from protocol.cards.fields import DATED, DateOrder
 from protocol.cards.scryfall import Scryfall
 from protocol.cards.sheets import SheetOptions
 from protocol.errors import BadInput
-from protocol.ui.markup import Markup, action, button, join, tag
+from protocol.ui.markup import Markup, action, button, join, tag, upload_button
 from protocol.ui.workbench import charts
 
 IN_BROWSER = sys.platform == "emscripten"
 """On the site, where nothing may call another host."""
-
-
-def upload_button(label: str, name: str, *arguments: object, look: str = "", multiple: bool = False) -> Markup:
-    chooser = tag("input", type="file", multiple=multiple, data_action=action(name, *arguments))
-    return tag(f"label.button.{look}", label, chooser)
 
 
 class Upload(NamedTuple):
