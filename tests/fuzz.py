@@ -11,6 +11,7 @@ import zlib
 from base64 import urlsafe_b64encode
 from contextlib import suppress
 from copy import deepcopy
+from importlib import import_module
 from pathlib import Path
 
 
@@ -81,9 +82,8 @@ if __name__ == "__main__":
     import atheris
 
     with atheris.instrument_imports(include=["protocol"]):
-        import protocol.rules.card_text
-        import protocol.ui.share
-        import protocol.wire.patch  # noqa: F401
+        for module in ("rules.card_text", "ui.share", "wire.patch"):
+            import_module(f"protocol.{module}")
 
     [chosen] = (target for target in SEEDS if target.__name__ == sys.argv[1])
     with tempfile.TemporaryDirectory() as corpus:
