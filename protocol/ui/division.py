@@ -133,7 +133,8 @@ class Division:
             return None
         id, before, after = assignee.id, self.question.combat.outcome, self.outcome
         if assignee.kind == "blocker":
-            return tag("span.status.illegal", "dies") if id in after.dead else tag("span", "survives")
+            lives = "survives this step" if len(self.question.combat.steps) > 1 else "survives"
+            return tag("span.status.illegal", "dies") if id in after.dead else tag("span", lives)
         if id in after.counters:
             return tag("span", f"{before.counters[id]} → {after.counters[id]} counters")
         poison = after.poison != before.poison and f", {before.poison} → {after.poison} poison"
