@@ -46,7 +46,7 @@ def better_blocks(
         return 0 if near is None else sum(blocks.get(each) == near.get(each) for each in rules.blockers)
 
     everyone = len(rules.blockers) if near is not None else 0
-    best = (meeting, -1)
+    best = (meeting, -1.0)
     branches = [(_Branch(pins or {}), (float("inf"), 0))]
     while branches:
         branch, bound = branches.pop()
@@ -57,7 +57,8 @@ def better_blocks(
         undermanned = rules.wrong_sizes(blocks)
         repaired = {blocker: attacker for blocker, attacker in blocks.items() if attacker not in undermanned}
         obeys = not rules.lonely(repaired) and all(repaired.get(each) == pin for each, pin in branch.pins.items())
-        if obeys and (merit := (rules.met_by(repaired), kept(repaired))) > best:
+        merit = rules.met_by(repaired), kept(repaired) - (0.5 if near and undermanned else 0)  # rather add than withdraw
+        if obeys and merit > best:
             best = merit
             yield repaired
         if undermanned:
