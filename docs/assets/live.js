@@ -32,7 +32,6 @@ async function start() {
   stop("starting", "Loading Python…");
   const failed = ({ reason }) => stop("failed", `Python could not run here: ${reason}. The page still reads as it is.`);
   if (!window.WebAssembly) return failed({ reason: "this browser has no WebAssembly" });
-  if (location.protocol === "file:") return failed({ reason: "the site has to be served over HTTP" });
   const settings = { ...JSON.parse(notebook.dataset.runtime), root: new URL("..", import.meta.url).href };
   await new Promise((started) => {
     const progress = ({ fraction }) => {

@@ -2,7 +2,7 @@
 
 document.querySelector(".md-search")?.setAttribute("aria-label", "Search");
 addEventListener("load", () => {
-  for (const box of document.querySelectorAll(".md-typeset__scrollwrap, pre > code, pre.output")) {
+  for (const box of document.querySelectorAll(".md-typeset__scrollwrap, pre > code")) {
     if (box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight) box.tabIndex = 0;
   }
 });

@@ -4,7 +4,6 @@ import ast
 import io
 import json
 import linecache
-import pprint
 import traceback
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stderr, redirect_stdout
@@ -117,11 +116,16 @@ def _mime_bundle(value: Any) -> dict[str, Any]:
 
 
 def _as_text(value: Any) -> str:
+    """As IPython shows it: a collection that is too long for one line takes a line for each item."""
     if hasattr(type(value), "_repr_pretty_"):
         pieces: list[str] = []
         value._repr_pretty_(SimpleNamespace(text=pieces.append), False)
         return "".join(pieces)
-    return repr(value) if isinstance(value, str) else pprint.pformat(value, sort_dicts=False)
+    text = repr(value)
+    if len(text) < 80 or type(value) not in (list, tuple, dict):
+        return text
+    items = (f"{key!r}: {_as_text(value[key])}" for key in value) if type(value) is dict else map(_as_text, value)
+    return text[0] + ",\n".join(items).replace("\n", "\n ") + text[-1]
 
 
 def _describe(error: BaseException) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from html import escape
 
-RULE = re.compile(r"(?<![\w.,/#-])(?:1[0-2]\d|[5-7][01]\d)\.\d{1,3}[a-z]?(?!\w|\.\d| (?:[mµ]?s|[kMG]B)\b)")
+RULE = re.compile(r"(?<![\w.,/#-])(?:1[0-2]\d|[5-7][01]\d)\.[1-9]\d{0,2}[a-z]?(?!\w|\.\d| (?:[mµ]?s|[kMG]B)\b)")
 _TAG = re.compile(r"(<!--.*?-->|</?[a-zA-Z][^>]*>)", re.DOTALL)
 _LEFT_ALONE = re.compile(r"<(/?)(?:a|button|code|h[1-6]|pre|script|select|style|summary|svg|textarea)[\s>]")
 
