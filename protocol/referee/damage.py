@@ -41,11 +41,13 @@ class Earlier(NamedTuple):
     """The splits already made in this step."""
     blocked: Collection[str]
     """An attacker stays blocked when its blockers leave."""
+    declared: bool
+    """Whether blockers have been declared since the state was sent."""
     struck: bool
     """Whether this attacker has already assigned damage since the state was sent."""
 
 
-_NOTHING_EARLIER = Earlier({}, (), False)
+_NOTHING_EARLIER = Earlier({}, (), False, False)
 
 
 @dataclass(frozen=True)
@@ -186,8 +188,7 @@ def _prompt_fields(legal: LegalSplits) -> dict[str, object]:
 
 
 def _from_fields(asked: Asked, names: Mapping[str, str], *caveats: str) -> LegalSplits:
-    hints = {hint.id: max(hint.lethal_damage, 0) for hint in asked.blocker_damage_hints}
-    free = asked.damage_assignment_mode == "divideFreely"
+    hints, free = asked.hints, asked.damage_assignment_mode == "divideFreely"
     assignees = tuple(
         Assignee(id, "blocker", 0 if free else hints.get(id)) if id in asked.blocker_ids else Assignee(id, "player")
         for id in asked.offered
@@ -240,10 +241,9 @@ def _too_early(asked: Asked, field: Battlefield, earlier: Earlier) -> str:
 
 def _without_guesses(legal: LegalSplits, asked: Asked, field: Battlefield) -> LegalSplits:
     """Take back each lethal amount that rests on a stand-in, in favour of the prompt's hint if it has one."""
-    hints = {hint.id: max(hint.lethal_damage, 0) for hint in asked.blocker_damage_hints}
     for each in legal.assignees:
         if card := field.cards.get(each.id):
             size = number(card.toughness) if each.kind == "blocker" else counters_on(card)
             if size is None or size < 1:
-                legal = _lethal(legal, [each.id], hints.get(each.id))
+                legal = _lethal(legal, [each.id], asked.hints.get(each.id))
     return legal

@@ -21,9 +21,8 @@ from protocol.rules.outcome import Outcome
 from protocol.rules.scenario import Scenario
 from protocol.rules.verdict import Verdict
 from protocol.wire import DeclareBlockers, ErrorMessage, Malformed, Message, Prompt, PromptMessage, Response
-from protocol.wire.envelopes import ErrorCode, dig, read_response
+from protocol.wire.envelopes import ErrorCode, answered_type, read_response
 from protocol.wire.message import values_of
-from protocol.wire.prompts import PROMPT_ANSWERED_BY
 
 
 class Engine:
@@ -89,8 +88,7 @@ class Engine:
             return [_error("stalePrompt", f"The open prompt is {prompt.prompt_id}.", data)]
         if sender not in (None, prompt.deciding_player_id):
             return [_error("wrongPlayer", f"The open prompt is for {prompt.deciding_player_id}.", data)]
-        answers = dig(data, "action", "type") or PROMPT_ANSWERED_BY.get(str(dig(data, "output", "type")))
-        if isinstance(answers, str) and answers != prompt.input.type:
+        if answered_type(data) not in (None, prompt.input.type):
             return [_error("wrongPromptType", f"The open prompt is {prompt.input.type}.", data)]
         return []
 

@@ -93,7 +93,7 @@ def damage_mismatches(asked: ChooseCombatDamageAssignment, legal: LegalSplits) -
         yield f"The prompt lets {name} assign damage to {named(extra)}; the board does not."
     if missing := [id for id in due if id not in asked.offered]:
         yield f"The board lets {name} assign damage to {named(missing)}; the prompt does not."
-    for hint in asked.blocker_damage_hints:
-        lethal = next((each.lethal for each in legal.assignees if each.id == hint.id), None)
-        if lethal not in (None, max(hint.lethal_damage, 0)):
-            yield f"The prompt has {hint.lethal_damage} as lethal for {named([hint.id])}; the board, {lethal}."
+    hints = asked.hints
+    for each in legal.assignees:
+        if each.id in hints and each.lethal not in (None, hints[each.id]):
+            yield f"The prompt has {hints[each.id]} as lethal for {named([each.id])}; the board, {each.lethal}."

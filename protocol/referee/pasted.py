@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from protocol.errors import BadInput
 from protocol.referee.findings import Problem, Question
 from protocol.referee.log import Referee, entries_of
-from protocol.wire.envelopes import dig, kind_of
-from protocol.wire.prompts import PROMPT_ANSWERED_BY
+from protocol.wire.envelopes import dig, kind_of, prompt_in
+from protocol.wire.prompts import COMBAT_PROMPTS
 from protocol.wire.stream import Damage, Entry, read_entries
 
 
@@ -25,9 +25,9 @@ def read_question(pasted: object, state: object = None) -> Question:
     for finding in referee.follow(entries):
         if isinstance(finding, Problem):
             raise BadInput(str(finding))
-    if referee.last_question is None:
+    if referee.dialogue.last_question is None:
         raise BadInput("there is no chooseBlockers or chooseCombatDamageAssignment prompt here")
-    return referee.last_question
+    return referee.dialogue.last_question
 
 
 def _entries(source: object) -> Iterator[Entry | Damage]:
@@ -39,7 +39,7 @@ def _entries(source: object) -> Iterator[Entry | Damage]:
 def _completed(entry: Entry | Damage) -> Entry | Damage:
     """Put back the wrapping that is easily left out of a selection."""
     if isinstance(entry, Entry) and kind_of(entry.data) is None:
-        if entry.data.get("type") in PROMPT_ANSWERED_BY.values():
+        if entry.data.get("type") in COMBAT_PROMPTS:
             return entry._replace(data={"promptId": 1, "input": entry.data})
         if "zones" in entry.data:
             return entry._replace(data={"gameView": entry.data})
@@ -47,5 +47,4 @@ def _completed(entry: Entry | Damage) -> Entry | Damage:
 
 
 def _is_combat_prompt(entry: Entry | Damage) -> bool:
-    body = entry.data.get("prompt", entry.data) if isinstance(entry, Entry) else None
-    return dig(body, "input", "type") in PROMPT_ANSWERED_BY.values()
+    return isinstance(entry, Entry) and dig(prompt_in(entry.data), "input", "type") in COMBAT_PROMPTS

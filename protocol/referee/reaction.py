@@ -1,10 +1,31 @@
-"""What the engine did with an answer, held against the verdict on it."""
+"""What the engine did with an answer, held against the verdict on it. It never decides one."""
 
+import re
 from dataclasses import replace
+from typing import Any
 
 from protocol.referee.damage import DamageQuestion
 from protocol.referee.findings import Disagreement, Exchange
-from protocol.wire import DamageDecision
+from protocol.referee.seats import seat_of
+from protocol.wire import DamageDecision, GameView
+
+
+def refusal_in(message: dict[str, Any], prompt_id: int, seat: str | None) -> str | None:
+    """The words with which a message refuses the answer to a prompt, if it does.
+
+    Forge has no error for an illegal split: it logs an exception and ends the game.
+    """
+    error = message["error"] if isinstance(message.get("error"), dict) else message
+    text = str(error.get("message") or error.get("text") or error.get("code") or error.get("error") or "")
+    ours = error.get("promptId") in (None, prompt_id) and seat_of(message) in (None, seat)
+    return text if ours and (message["kind"] != "engineLog" or re.search("error|exception", text, re.I)) else None
+
+
+def moved_on(old: GameView | None, new: GameView | None) -> bool:
+    """Whether a later state shows the game going on."""
+    if not old or not new or new.game_over:
+        return False
+    return (old.step, old.combat_assignments) != (new.step, new.combat_assignments)
 
 
 def accepted(exchange: Exchange) -> Exchange:

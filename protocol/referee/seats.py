@@ -1,6 +1,7 @@
 """The state that each seat last saw, and whether it is still current."""
 
 from collections import deque
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,27 +28,25 @@ class Snapshot:
     """Why it may no longer be the board."""
     patchable: bool = True
     """Whether it is sure to be the last state that its seat was sent."""
-    _view: GameView | None = None
+    view: GameView | None = None
+    """None until a prompt needs it, and if it is malformed."""
+    read: bool = False
+
+    @property
+    def line(self) -> int:
+        return self.entry.line
 
     @property
     def state(self) -> Any:
         if self.entry.unparsed:
-            self.entry = Entry(self.entry.line, self.entry.whole())
+            self.entry = Entry(self.line, self.entry.whole())
         return self.entry.data.get("state", self.entry.data)
-
-    def view(self) -> GameView:
-        """Raises `Malformed`. Hands, libraries and graveyards go unread."""
-        if self._view is None:
-            state, zones = self.state, dig(self.state, "gameView", "zones")
-            if isinstance(zones, list):
-                zones = [zone if dig(zone, "zone") in ("battlefield", "command", None) else _UNREAD for zone in zones]
-                state = {"gameView": state["gameView"] | {"zones": zones}}
-            self._view = State.read(state if isinstance(state, dict) else {}).game_view
-        return self._view
 
 
 class Seats:
-    def __init__(self) -> None:
+    def __init__(self, complain: Callable[[int, str], None]) -> None:
+        self._complain = complain
+        """Told of the line of each state that is needed and turns out malformed."""
         self._last: dict[str | None, Snapshot] = {}
         """Least recent first."""
         self._unaddressed: deque[Snapshot] = deque(maxlen=4)
@@ -84,7 +83,7 @@ class Seats:
             snapshot.patchable &= not lost
             self._last[snapshot.seat] = self._last.pop(snapshot.seat)
 
-    def candidates(self, seat: str | None) -> list[Snapshot]:
+    def candidates(self, seat: str | None) -> Iterator[Snapshot]:
         """The seat's own state and, since all see one battlefield, any that is newer. Current ones come first."""
         found: list[Snapshot] = []
         for snapshot in reversed(self._last.values()):
@@ -92,7 +91,18 @@ class Seats:
                 found.insert(0, snapshot)
                 break
             found.append(snapshot)
-        return sorted((each for each in found if each.entry.data is not _NOTHING), key=lambda each: bool(each.outdated))
+        found.sort(key=lambda each: bool(each.outdated))
+        return (self._read(each) for each in found if each.entry.data is not _NOTHING)
+
+    def _read(self, snapshot: Snapshot) -> Snapshot:
+        if not snapshot.read:
+            snapshot.read = True
+            try:
+                snapshot.view = _view_of(snapshot.state)
+            except Malformed as error:
+                snapshot.outdated = f"The state on line {snapshot.line} is malformed."
+                self._complain(snapshot.line, f"state: {error}")
+        return snapshot
 
     def _keep(self, snapshot: Snapshot) -> None:
         self._last.pop(snapshot.seat, None)
@@ -101,6 +111,14 @@ class Seats:
             del self._last[next(iter(self._last))]
         if snapshot.seat is None:
             self._unaddressed.append(snapshot)
+
+
+def _view_of(state: Any) -> GameView:
+    """Hands, libraries and graveyards go unread."""
+    if isinstance(zones := dig(state, "gameView", "zones"), list):
+        zones = [zone if dig(zone, "zone") in ("battlefield", "command", None) else _UNREAD for zone in zones]
+        state = {"gameView": state["gameView"] | {"zones": zones}}
+    return State.read(state if isinstance(state, dict) else {}).game_view
 
 
 def seat_of(message: dict[str, Any], key: str = "forPlayer") -> str | None:

@@ -143,6 +143,19 @@ def read_response(message: dict[str, Any]) -> Response:
     return FlatResponse.read(message).nested() if flat else Response.read(message)
 
 
+def prompt_in(message: dict[str, Any]) -> dict[str, Any]:
+    """The body of a prompt that has not been validated, in its envelope or bare."""
+    body = message.get("prompt", message)
+    return body if isinstance(body, dict) else {}
+
+
+def answered_type(response: dict[str, Any]) -> str | None:
+    """The type of prompt that a response, not yet validated, says that it answers."""
+    label = dig(response, "action", "type")
+    output = dig(response, "action", "output", "type") or dig(response, "output", "type")
+    return label if isinstance(label, str) else PROMPT_ANSWERED_BY.get(str(output))
+
+
 def dig(data: Any, *keys: str) -> Any:
     """A value deep in a message that has not been validated, or None."""
     for key in keys:

@@ -12,6 +12,7 @@ PROMPT_ANSWERED_BY: dict[str, PromptType] = {
     "declareBlockers": "chooseBlockers",
     "combatDamageAssignmentDecision": "chooseCombatDamageAssignment",
 }
+COMBAT_PROMPTS = tuple(PROMPT_ANSWERED_BY.values())
 
 
 class BlockableAttacker(Message):
@@ -87,6 +88,11 @@ class ChooseCombatDamageAssignment(Message):
     def offered(self) -> list[str]:
         """The ids that an answer may name."""
         return [*dict.fromkeys([*self.blocker_ids, *([] if self.defender_id is None else [self.defender_id])])]
+
+    @property
+    def hints(self) -> dict[str, int]:
+        """Lethal damage by blocker, where the engine gives it."""
+        return {hint.id: max(hint.lethal_damage, 0) for hint in self.blocker_damage_hints}
 
 
 class DamageAssignment(Message):

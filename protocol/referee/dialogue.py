@@ -1,0 +1,180 @@
+"""Pairing each answer in a log with its prompt, and with the engine's reaction to it.
+
+    prompt --> open --answer--> waiting --next prompt--> accepted
+                ^                  |
+                +------error-------+
+
+A verdict is reached as soon as the answer is read. The exchange waits only for the reaction to be noted beside it.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from protocol.referee import reaction
+from protocol.referee.blocks import BlockQuestion
+from protocol.referee.damage import DamageQuestion
+from protocol.referee.findings import Disagreement, Exchange, Question
+from protocol.referee.history import Asked, History
+from protocol.referee.seats import Seats, seat_of
+from protocol.rules.splitting import Assignee, LegalSplits
+from protocol.rules.verdict import Verdict
+from protocol.wire import ChooseBlockers, DeclareBlockers, Malformed, Prompt, Response
+from protocol.wire.envelopes import answered_type, dig, prompt_in, read_response
+from protocol.wire.prompts import COMBAT_PROMPTS, PromptType
+from protocol.wire.stream import Entry
+
+_REMEMBERED_PROMPTS = 16
+
+
+class Dialogue:
+    """The prompts and answers of one log. Each `take_` method raises `Malformed` for a message that it cannot use."""
+
+    def __init__(self, seats: Seats, report: Callable[[Exchange], None]) -> None:
+        self.last_question: Question | None = None
+        self._seats, self._report = seats, report
+        self._history = History()
+        self._prompts: dict[tuple[str | None, int], Asked | str] = {}
+        """The latest few, by seat and id. Of those that are not about combat, only the type."""
+        self._open: Asked | None = None
+        self._waiting: tuple[Exchange, Asked, str | None] | None = None
+        """An answer to which the engine has yet to react, with its prompt and that prompt's seat."""
+        self._gap = False
+        """Whether a prompt or an answer may have been lost since the last prompt."""
+
+    def take_prompt(self, entry: Entry) -> None:
+        body = prompt_in(entry.data)
+        type, id = dig(body, "input", "type"), body.get("promptId")
+        seat = seat_of(entry.data) or seat_of(body, "decidingPlayerId")
+        if isinstance(type, str) and type not in COMBAT_PROMPTS:
+            self._settle(accepted=type != "gameOver")
+            self._open = None
+            if isinstance(id, int):
+                self._remember(seat, id, type)
+            return
+        try:
+            prompt = Prompt.read(body)
+        except Malformed:
+            self._settle()
+            self._open = None
+            self._prompts = {key: asked for key, asked in self._prompts.items() if key[1] != id}
+            raise
+        if self._open and self._open.question.prompt == prompt:  # a relay's copy for another seat
+            return
+        again = self._settle_by(prompt)
+        asked = self._history.ask(prompt, self._seats.candidates(prompt.deciding_player_id or seat), again=again)
+        self._open, self._history, self.last_question = asked, asked.history, asked.question
+        self._remember(seat, prompt.prompt_id, asked)
+
+    def take_response(self, entry: Entry) -> None:
+        data, sender, id = entry.data, seat_of(entry.data, "fromPlayer"), entry.data.get("promptId")
+        seat, asked = self._prompt_for(sender, id)
+        claimed = next((each for each in COMBAT_PROMPTS if each == answered_type(data)), None)
+        type = asked.question.asked.type if isinstance(asked, Asked) else claimed
+        if not type:
+            if "act" in (dig(data, "action", "output", "type"), dig(data, "output", "type")):
+                self._seats.outdate(f"No state follows the action on line {entry.line}.")
+            return
+        self._settle()
+        if isinstance(asked, str):
+            raise Malformed(f"it answers {type}, but prompt {id} is {asked}")
+        if not isinstance(id, int) or (not asked and self._open and not self._gap):
+            read_response(data)
+            raise Malformed(f"it answers prompt {id}, which was never asked")
+        exchange = _unjudged(entry.line, id, type, asked)
+        try:
+            exchange = _judged(exchange, read_response(data))
+        except Malformed as error:
+            self._report(replace(exchange, verdict=_unknown(type, f"The answer is malformed: {error}")))
+            raise
+        if not asked:
+            self._report(exchange)
+        elif seat and sender not in (None, seat, asked.question.prompt.deciding_player_id):
+            self._report(exchange.with_caveat(f"It came from {sender}, but the prompt was for {seat}."))
+        elif asked is not self._open:
+            self._report(exchange.with_caveat("The prompt was no longer open."))
+        else:
+            self._waiting, self._open = (exchange, asked, seat), None
+
+    def take_error(self, entry: Entry) -> None:
+        if self._waiting:
+            exchange, asked, seat = self._waiting
+            if (refusal := reaction.refusal_in(entry.data, exchange.prompt_id, seat)) is not None:
+                self._settle(refusal=refusal)
+                self._open = asked
+
+    def lose_message(self) -> None:
+        """A prompt, an answer or an error could not be read."""
+        self._settle()
+        self._prompts = {key: asked for key, asked in self._prompts.items() if asked is self._open}
+        self._gap = True
+
+    def end(self) -> None:
+        """With no prompt after the last answer, only a later state can show that it was accepted."""
+        if self._waiting:
+            exchange, asked, _ = self._waiting
+            later = (each.view for each in self._seats.candidates(None) if each.line > exchange.line)
+            old = asked.snapshot.view if asked.snapshot else None
+            self._settle(accepted=any(reaction.moved_on(old, new) for new in later))
+
+    def _remember(self, seat: str | None, id: int, asked: Asked | str) -> None:
+        self._gap = False
+        self._prompts.pop((seat, id), None)
+        self._prompts[seat, id] = asked
+        if len(self._prompts) > _REMEMBERED_PROMPTS:
+            del self._prompts[next(iter(self._prompts))]
+
+    def _prompt_for(self, sender: str | None, id: Any) -> tuple[str | None, Asked | str | None]:
+        """The sender's prompt with this id, or else anyone's latest, and whose it is."""
+        by_seat = {seat: asked for (seat, each), asked in self._prompts.items() if each == id}
+        return (sender, by_seat[sender]) if sender in by_seat else next(reversed(by_seat.items()), (None, None))
+
+    def _settle_by(self, prompt: Prompt) -> bool:
+        """Settle the last answer by the combat prompt that follows it, and say whether that asks the same again."""
+        if isinstance(prompt.input, ChooseBlockers) and prompt.input.error:
+            blocks_waiting = self._waiting and self._waiting[0].type == "chooseBlockers"
+            self._settle(refusal=prompt.input.error if blocks_waiting else None)
+            return True
+        again = bool(self._waiting and self._waiting[1].question.asked == prompt.input)
+        self._settle(accepted=not again)
+        return again
+
+    def _settle(self, *, accepted: bool = False, refusal: str | None = None) -> None:
+        """Let go of the waiting answer, knowing that the engine accepted it, or refused it, or neither."""
+        if not self._waiting:
+            return
+        (exchange, asked, _), self._waiting = self._waiting, None
+        if refusal is not None:
+            exchange = reaction.refused(exchange, refusal)
+        elif exchange.response and (accepted or not exchange.verdict.violations):
+            self._history = asked.history_after(exchange.response.output)
+        self._report(reaction.accepted(exchange) if accepted else exchange)
+
+
+def _unjudged(line: int, id: int, type: PromptType, asked: Asked | None) -> Exchange:
+    verdict = _unknown(type, f"The log does not have prompt {id}.")
+    if not asked:
+        return Exchange(line, id, type, verdict)
+    question, _, history = asked
+    mismatches = tuple(Disagreement("promptMismatch", each) for each in question.disagreements)
+    return Exchange(line, id, type, verdict, question, None, history.number, history.turn, mismatches)
+
+
+def _judged(exchange: Exchange, response: Response) -> Exchange:
+    question, output, verdict = exchange.question, response.output, exchange.verdict
+    if response.action.type != exchange.type:
+        raise Malformed(f"it answers {response.action.type}, but prompt {exchange.prompt_id} is {exchange.type}")
+    if isinstance(output, DeclareBlockers):
+        verdict = question.check(output.pairs) if isinstance(question, BlockQuestion) else verdict
+    elif isinstance(question, DamageQuestion):
+        verdict = question.check(output.pairs)
+    else:  # with no prompt, only a negative amount is sure to be wrong
+        amounts = dict(output.pairs)
+        anyone = tuple(Assignee(id, "blocker", 0) for id in amounts)
+        blind = LegalSplits("the attacker", sum(amounts.values()), anyone).check(amounts)
+        verdict = blind if blind.violations else verdict
+    return replace(exchange, response=response, verdict=verdict)
+
+
+def _unknown(type: PromptType, reason: str) -> Verdict:
+    return Verdict("blocks" if type == "chooseBlockers" else "damage", unknowns=(reason,))
