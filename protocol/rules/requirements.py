@@ -57,7 +57,8 @@ def better_blocks(
         undermanned = rules.wrong_sizes(blocks)
         repaired = {blocker: attacker for blocker, attacker in blocks.items() if attacker not in undermanned}
         obeys = not rules.lonely(repaired) and all(repaired.get(each) == pin for each, pin in branch.pins.items())
-        merit = rules.met_by(repaired), kept(repaired) - (0.5 if near and undermanned else 0)  # rather add than withdraw
+        withdraws = 0.5 if near and undermanned else 0  # on a tie, a user's gang is completed, not sent home
+        merit = rules.met_by(repaired), kept(repaired) - withdraws
         if obeys and merit > best:
             best = merit
             yield repaired
