@@ -12,6 +12,7 @@ from html import unescape
 from typing import NamedTuple
 
 from protocol.rules.abilities import ABILITIES, IDENTITY, INERT, find_ability, tidy
+from protocol.rules.qualities import COLORS
 
 MAX_LINE = 2000
 """Longer lines are left unread."""
@@ -24,21 +25,29 @@ class CardText(NamedTuple):
     """The rest, as the card words it."""
 
 
-_MARKUP = re.compile(r"</?(?:i|b|em|strong)>", re.I)
-_LINE_BREAK = re.compile(r"<br ?/?>|\\n|[\r\n\v\u2028]|(?<![\d+]) \| ", re.I)
-_REMINDER = re.compile(r"\([^()]*\)")
-_SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z~])")
+_MARKUP = re.compile(r"</?(?:[ibp]|em|strong|nospellcheck|kw-\w)>|\[/?[ib]\]|\{/?i\}|\*\*", re.I)
+_LINE_BREAK = re.compile(r"<br ?/?>|</p>|\\n|[\r\n\v\u2028]|(?<![\d+]) \| ", re.I)
+_REMINDER = re.compile(r"\((?!(?i:as long|while|until|unless|if|only|during|level)\b[^.()]*\))[^()]*\)")
+# Some exports turn line breaks into spaces: "Flying When this creature dies, ..."
+_SENTENCE_END = re.compile(
+    r"(?<=\.) (?=[A-Z~])| (?=When(?:ever)? |At the |This creature |Other |You may |As long as [^.]*,|\{[^.:]*:)"
+)
 
 # A line that was wrapped by hand ends, or the next one begins, in mid-sentence.
 _DANGLES = re.compile(r"(?:,|\b(?:and|or|has|have|gains?|loses?|with|without|from|by))$", re.I)
 _CONTINUES = re.compile(r"(?:and|or|as long|until|unless|if|while|except|by|this turn|during|alone)\b")
 
 # What follows a level, a station threshold or another face's divider is not the creature's as it stands.
-_SECTION = re.compile(r"(?:level|lv\.?|station) ?\d|\d+(?:\+|[-–]\d+) ?(?:\||$)|(?://+|-{2,}|—+)(?: |$)", re.I)
+_SECTION = re.compile(
+    r"(?:\[|(?:\{\w+\})+: )?(?:level|lv\.?|station) ?\d|\[?\d+(?:\+|[-–]\d+) ?(?:[]|]|$)|\d+/\d+$|"
+    r"[-/\\=_]{2}|—+(?: |$)|back(?: side| face)?:",
+    re.I,
+)
 _BULLETS = ("•", "*", "-", "·", "+", "{P}")
 
 _NEVER_STATIC = ("When ", "Whenever ", "At the ", "{")  # most lines, so it pays to pass them by
-_SELF = ("this creature", "this permanent", "this card", "cardname", "~this~", "~")
+_SELF = ("this creature", "this permanent", "this card", "this", "cardname", "[cardname]", "~this~", "~", "@")
+_MISSPELT_CANT = re.compile(r"\bcan(?: ?not|[‘`´]?t)\b")
 _KEYWORD = re.compile(r"(?:protection|hexproof) from .+|[^\W\d][\w'!-]*(?: [\w'!+/-]+){0,2}(?: ?\{[^{}]*\})*")
 _PROSE = re.compile(
     r"\b(?:ha(?:s|ve)|gains?|gets?|loses?|with(?:out)?|if|as|when(?:ever)?|while|until|unless|during|only|"
@@ -49,6 +58,7 @@ _MORE_QUALITIES = re.compile(r"(?:and )?from ")
 
 # Wordings that the table spells differently, and those that say more than the table can hold.
 _SYNONYMS = {
+    **{f"{kind}{gap}strike": (f"{kind} strike",) for kind in ("first", "double") for gap in ("", "-")},
     "unblockable": ("can't be blocked",),
     "is unblockable": ("can't be blocked",),
     "can't block or be blocked": ("can't block", "can't be blocked"),
@@ -76,15 +86,15 @@ def read_text(text: str, name: str) -> CardText:
 def _lines(text: str) -> Iterator[tuple[str, bool]]:
     """Each paragraph, and whether it stands by itself rather than under a level or among modes."""
     lines: list[str] = []
-    for piece in _LINE_BREAK.split(_MARKUP.sub("", unescape(text))):
-        if piece := " ".join(piece.split()):
+    for piece in _LINE_BREAK.split(unescape(text)):
+        if piece := " ".join(_MARKUP.sub("", piece).split()):
             if lines and len(lines[-1]) < MAX_LINE and (_unfinished(lines[-1]) or _CONTINUES.match(piece)):
                 lines[-1] += f" {piece}"
             else:
                 lines.append(piece)
     applies, previous = True, ""
     for line in lines:
-        unmarked_modes = previous.endswith(("—", "–", "-", ":")) and not line.startswith(_BULLETS)
+        unmarked_modes = previous.endswith(("—", "–", "-", ":", "hoose one.")) and not line.startswith(_BULLETS)
         applies = applies and not unmarked_modes and not _SECTION.match(line)
         previous = line
         yield line, applies
@@ -118,7 +128,7 @@ def _read_line(line: str, name: str) -> CardText:
 
 def _read_statement(sentence: str, name: str) -> CardText | None:
     """A sentence about the creature, which may go by its name, the start of its name, or "this creature"."""
-    words = tidy(sentence)
+    words = _MISSPELT_CANT.sub("can't", tidy(sentence))
     if words.startswith("all creatures able to block ") and words.endswith(" do so"):
         lured_by = words.removeprefix("all creatures able to block ").removesuffix(" do so")
         return CardText(("all creatures able to block this creature do so",), ()) if lured_by in _names(name) else None
@@ -140,7 +150,7 @@ def _read_statement(sentence: str, name: str) -> CardText | None:
 @lru_cache(maxsize=16)
 def _names(name: str) -> tuple[str, ...]:
     """What a card may call itself, longest first."""
-    words = tidy(name[:200]).removeprefix("a-").split()
+    words = tidy(name[:200]).removeprefix("a-").partition("_")[0].split()  # "A-Rhino", "Rhino_SET"
     starts = (" ".join(words[:count]).rstrip(",") for count in range(len(words), 0, -1))
     return (tidy(name), *starts, *_SELF)
 
@@ -158,11 +168,14 @@ def _read_keywords(sentence: str) -> CardText:
     abilities: list[str] = []
     unmodelled: list[str] = []
     keyword = ""
-    for item in re.split("[,;] ?(?:and )?| and ", listing.removesuffix(".")):
+    for item in re.split("[,;|] ?(?:and )?| (?:and|[&/]) ", listing.removesuffix(".")):
         if more := _MORE_QUALITIES.match(item):  # "protection from red and from green"
             item = f"{keyword} from {item[more.end() :]}"
+        elif keyword.lower() == "protection" and item.lower() in COLORS:  # "protection from red and green"
+            item = f"{keyword} from {item}"
         keyword, words = item.partition(" ")[0], tidy(item)
-        if phrases := _phrases(item):
+        run_together = [_phrases(each) for each in re.split(" (?=[A-Z])", item)]  # "First strike Haste"
+        if phrases := _phrases(item) or (sum(run_together, ()) if all(run_together) else ()):
             abilities += phrases
         elif _KEYWORD.fullmatch(words) and (" from " in words or not _PROSE.search(words)):
             unmodelled.append(item)
@@ -185,6 +198,16 @@ _PEACEFUL_KEYWORDS = re.compile(
     r"escape|eternalize|evoke|exploit|extort|flash|foretell|gift|haste|hexproof|improvise|\w*kicker|madness|"
     r"offspring|partner|plot|shroud|soulshift|spectacle|suspend|unearth|vigilance|ward|warp)\b"
 )
+# Only its occasion is a fight. What it does is to cards, mana or life, unless the rest of the line says more.
+_PEACEFUL_TRIGGER = re.compile(
+    r"(?:[\w' ]+ — )?(?:when.{,80}? (?:attacks?|blocks|deals? combat damage to (?:a player|an opponent))|"
+    r"at the beginning of combat on your turn), "
+    r"(?:you (?:may )?|each opponent |defending player )?"
+    r"(?:draw|discard|scry|surveil|mill|add|investigate|look at the top|(?:gain|lose)s? \w+ life)\b(?P<rest>.*)"
+)
+_TOUCHES_THE_BOARD = re.compile(r"creature|permanent|battlefield|target|damage|counter|token|cast|\bit\b")
+# These pick out a creature or a card, and do nothing to it.
+_DESCRIPTION = re.compile(r"(?:you control|card|spell) with(?:out)? (?:flying|defender|power \d+ or \w+)")
 
 
 @lru_cache(maxsize=4096)
@@ -195,4 +218,6 @@ def may_matter_in_combat(line: str) -> bool:
     if _PEACEFUL_KEYWORDS.match(bare) and (len(bare.split()) <= 3 or not _COMBAT_WORDS.search(bare)):
         return False
     unexplained_keyword = bare == words and bool(_KEYWORD.fullmatch(bare)) and not line.endswith(".")
-    return unexplained_keyword or bool(_COMBAT_WORDS.search(words))
+    if (trigger := _PEACEFUL_TRIGGER.fullmatch(bare)) and not _TOUCHES_THE_BOARD.search(trigger["rest"]):
+        words = trigger["rest"]
+    return unexplained_keyword or bool(_COMBAT_WORDS.search(_DESCRIPTION.sub("", words)))
