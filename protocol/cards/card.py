@@ -13,6 +13,8 @@ from protocol.rules.creature import Creature
 
 #: How many cards of each rarity a booster holds, roughly.
 BOOSTER = {"common": 10, "uncommon": 3, "rare": 0.875, "mythic": 0.125}
+#: The places on the mana curve, and what they are called.
+CURVE = {value: str(value) for value in range(7)} | {7: "7+"}
 
 _WHOLE_NUMBER = re.compile(r"-?[0-9]{1,9}")
 _TYPE_WORD = re.compile(r"\w+(?:['’-]\w+)*")
@@ -57,6 +59,10 @@ class Card:
     @property
     def is_creature(self) -> bool:
         return bool(_CREATURE.search(self.type_line))
+
+    @property
+    def place_on_curve(self) -> int | None:
+        return None if self.mana_value is None else min(self.mana_value, max(CURVE))
 
     @cached_property
     def _text(self) -> CardText:

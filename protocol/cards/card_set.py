@@ -13,8 +13,6 @@ from protocol.rules.creature import Creature
 
 MAX_CARDS = 200_000
 MAX_PRINTINGS = 1_000_000
-TOP_OF_CURVE = 7
-"""Mana values from here up are counted together."""
 
 
 def some(names: Collection[str]) -> str:
@@ -128,10 +126,7 @@ class CardSet:
             return (
                 (not colors or not set(card.actual_colors or "C").isdisjoint(colors.upper()))
                 and (not rarities or card.rarity in rarities)
-                and (
-                    not mana_values
-                    or (card.mana_value is not None and min(card.mana_value, TOP_OF_CURVE) in mana_values)
-                )
+                and (not mana_values or card.place_on_curve in mana_values)
             )
 
         return replace(self, entries={key: card for key, card in self.entries.items() if passes(card)})

@@ -35,18 +35,23 @@ def read_cockatrice(file: IO[bytes]) -> Iterator[Card]:
 
 def _card(element: Element) -> Card | None:
     def value(tag: str) -> str:
-        return (element.findtext(f".//{tag}") or "").strip()
+        found = element.findall(tag) or element.findall(f"prop/{tag}")
+        return "\n".join(text for each in found for text in each.itertext()).strip()
 
     if listed := element.get("name"):  # a line of a deck
         return Card(front(listed), listed_only=True)
     printing = element.find("set")
     rarity = fields.read_rarity("" if printing is None else printing.get("rarity", ""))
     type_line = front(value("type") or value("maintype"))
-    token = value("token").lower() in ("1", "true") or "token" in f"{type_line.lower()} {rarity}".split()
-    if token or value("side").lower() == "back" or not value("name"):
+    if value("maintype") == "Creature" and "creature" not in value("type").lower():
+        type_line = f"Creature {value('type')}"
+    token = value("token").lower() in ("1", "true") or fields.is_token(value("name"), type_line, rarity)
+    # Version 3 has no sides. There, a back face is a card with no cost that is tied to another.
+    tied = element.find("related[@attach]") is not None or value("reverse-related")
+    back = value("side").lower() == "back" if value("side") else tied and not value("manacost")
+    if token or back or not value("name"):
         return None
     colors, mana_value = fields.read_cost(value("manacost"))
-    stated_colors = " ".join(each.text or "" for each in element.iter() if each.tag in ("color", "colors"))
     size = fields.read_size(value("pt"))
     return Card(
         front(value("name")),
@@ -54,7 +59,7 @@ def _card(element: Element) -> Card | None:
         size.power,
         size.toughness,
         value("text"),
-        fields.read_colors(stated_colors) or colors,
+        fields.read_colors(value("colors") or value("color")) or colors,
         fields.read_mana_value(value("cmc")) if mana_value is None else mana_value,
         rarity,
         size_doubt=size.doubt,

@@ -18,7 +18,8 @@ ROLES = {
     "power": "power pow pwr p attack atk",
     "toughness": "toughness tough toughn tou tgh t defense def",
     "text": "rulestext ruletext oracletext cardtext rules oracle text textbox abilitytext abilities ability "
-    "effect effects desc description keywords",
+    "effect effects rulestext1 rules1 text1 ability1 effect1 desc description",
+    "keywords": "keywords keyword",
     "type": "typeline cardtype cardtypes type types fulltype maintype",
     "supertype": "supertype supertypes super",
     "subtype": "subtype subtypes creaturetype creaturetypes tribe race sub",
@@ -29,8 +30,10 @@ ROLES = {
     "side": "side face layout",
 }
 _RANKS = {header: (role, rank) for role, headers in ROLES.items() for rank, header in enumerate(headers.split())}
-_MORE_TEXT = re.compile(r"keywords?\d?|abilities|ability\d?")
-_TALLY = re.compile(r"count|quantity|qty|copies|number|#|\bid\b", re.I)
+_MORE_TEXT = re.compile(r"abilities|ability|(?:ability|keyword|rules|text|rulestext|effect)\d")
+_SECOND_FACE = re.compile(r"(?:name|type|pt|power)2")
+_SIZE = r"[\d*]+ ?/ ?[\d*]+"
+_TALLY = re.compile(r"count|quantity|qty|copies|number|rating|rank|picks|score|price|#|\bid\b", re.I)
 _DECISIVE = ("name", "size", "power", "toughness", "text")
 _HEADER_WITHIN = 50
 
@@ -78,11 +81,13 @@ class Table:
 
     @cached_property
     def header_at(self) -> int:
-        """The row that names the most roles, or else the first of the fullest."""
+        """The row that names the most roles, or else the first of the fullest; -1 if that is already a card."""
         top = self.all_rows[:_HEADER_WITHIN]
         scores = [self._score(row) for row in top]
         if max(scores) < 2:
             scores = [sum(map(bool, row)) for row in top]
+            if any(re.fullmatch(_SIZE, cell) for cell in top[scores.index(max(scores))]):
+                return -1
         return scores.index(max(scores))
 
     @property
@@ -92,7 +97,7 @@ class Table:
 
     @cached_property
     def header(self) -> Row:
-        row = self.all_rows[self.header_at]
+        row = self.all_rows[self.header_at] if self.header_at >= 0 else []
         return [*row, *[""] * (max(map(len, self.all_rows)) - len(row))]
 
     @cached_property
@@ -142,8 +147,10 @@ class Table:
 
     @cached_property
     def more_text(self) -> list[int]:
-        """Columns such as "Keywords" or "Ability 2", which add to the rules text."""
-        return [column for column in self.spare if _MORE_TEXT.fullmatch(_plain(self.header[column]))]
+        """Columns such as "Ability 2", which add to the rules text. Beside a "Name 2", they are another face's."""
+        headers = list(map(_plain, self.header))
+        other_face = "2" if any(map(_SECOND_FACE.fullmatch, headers)) else None
+        return [each for each in self.spare if _MORE_TEXT.fullmatch(headers[each]) and headers[each][-1] != other_face]
 
     @property
     def has_sizes(self) -> bool:
@@ -164,7 +171,7 @@ class Table:
             return ""
         if self.has_sizes:
             return f"no column is headed as {'toughness' if 'power' in roles else 'power'}"
-        if "size" not in self.chosen and (self._spare_like(r"[\d*]+ ?/ ?[\d*]+") or self._spare_like(r"1?\d|\*") > 1):
+        if "size" not in self.chosen and (self._spare_like(_SIZE) or self._spare_like(r"1?\d|\*") > 1):
             return "no column is headed as power and toughness"
         return ""
 
@@ -187,7 +194,7 @@ class Table:
         def gives_abilities(column: int) -> bool:
             return any(read_text(cell, "").abilities for cell in self.cells(column)[:200])
 
-        used = [*self.more_text, *([self.roles["text"]] if "text" in self.roles else [])]
+        used = [*self.more_text, *(self.roles[role] for role in ("text", "keywords") if role in self.roles)]
         if self.has_sizes and "text" not in self.chosen and not any(map(gives_abilities, used)):
             for column in filter(gives_abilities, self.spare):
                 return f"{quoted(self.labels[column])} holds abilities, but is not headed as rules text"

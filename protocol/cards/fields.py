@@ -1,4 +1,4 @@
-"""Sizes, costs, colors and rarities as people type them."""
+"""Sizes, costs, colors, rarities and token marks as people type them."""
 
 import re
 from calendar import month_abbr
@@ -75,6 +75,11 @@ def read_colors(cell: str) -> str:
         COLORS.get(word, word.upper()) for word in re.findall("[a-z]+", front(cell).lower()) if word != "and"
     )
     return "".join(each for each in COLORS.values() if each in letters) if set(letters) <= set("WUBRG") else ""
+
+
+def is_token(name: str, *labels: str) -> bool:
+    """Whether a name, or a label such as a type line or a rarity, says so."""
+    return bool(re.search(r" token$|\(token\)", name, re.I) or re.search(r"\btokens?\b", " ".join(labels), re.I))
 
 
 def read_rarity(cell: str) -> str:

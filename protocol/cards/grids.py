@@ -39,38 +39,43 @@ def _filled(rows: Iterable[Iterable[str]]) -> list[Row]:
 def read_csv(text: str, columns: Mapping[str, str]) -> Table | None:
     """The table in `text`, by whichever separator gives the clearest header. None if it is a plain list."""
 
-    def rows(separator: str, strict: bool = False, end: int | None = None) -> Iterator[list[str]]:
-        return csv.reader(
-            io.StringIO(text[:end], newline=""), delimiter=separator, skipinitialspace=True, strict=strict
-        )
+    def rows(separator: str, end: int | None = None) -> Iterator[list[str]]:
+        return csv.reader(io.StringIO(text[:end], newline=""), delimiter=separator, skipinitialspace=True)
 
-    def merit(separator: str) -> tuple[int, int]:
+    def sample(separator: str) -> Table:
+        top = [row[:MAX_COLUMNS] for row in islice(rows(separator, 100_000), 200) if any(row)]
+        return Table(top or [[]], columns)
+
+    def merit(table: Table) -> tuple[int, int]:
         """The roles that the header names, and the number of cells that nearly every row has."""
-        try:
-            top = [row[:MAX_COLUMNS] for row in islice(rows(separator, end=500_000), 200) if any(row)]
-        except csv.Error:
-            return 0, 0
-        return (Table(top, columns).clarity, sorted(map(len, top))[len(top) // 4]) if top else (0, 0)
+        return table.clarity, sorted(map(len, table.all_rows))[len(table.all_rows) // 4]
 
-    (clarity, width), separator = max((merit(separator), separator) for separator in ",;\t|")
-    if clarity < 2 and (width < (3 if separator == "," else 2) or _COUNTED.match(text)):  # names have commas
-        return None
     try:
-        _refuse_open_quote(rows(separator, strict=True))
-        return Table(filled, columns) if (filled := _filled(rows(separator))) else None
+        separator, top = max(((each, sample(each)) for each in "|;,\t"), key=lambda each: merit(each[1]))
+        clarity, width = merit(top)
+        if clarity < 2 and (width < (3 if separator == "," else 2) or _COUNTED.match(text)):  # names have commas
+            return None
+        _refuse_open_quote(text, separator)
+        body, last = rows(separator), len(top.all_rows[top.header_at]) - 1
+        if top.roles.get("text") == last:  # typed by hand, it may hold separators without quotation marks
+            body = ([*row[:last], f"{separator} ".join(filter(None, row[last:]))] for row in body)
+        return Table(filled, columns) if (filled := _filled(body)) else None
     except csv.Error as error:
         raise BadInput(f"cannot be read as CSV: {error}") from None
 
 
-def _refuse_open_quote(strict_rows: Iterator[list[str]]) -> None:
-    """A quotation mark that is never closed would swallow every card below it."""
-    count = 0
-    try:
-        for _ in strict_rows:
-            count += 1
-    except csv.Error as error:
-        if "end of data" in str(error):
-            raise BadInput(f"row {count + 1} opens a quotation mark that is never closed") from None
+def _refuse_open_quote(text: str, separator: str) -> None:
+    """A quotation mark that is not closed would swallow the cards below it, as far as the next one."""
+    lines = io.StringIO(re.sub('" +', '"', text), newline="")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    while True:
+        line = reader.line_num + 1
+        try:
+            if next(reader, None) is None:
+                return
+        except csv.Error as error:
+            if reader.line_num > line or "end of data" in str(error):
+                raise BadInput(f"line {line} opens a quotation mark that is never closed") from None
 
 
 def read_xlsx(data: bytes, notes: list[str]) -> dict[str, list[Row]]:

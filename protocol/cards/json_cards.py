@@ -5,10 +5,12 @@ from typing import Any
 
 from protocol.cards.card import Card, front
 from protocol.cards.card_set import some
+from protocol.cards.fields import is_token, read_mana_value, read_number
 from protocol.errors import BadInput, quoted
 
 _MAX_DEPTH = 8
 _NOT_CARDS = frozenset(("token", "double_faced_token", "emblem", "art_series"))
+_TEXT_KEYS = ("oracle_text", "text", "oracleText", "rules_text", "rulesText", "rules", "desc")
 
 
 def read_json_cards(documents: Iterable[Any], notes: list[str]) -> Iterator[Card]:
@@ -17,7 +19,7 @@ def read_json_cards(documents: Iterable[Any], notes: list[str]) -> Iterator[Card
         for entry in _entries(document, notes):
             try:
                 card = _card(entry)
-            except (AttributeError, LookupError, TypeError, OverflowError, ValueError):
+            except (AttributeError, LookupError, TypeError, ValueError):
                 raise BadInput(f"a field of {quoted(str(entry['name']))} is missing or of the wrong type") from None
             if card:
                 yield card
@@ -33,14 +35,14 @@ def _entries(document: Any, notes: list[str], depth: int = 0) -> Iterator[dict[s
         yield {"name": document}
     elif not isinstance(document, dict):
         raise BadInput("not Scryfall or MTGJSON cards: a card should be an object")
-    elif "data" in document or "cards" in document:
+    elif holder := next((key for key in ("cards", "mainBoard", "data") if key in document), None):
         if document.get("has_more"):
             notes.append("This is one page of a longer Scryfall list.")
-        inner: Any = document.get("cards", document.get("data"))
-        by_key = isinstance(inner, dict) and "cards" not in inner  # MTGJSON's files of many sets, or of names
-        yield from _entries(list(inner.values()) if by_key else inner, notes, depth + 1)
+        yield from _entries(document[holder], notes, depth + 1)
     elif document.get("name") and (len(document) == 1 or document.keys() & {"type_line", "card_faces", "type"}):
         yield document
+    elif document and all(isinstance(each, dict | list if depth else dict) for each in document.values()):
+        yield from _entries(list(document.values()), notes, depth + 1)  # MTGJSON's files of many sets, or of names
     elif document.get("object") == "error":
         raise BadInput(f"it is an error from Scryfall: {str(document.get('details'))[:200]}")
     else:
@@ -56,12 +58,7 @@ def _card(entry: dict[str, Any]) -> Card | None:
     face = entry["card_faces"][0] if entry.get("card_faces") else entry
     name = front(face.get("faceName") or face["name"])
     type_line = front(face.get("type_line") or face.get("type") or entry.get("type_line") or "")
-    layout = entry.get("layout")
-    if layout in _NOT_CARDS or type_line.startswith("Token") or (entry.get("side") or "a") != "a":
-        return None
-    if layout == "meld" and any(
-        part["component"] == "meld_result" and part["name"] == name for part in entry.get("all_parts", ())
-    ):
+    if entry.get("layout") in _NOT_CARDS or is_token("", type_line) or _is_back(entry, name):
         return None
     if "creature" not in type_line.lower():
         return Card(name, type_line)
@@ -70,10 +67,21 @@ def _card(entry: dict[str, Any]) -> Card | None:
     return Card(
         name,
         type_line,
-        str(face.get("power", "")),
-        str(face.get("toughness", "")),
-        (face.get("oracle_text") or face.get("text") or "").strip(),
+        read_number("" if face.get("power") is None else str(face["power"])),
+        read_number("" if face.get("toughness") is None else str(face["toughness"])),
+        next(filter(None, map(face.get, _TEXT_KEYS)), "").strip(),
         "".join(color for color in "WUBRG" if color in colors),
-        next((int(value) for value in values if value is not None), None),
+        next((read_mana_value(str(value)) for value in values if value is not None), None),
         (entry.get("rarity") or "").lower(),
     )
+
+
+def _is_back(entry: dict[str, Any], name: str) -> bool:
+    """MTGJSON gives each face an entry of its own, as Scryfall does the result of a meld."""
+    if entry.get("side"):
+        return bool(entry["side"] != "a")
+    meld = entry.get("layout") == "meld"
+    if entry.get("names"):  # before version 4
+        return not entry.get("manaCost") if meld else name != entry["names"][0]
+    parts = entry.get("all_parts", ()) if meld else ()
+    return any(part["component"] == "meld_result" and part["name"] == name for part in parts)

@@ -114,7 +114,8 @@ def _decoded(data: bytes) -> str:
     """Text as spreadsheets save it: UTF-8, UTF-16 or Windows-1252."""
     from charset_normalizer import from_bytes
 
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
+    readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100)
+    text = max(readings, key=lambda each: each.encoding == "utf_8", default=None)  # valid UTF-8 is never a guess
     if text is None:
         raise BadInput("not text that we can read; save it as CSV UTF-8")
     return str(text)

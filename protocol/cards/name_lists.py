@@ -7,12 +7,13 @@ from protocol.cards.card import Card, front
 from protocol.errors import BadInput
 
 _HEADING = re.compile(
-    r"(?:#|//).*|(?:deck|main ?(?:board|deck)?|sideboard|maybeboard|commander|companion|about|(?:card ?)?name|card|"
+    r"(?:#|//|name=|layout \w+:).*|\[\w+\]|"
+    r"(?:deck|main ?(?:board|deck)?|sideboard|maybeboard|commander|companion|about|(?:card ?)?name|card|"
     r"creatures?|spells|lands|instants|sorceries|artifacts|enchantments|planeswalkers)(?: \(\d+\))?:?",
     re.I,
 )
-_BEFORE = re.compile(r"(?:SB: *)?(?:\d{1,3} ?x? +)?(?:\[\w+(?::\w+)?\] *)?", re.I)
-_AFTER = re.compile(r" (?:\(\w{2,6}\)(?: |$)|\[|\*[A-Z]+\*|#|x\d+$).*")
+_BEFORE = re.compile(r"(?:SB: *|[-*•] )?(?:\d{1,3}(?:[.)]| ?x)? +)?(?:\[\w+(?::\w+)?\] *)?", re.I)
+_AFTER = re.compile(r"(?: (?:\(\w{2,6}\)(?: |$)|[\[<#]|\*[A-Z]+\*|x\d+$)|\|).*")
 _CONTROL = re.compile(r"[\x00-\x1f]")
 _MAX_LINE = 300
 

@@ -1,8 +1,9 @@
 """Cards from the rows of a spreadsheet."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from protocol.cards import fields
 from protocol.cards.card import Card, front
@@ -12,13 +13,19 @@ from protocol.cards.fields import DateOrder, Size
 from protocol.cards.name_lists import read_names
 from protocol.errors import BadInput, quoted, unknown
 
+COLUMNS_READ = "Columns read"
+"""How the one note that every sheet has begins."""
+
 _CARD_TYPE = re.compile(
     r"\b(?:creature|artifact|enchant(?:ment)?|land|planeswalker|battle|instant|sorcery|spell|emblem|"
     r"aura|equipment|saga|spacecraft|vehicle)s?\b",
     re.I,
 )
 _SUMMARY = re.compile(r"(?:(?:grand |sub)?totals?|sum|average|avg|mean|median|count):?", re.I)
-_TOKEN = re.compile(r"\btokens?\b", re.I)
+_VESSEL = re.compile(r"vehicle|spacecraft", re.I)
+_BACK = re.compile(r"\bback\b|^b$", re.I)
+_TOKENS = ("token", "tokens")
+_YES = ("true", "yes", "y", "x", "1")
 
 
 @dataclass(frozen=True)
@@ -44,9 +51,7 @@ def read_workbook(sheets: Mapping[str, list[Row]], options: SheetOptions, notes:
         raise BadInput("the workbook is empty")
     plausible = {title: table for title, table in tables.items() if table.clarity > 1 or len(tables) == 1}
     if len(plausible) > 1:
-        plausible = {
-            title: table for title, table in plausible.items() if title.strip().lower() not in ("token", "tokens")
-        }
+        plausible = {title: table for title, table in plausible.items() if title.strip().lower() not in _TOKENS}
     sized = {title: table for title, table in plausible.items() if table.has_sizes and "name" in table.roles}
     wanted = sized or plausible or dict([max(tables.items(), key=lambda each: len(each[1].all_rows))])
     if len(tables) > 1:
@@ -63,45 +68,64 @@ def read_workbook(sheets: Mapping[str, list[Row]], options: SheetOptions, notes:
 def read_table(table: Table, options: SheetOptions, notes: list[str]) -> Iterator[Card]:
     table.check()
     used = ", ".join(f"{role} = {quoted(table.labels[column])}" for role, column in table.roles.items())
-    remarks = {f"Columns read: {used}.": None}
-    if table.has_sizes and "text" not in table.roles:
+    remarks = {f"{COLUMNS_READ}: {used}.": None}
+    if table.has_sizes and table.roles.keys().isdisjoint(("text", "keywords")):
         remarks["There is no column of rules text, so no creature has abilities."] = None
-    unnamed, passed_over = 0, list[str]()
+    left_out: dict[str, list[str]] = defaultdict(list)
+    unnamed, heading = 0, ""
     for row in table.rows:
+        if len(filled := list(filter(None, row))) == 1:
+            heading = filled[0].lower().rstrip(":")
         cells = {role: row[column] for role, column in table.roles.items()}
-        size = _size(cells, options.dates)
-        type_line = " ".join(filter(None, (front(cells.get(role, "")) for role in ("supertype", "type", "subtype"))))
-        rarity = fields.read_rarity(cells.get("rarity", ""))
-        name, side = " ".join(front(cells["name"]).split()), cells.get("side", "").lower()
-        if _TOKEN.search(f"{type_line} {rarity} {side}") or name.lower().endswith(" token") or side in ("back", "b"):
-            continue
-        if table.has_sizes and not _CARD_TYPE.search(type_line):
-            if not any(size) or _SUMMARY.fullmatch(name):
-                passed_over += filter(None, [name])
-                continue
-            remarks["Rows with a size and no card type were taken for creatures."] = None
-            type_line = f"Creature {type_line}"
-        if not name and any(size):
-            remarks['Rows with a size and no name are called "Unnamed 1" and so on.'] = None
-            name = f"Unnamed {(unnamed := unnamed + 1)}"
-        if name:
-            colors, mana_value = fields.read_cost(cells.get("cost", ""))
-            stated = fields.read_mana_value(cells.get("manavalue", ""))
-            yield Card(
-                name,
-                type_line,
-                size.power,
-                size.toughness,
-                _text(cells, [row[column] for column in table.more_text]),
-                colors or fields.read_colors(cells.get("color", "")),
-                mana_value if stated is None else stated,
-                rarity,
-                listed_only=not table.has_sizes,
-                size_doubt=size.doubt,
-            )
-    if passed_over:
-        remarks[f"Rows left out, as totals or as having neither a card type nor a size: {some(passed_over)}."] = None
+        card = _card(cells, [row[column] for column in table.more_text], options.dates, not table.has_sizes)
+        sized = card.power or card.toughness or card.size_doubt
+        typed = _CARD_TYPE.search(card.type_line)
+        if fields.is_token(card.name, card.type_line, card.rarity, cells.get("side", "")) or (
+            sized and not card.mana_value and (heading in _TOKENS or _marked_as_token(table, row))
+        ):
+            left_out["tokens"].append(card.name)
+        elif _BACK.search(cells.get("side", "")) or card.name.lower().endswith("(back)"):
+            left_out["back faces"].append(card.name)
+        elif table.has_sizes and not typed and (not sized or _SUMMARY.fullmatch(card.name)):
+            left_out["totals, or as having neither a card type nor a size"].append(card.name)
+        elif card.name or sized:
+            if sized and not typed:
+                remarks["Rows with a size and no card type were taken for creatures."] = None
+                card = replace(card, type_line=f"Creature {card.type_line}")
+            if not card.name:
+                remarks['Rows with a size and no name are called "Unnamed 1" and so on.'] = None
+                card = replace(card, name=f"Unnamed {(unnamed := unnamed + 1)}")
+            if card.power and card.toughness and not card.is_creature and not _VESSEL.search(card.type_line):
+                left_out["having a size, but a type that is not creature"].append(card.name)
+            yield card
+    for reason, names in left_out.items():
+        if any(names):
+            remarks[f"Rows left out as {reason}: {some(list(filter(None, names)))}."] = None
     notes += [remark for remark in remarks if remark not in notes]
+
+
+def _marked_as_token(table: Table, row: Row) -> bool:
+    """By a column that has no role. Cards that only make tokens get such marks too, but they have a cost."""
+    marks = ((table.header[column].lower().rstrip("?"), row[column].lower()) for column in table.spare)
+    return any(cell == "token" or (header in ("token", "is token") and cell in _YES) for header, cell in marks)
+
+
+def _card(cells: Mapping[str, str], more_text: list[str], dates: DateOrder | None, listed_only: bool) -> Card:
+    size = _size(cells, dates)
+    colors, mana_value = fields.read_cost(cells.get("cost", ""))
+    stated = fields.read_mana_value(cells.get("manavalue", ""))
+    return Card(
+        " ".join(front(cells["name"]).split()),
+        " ".join(filter(None, (front(cells.get(role, "")) for role in ("supertype", "type", "subtype")))),
+        size.power,
+        size.toughness,
+        _text(cells, more_text),
+        colors or fields.read_colors(cells.get("color", "")),
+        mana_value if stated is None else stated,
+        fields.read_rarity(cells.get("rarity", "")),
+        listed_only,
+        size.doubt,
+    )
 
 
 def _size(cells: Mapping[str, str], dates: DateOrder | None) -> Size:
@@ -112,14 +136,16 @@ def _size(cells: Mapping[str, str], dates: DateOrder | None) -> Size:
     return together if together.power or not (power or toughness) else Size(power, toughness)
 
 
-def _text(cells: Mapping[str, str], extras: list[str]) -> str:
-    """The front face's text. Keywords from other columns are added unless the text already speaks of them."""
+def _text(cells: Mapping[str, str], more_text: list[str]) -> str:
+    """The front face's text. What other columns hold is added unless the text already speaks of it."""
     text = cells.get("text", "")
-    mentioned = text.lower()
-    if "//" in cells["name"] + cells.get("type", ""):
-        text = front(text)
-    for extra in filter(None, extras):
-        items = [item.strip() for item in re.split("[,;]", extra)]
-        fresh = [item for item in items if item.lower() not in mentioned]
-        text = f"{extra if fresh == items else ', '.join(fresh)}\n{text}"
-    return text.strip()
+    if "//" in cells["name"] + cells.get("type", ""):  # its keywords would be those of both faces
+        return front(text)
+    mentioned = "\n".join([text, *more_text]).lower()
+    keywords = (each.strip("[]'\" ") for each in re.split("[,;\n]", cells.get("keywords", "")))
+    lines = (
+        ", ".join(each for each in keywords if each.lower() not in mentioned),
+        text,
+        *(each for each in more_text if each.lower() not in text.lower()),
+    )
+    return "\n".join(filter(None, lines))

@@ -108,11 +108,25 @@ def test_mtgjson(wrap):
     assert (lines(cards), cards["Grub"].mana_value) == (["Grub 1/2"], 4)
 
 
+def test_older_mtgjson_has_no_sides():
+    body = {"type": "Creature", "power": "1", "toughness": "2", "names": ["Grub", "Moth"], "layout": "flip"}
+    assert lines(read({"SLT": {"cards": [body | {"name": "Moth"}, body | {"name": "Grub"}]}})) == ["Grub 1/2"]
+
+
+def test_numbers_as_scripts_write_them():
+    cards = read([EEL | {"power": 3.0, "toughness": 2, "cmc": "2.0"}, CRAB | {"power": None, "cmc": float("nan")}])
+    assert (lines(cards), cards.cards[0].mana_value) == (["Éel's Kin 3/2 flying"], 2)
+    assert cards["Crab"].waiting.endswith("?/4")
+
+
 COCKATRICE = """<?xml version="1.0" encoding="UTF-8"?><cockatrice_carddatabase version="4"><cards>
 <card><name>Eel</name><text>Flash&lt;br&gt;Eel can&#8217;t block.</text><set rarity="uncommon">S</set>
   <prop><type>Creature — Fish</type><pt>2/1</pt><manacost>1UB</manacost><side>front</side></prop></card>
-<card><name>Old Crab</name><type>Artifact Creature - Crab</type><pt>0/4</pt><color>G</color><color>W</color></card>
+<card><set><name>S</name></set><name>Old Crab</name>
+  <type>Artifact Creature - Crab</type><pt>0/4</pt><color>G</color><color>W</color></card>
 <card><name>Back</name><prop><type>Creature</type><pt>9/9</pt><side>back</side></prop></card>
+<card><name>Old Back</name><type>Creature</type><pt>9/9</pt><related attach="attach">Old Crab</related></card>
+<card><name>Fry Token</name><type>Creature</type><pt>1/1</pt></card>
 <card><name>Egg</name><token>1</token><prop><type>Creature</type><pt>0/1</pt></prop></card>
 </cards></cockatrice_carddatabase>"""
 
@@ -133,6 +147,9 @@ def test_cockatrice():
         'Count,Name,Tradelist Count\n1,Harbor Gull,0\n2,"Orla, Last Lighthouse",0\n1,Nobody,1',
         'Qty,Name\n1,Harbor Gull\n2,"Orla, Last Lighthouse"\n1,Nobody',
         "1\tHarbor Gull\n2\tOrla, Last Lighthouse\n1\tNobody",
+        "[metadata]\nName=X\n[Main]\n1 Harbor Gull|SLT|1\n1 Orla, Last Lighthouse|SLT\n1 Nobody",
+        "1. Harbor Gull\n- Orla, Last Lighthouse <foil>\n* Nobody",
+        'Name,Rating,Picks\nHarbor Gull,4,3\n"Orla, Last Lighthouse",5,1\nNobody,1,2',
         '["Harbor Gull", "Orla, Last Lighthouse", "Nobody"]',
     ],
 )

@@ -64,6 +64,11 @@ SAME = {
     "total": CLEAN + "Total,,3/6,\nEgg Token,Creature,0/1,\nGills,Enchant creature,+1/+1,",
     "odd digits": f"Name,Power,Toughness,Text\nÉel,3.00E+00,２,{TEXT}\nCrab,0,4,",
     "bars": "Name,P/T,Text\nÉel,3/2,Flying | ~ can't block\nCrab,0/4,",
+    "numbered text": "Name,P/T,Rules 1,Rules 2\nÉel,3/2,Flying,~ can't block.\nCrab,0/4,,",
+    "a second face's columns": f"Name,P/T,Text,Name 2,P/T 2,Text 2\nÉel,3/2,{TEXT},Ray,5/5,Trample\nCrab,0/4",
+    "both faces' keywords": f"Name,P/T,Text,Keywords\nÉel,3/2,{TEXT},['Flying']\nCrab // Ray,0/4,,Trample",
+    "commas without quotes": "Name,P/T,Text\nÉel,3/2,Flying, can't block\nCrab,0/4,",
+    "space after a quote": CLEAN.replace('."\n', '." \n'),
     "date as typed": CLEAN.replace("3/2", "3/2/2026"),
 }
 
@@ -106,9 +111,39 @@ def test_a_misspelt_mapping():
         read(CLEAN, columns={"text": "Txet"})
 
 
-def test_an_open_quote_does_not_swallow_cards():
-    with pytest.raises(BadInput, match="row 2 opens a quotation mark"):
-        read('Name,P/T,Text\nEel,3/2,"Flying\nCrab,0/4,\n')
+@pytest.mark.parametrize("below", ["", '"Reach"'])
+def test_an_open_quote_does_not_swallow_cards(below):
+    with pytest.raises(BadInput, match="line 2 opens a quotation mark"):
+        read(f'Name,P/T,Text\nEel,3/2,"Flying\nCrab,0/4,{below}\n')
+
+
+@pytest.mark.parametrize(
+    ("rows", "reason"),
+    [
+        ("Egg,,Creature,0/1,TRUE", "tokens"),
+        ("Egg,,Creature,0/1,,Token", "tokens"),
+        ("Egg (token),,Creature,0/1", "tokens"),
+        ("Tokens:\nEgg,,Creature,0/1", "tokens"),
+        ("Egg,,Creature,0/1,,,Transform back", "back faces"),
+        ("Egg,2,Artifact Creture,0/1", "having a size, but a type that is not creature"),
+    ],
+)
+def test_rows_that_are_left_out_are_named(rows, reason):
+    cards = read(f"Name,Cost,Type,P/T,Token?,Kind,Layout\nHen,1W,Creature,1/1,TRUE,Token\n{rows}")
+    assert lines(cards) == ["Hen 1/1"]
+    assert any(note.startswith(f"Rows left out as {reason}: Egg") for note in cards.notes)
+
+
+def test_a_sheet_with_no_header_keeps_its_first_card():
+    text = "Eel,Creature,3/2\nCrab,Creature,0/4"
+    with pytest.raises(UnclearColumns, match="column A, column B, column C"):
+        read(text)
+    assert lines(read(text, columns={"name": "column A", "size": "column C"})) == ["Eel 3/2", "Crab 0/4"]
+
+
+def test_valid_utf8_is_never_taken_for_another_encoding():
+    name = "焚调甘扣" * 4
+    assert lines(read(f"Name,P/T\n{name},1/1\n" + "Crab,0/4\n" * 14)) == [f"{name} 1/1", "Crab 0/4"]
 
 
 def test_creatures_that_lack_something_are_kept():
