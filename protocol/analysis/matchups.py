@@ -91,6 +91,8 @@ class _Entrant:
         self.lands = lands_for([creature])
         phrases = (phrase for phrase in creature.abilities if read_ability(phrase).ability.kind in (DAMAGE, TRIGGER))
         self.body = f"{creature.power}/{creature.toughness} {', '.join(sorted(phrases))}"
+        self.guise = self.traits.evasions and (self.traits.evasions, creature.actual_colors, creature.power)
+        """All that its evasion depends on."""
 
     def may_block(self, attacker: "_Entrant") -> bool:
         """Leaving aside how many others must block too."""
@@ -155,11 +157,33 @@ class Matchups:
                 f"{len(self.creatures):,} creatures are too many to match up: the limit is {MAX_CREATURES:,}"
             )
         self._field = [_Entrant(creature) for creature in self.creatures]
+        self._particular = [
+            position
+            for position, each in enumerate(self._field)
+            if each.traits.scruples or each.traits.protections or each.traits.not_alone
+        ]
+        self._clashes: dict[str, list[Result]] = {}
+        self._evaded: dict[object, list[int]] = {}
 
     def attacking(self, creature: Creature) -> list[Result]:
         """How it fares when each of the field blocks it alone."""
         attacker = _Entrant(creature)
-        return [_duel(attacker, blocker) for blocker in self._field]
+        if attacker.traits.defender or attacker.traits.minimum_blockers > 1:
+            return [_duel(attacker, blocker) for blocker in self._field]
+        if attacker.body not in self._clashes:
+            self._clashes[attacker.body] = [_clash(attacker.body, blocker.body) for blocker in self._field]
+        row = self._clashes[attacker.body].copy()
+        for position in self._evaded_by(attacker):
+            row[position] = Result.SLIPS
+        for position in self._particular:
+            row[position] = _duel(attacker, self._field[position])
+        return row
+
+    def _evaded_by(self, attacker: _Entrant) -> list[int]:
+        """Shared among attackers of one guise, so not to be trusted for the blockers that are particular."""
+        if attacker.guise not in self._evaded:
+            self._evaded[attacker.guise] = [at for at, each in enumerate(self._field) if not each.may_block(attacker)]
+        return self._evaded[attacker.guise]
 
     def blocking(self, creature: Creature) -> list[Result]:
         """How it fares when it alone blocks each of the field."""
@@ -174,14 +198,18 @@ class Matchups:
     def able_to_block(self, creature: Creature) -> list[bool]:
         """Whether each of the field could block it, given enough company."""
         attacker = _Entrant(creature)
-        return [blocker.may_block(attacker) for blocker in self._field]
+        able = [True] * len(self._field)
+        for position in self._evaded_by(attacker):
+            able[position] = False
+        for position in self._particular:
+            able[position] = self._field[position].may_block(attacker)
+        return able
 
     def double_blocks(self, creature: Creature) -> Iterator[DoubleBlock]:
         """Every legal block of it by two of the field, two copies of one card included."""
         attacker = _Entrant(creature)
-        if attacker.traits.defender or not attacker.traits.minimum_blockers <= 2 <= (
-            attacker.traits.maximum_blockers or 2
-        ):
+        traits = attacker.traits
+        if traits.defender or not traits.minimum_blockers <= 2 <= (traits.maximum_blockers or 2):
             return
         groups: dict[str, list[int]] = {}
         for position, blocker in enumerate(self._field):

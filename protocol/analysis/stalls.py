@@ -40,9 +40,8 @@ class Stalls(NamedTuple):
     def lead_over(self, other: "Stalls") -> tuple[float, float]:
         """A 95% confidence interval for this rate less the other's, by Newcombe's method."""
         (low, high), (other_low, other_high), lead = self.interval, other.interval, self.rate - other.rate
-        return lead - hypot(self.rate - low, other_high - other.rate), lead + hypot(
-            high - self.rate, other.rate - other_low
-        )
+        below, above = hypot(self.rate - low, other_high - other.rate), hypot(high - self.rate, other.rate - other_low)
+        return lead - below, lead + above
 
     def __repr__(self) -> str:
         low, high = self.interval

@@ -14,7 +14,7 @@ Bear,1G,C,2/2,
 Giant,3R,C,3/3,
 Bird,1W,U,1/1,Flying
 Spider,2G,R,1/3,"Reach
-Whenever Spider blocks, scry 1."
+Whenever Spider blocks, it gets +1/+0."
 Ooze,G,R,*/*,
 """
 
@@ -54,6 +54,7 @@ def test_what_if_flips_and_keeps():
     bench = do(tiny(view="what if", card="Bear"), ("do", "step", "power", 1))
     assert ("Bear", "Attacking", "Giant", "loses to", "trades with") in rows(bench)
     assert "From 2/2 to 3/2: 4 matchups flip." in text(bench)
+    assert "Attacking Survives 67% Kills 33% → 100%" in text(bench)
     assert do(bench, ("fight", "", "Giant")).scenario.resolve().dead == ("a1", "b1")
     assert bench.cards.creature("Bear").power == 2
     do(bench, ("do", "toggle", "flying"), ("do", "keep"))
@@ -133,6 +134,12 @@ def test_questions_about_an_upload():
     do(bench, ("shelf", "columns", {"name": "Who", "size": "Big", "text": "Does", "cost": ""}))
     assert ("saved as dates" in text(bench), bench.cards.name) == (True, "Saltmarsh")
     assert [str(card) for card in do(bench, ("shelf", "dates", "day-first")).cards] == ["Eel 2/3 flying"]
+
+
+def test_what_an_upload_assumed_is_shown_until_dismissed():
+    bench = upload(Workbench(), b"Name,P/T\nEel,1/1")
+    assert "no column of rules text" in text(bench)
+    assert "no column of rules text" not in text(do(bench, ("shelf", "cancel")))
 
 
 def test_a_failed_upload_loses_nothing():

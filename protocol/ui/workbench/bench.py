@@ -8,8 +8,7 @@ from typing import Any, Self
 
 from protocol.analysis.matchups import MAX_CREATURES, staged
 from protocol.cards import Card, CardSet, load_cards, sample_set
-from protocol.cards.card import BOOSTER
-from protocol.cards.card_set import TOP_OF_CURVE
+from protocol.cards.card import BOOSTER, CURVE
 from protocol.cards.export import to_csv
 from protocol.cards.scryfall import Scryfall
 from protocol.errors import Undecided, unknown
@@ -60,15 +59,7 @@ class Workbench(Panel):
         self._chosen = card and str(self.cards.creature(card).name)
         self._field: tuple[CardSet, Field] | None = None
         self._what_if, self._stalls = WhatIf(self), StallRate(self)
-        tabs = (
-            OneCard(self),
-            self._what_if,
-            MagicSize(self),
-            Matrix(self),
-            Evasion(self),
-            self._stalls,
-            CardList(self),
-        )
+        tabs = OneCard(self), self._what_if, MagicSize(self), Matrix(self), Evasion(self), self._stalls, CardList(self)
         self.views: dict[str, View] = {each.title.lower(): each for each in tabs}
         self.on_view(view)
         super().__init__()
@@ -207,49 +198,27 @@ class Workbench(Panel):
             return ""
         if count:
             return f"{count:,} creatures are too many to match up. Filter them down to {MAX_CREATURES:,}."
-        return (
-            "No creature passes these filters."
-            if self.cards
-            else "No creature is ready to fight. The Cards tab says why."
-        )
+        if self.cards:
+            return "No creature passes these filters."
+        return "No creature is ready to fight. The Cards tab says why."
 
     def _draw_filters(self) -> Markup:
-        def chips(label: str, kind: str, options: dict[Any, tuple[object, str]]) -> Markup:
-            buttons = (
-                button(
-                    shown,
-                    "filter",
-                    kind,
-                    value,
-                    look="chip",
-                    aria_pressed=value in self.filters[kind],
-                    aria_label=told,
-                    title=told,
-                )
-                for value, (shown, told) in options.items()
-            )
-            return tag("div.row", tag("span.heading", label), buttons, role="group", aria_label=label)
+        def chip(kind: str, value: object, label: str, told: str) -> Markup:
+            on = value in self.filters[kind]
+            return button(label, "filter", kind, value, look="chip", aria_pressed=on, aria_label=told, title=told)
 
-        curve = {value: f"{value}{'+' * (value == TOP_OF_CURVE)}" for value in range(TOP_OF_CURVE + 1)}
-        return tag(
-            "div.row.wide.filters",
-            chips("Color", "colors", {letter: (letter, word) for letter, word in charts.COLOR_NAMES.items()}),
-            chips("Rarity", "rarities", {each: (each[0].upper(), each.capitalize()) for each in BOOSTER}),
-            chips("Mana", "mana_values", {value: (shown, f"Mana value {shown}") for value, shown in curve.items()}),
-            button(
-                "Weight by rarity",
-                "weigh",
-                look="chip",
-                aria_pressed=self.weighted,
-                title="Count each card as often as boosters hold it",
-            ),
-        )
+        groups = {
+            "Color": (chip("colors", letter, letter, word) for letter, word in charts.COLOR_NAMES.items()),
+            "Rarity": (chip("rarities", each, each[0].upper(), each.capitalize()) for each in BOOSTER),
+            "Mana": (chip("mana_values", value, label, f"Mana value {label}") for value, label in CURVE.items()),
+        }
+        hint = "Count each card as often as boosters hold it"
+        weigh = button("Weight by rarity", "weigh", look="chip", aria_pressed=self.weighted, title=hint)
+        return tag("div.row.wide.filters", (charts.labelled(*each) for each in groups.items()), weigh)
 
     def _draw_footer(self, with_table: bool) -> Markup:
         weighted = ", weighted by rarity" if self.weighted else ""
-        basis = tag(
-            "p.muted.basis", f"Rests on {self.field.cards.basis}{weighted}. Cards with such text are starred (*)."
-        )
+        basis = tag("p.muted.basis", f"Rests on {self.field.cards.basis}{weighted}. A star marks such text.")
         if not with_table:
             return tag("div.row.footer", basis)
         toggle = button("Table", "table", aria_pressed=self.table_shown)

@@ -102,9 +102,12 @@ class CardList(View):
             )
             size = join(tag("b", charts.size(card.creature)), card.override and (" overridden ", restore))
         else:
-            entry = tag("input", name="size", placeholder="3/3", size=4, aria_label=f"Size of {card.name}")
+            entry = tag("input", name="size", placeholder="P/T", size=4, aria_label=f"Size of {card.name}")
             form = tag("form.row", entry, tag("button.button", "Set"), data_action=action("do", "size", card.name))
-            title, size = tag("b", card.name), join(live and form, tag("p.waiting", card.waiting.capitalize()))
+            title, size = (
+                tag("b", card.name),
+                join(live and form, tag("p.waiting", card.waiting[0].upper(), card.waiting[1:])),
+            )
         text = (
             tag("p" if may_matter_in_combat(line) else "p.muted", may_matter_in_combat(line) and "* ", line)
             for line in card.unmodelled

@@ -50,8 +50,8 @@ def sign(result: Result) -> Markup:
     return tag(f"span.sign.{painted(result)}", LOOKS[result].sign, aria_hidden=True)
 
 
-def legend(results: Iterable[Result]) -> Markup:
-    return tag("p.row.legend", (tag("span", sign(result), " ", result) for result in results))
+def legend(results: Iterable[Result], words: Mapping[Result, str] | None = None) -> Markup:
+    return tag("p.row.legend", (tag("span", sign(each), " ", (words or {}).get(each, each)) for each in results))
 
 
 def percent(share: float) -> str:
@@ -60,23 +60,19 @@ def percent(share: float) -> str:
 
 
 def bar(shares: Mapping[Result, float], words: Mapping[Result, str] | None = None) -> Markup:
-    """Shares of a whole, side by side."""
+    """Shares of a whole, side by side. The stylesheet hides the labels that do not fit."""
     told = {result: f"{(words or {}).get(result, result)} {percent(share)}" for result, share in shares.items()}
     parts = (
         tag(
             f"span.{painted(result)}",
-            share >= 0.03 and LOOKS[result].sign,
-            share >= 0.11 and f" {percent(share)}",
+            tag("i", LOOKS[result].sign),
+            tag("b", f" {percent(share)}"),
             style=f"flex:{100 * share:.2f}",
             title=told[result],
         )
         for result, share in shares.items()
     )
-    return tag("div.bar", parts, role="img", aria_label=", ".join(told.values()) or "no fights")
-
-
-def meter(share: float) -> Markup:
-    return tag("span.meter", tag("span", style=f"width:{100 * share:.1f}%"), aria_hidden=True)
+    return tag("div.shares", parts, role="img", aria_label=", ".join(told.values()) or "no fights")
 
 
 def heat(share: float, *children: object, **attributes: object) -> Markup:
@@ -99,6 +95,17 @@ def size(creature: Creature | None) -> str:
 def name(card: Card) -> Markup:
     """A card's name and size, starred if its unmodelled text may matter."""
     return join(tag("span", card.name, card.doubtful and "*"), " ", tag("b", size(card.creature)))
+
+
+def options(cards: Iterable[Card]) -> list[tuple[str, str]]:
+    """Cards for a `select`, in order of name and with their sizes."""
+    return sorted({(card.name, f"{card.name} {size(card.creature)}") for card in cards})
+
+
+def rung(label: object, share: float, *more: object, best: bool = False) -> Markup:
+    """One line of a bar chart."""
+    meter = tag("span.meter", tag("span", style=f"width:{100 * share:.1f}%"), aria_hidden=True)
+    return tag(f"div.rung{'.best' * best}", tag("span", label), meter, tag("span", percent(share)), more)
 
 
 def name_tag(label: object, live: bool, act: str, *arguments: object) -> Markup:
@@ -130,11 +137,15 @@ def plain_table(rows: Sequence[Sequence[object]]) -> Markup:
     return scrolling(tag("table.figures", tag("thead", head), tag("tbody", body)), "Table")
 
 
+def labelled(label: str, controls: Iterable[Markup]) -> Markup:
+    return tag("div.row", tag("span.heading", label), controls, role="group", aria_label=label)
+
+
 def scrolling(content: Markup, label: str) -> Markup:
     return tag("div.scroll", content, tabindex=0, role="group", aria_label=label)
 
 
-def select(label: str, options: Iterable[tuple[object, object]], chosen: object, **attributes: object) -> Markup:
+def select(label: str, pairs: Iterable[tuple[object, object]], chosen: object, **attributes: object) -> Markup:
     """A drop-down list of (value, text) pairs."""
-    items = (tag("option", text, value=value, selected=value == chosen) for value, text in options)
+    items = (tag("option", text, value=value, selected=value == chosen) for value, text in pairs)
     return tag("select", items, aria_label=label, **attributes)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from protocol.analysis.matchups import Result
-from protocol.cards.card_set import TOP_OF_CURVE
+from protocol.cards.card import CURVE
 from protocol.ui.markup import Markup, join, tag
 from protocol.ui.workbench import charts
 from protocol.ui.workbench.view import Field, View
@@ -42,12 +42,12 @@ class Evasion(View):
         evasive = list(_answers(self.bench.field, self.measure))
         return [each for each in evasive if self.kind in self._kinds(each)] or evasive
 
-    def _share(self, attackers: Sequence[int], blockers: Sequence[int]) -> float | None:
+    def _share(self, attackers: Sequence[int], blockers: Sequence[int]) -> float:
         """The chance that a random one of `blockers` answers a random one of `attackers`."""
         weights, answers = self.bench.field.weights, _answers(self.bench.field, self.measure)
         whole = sum(weights[each] for each in attackers) * sum(weights[each] for each in blockers)
         met = sum(weights[one] * sum(weights[each] for each in blockers if answers[one][each]) for one in attackers)
-        return met / whole if whole else None
+        return met / whole if whole else 0
 
     def _by_color(self, positions: Iterable[int]) -> dict[str, list[int]]:
         """A card of several colors counts in each."""
@@ -58,11 +58,11 @@ class Evasion(View):
     def _curve(self) -> Iterator[tuple[str, list[int], list[int]]]:
         """For each mana value, the evasive attackers that cost it and the blockers that cost no more."""
         cards = self.bench.field.cards.cards
-        costs = {at: min(card.mana_value, TOP_OF_CURVE) for at, card in enumerate(cards) if card.mana_value is not None}
+        costs = {at: card.place_on_curve for at, card in enumerate(cards) if card.place_on_curve is not None}
         evasive = self._attackers()
-        for value in range(TOP_OF_CURVE + 1):
+        for value, label in CURVE.items():
             if attackers := [each for each in evasive if costs.get(each) == value]:
-                yield f"{value}{'+' * (value == TOP_OF_CURVE)}", attackers, [at for at in costs if costs[at] <= value]
+                yield label, attackers, [at for at in costs if costs[at] <= value]
 
     def draw(self, live: bool) -> Markup:
         field, attackers = self.bench.field, self._attackers()
@@ -72,7 +72,7 @@ class Evasion(View):
         kinds = [kind for each in _answers(field, self.measure) for kind in self._kinds(each)]
         self.kind = self.kind if self.kind in kinds else ANY
         options = [ANY, *sorted(dict.fromkeys(kinds), key=kinds.count, reverse=True)[:8]]
-        overall = charts.percent(self._share(attackers, everyone) or 0)
+        overall = charts.percent(self._share(attackers, everyone))
         finding = (
             f"{len(attackers)} of {len(everyone)} are evasive. A random blocker answers one {overall} of the time."
         )
@@ -93,7 +93,7 @@ class Evasion(View):
         defenders = self._by_color(range(len(self.bench.field.cards)))
 
         def cell(group: list[int], blockers: list[int]) -> Markup:
-            share = self._share(group, blockers) or 0
+            share = self._share(group, blockers)
             return charts.heat(share, tag("b", charts.percent(share)))
 
         def heading(color: str, group: list[int]) -> Markup:
@@ -104,16 +104,13 @@ class Evasion(View):
             for color, group in self._by_color(attackers).items()
         )
         chart = charts.grid("", (heading(*each) for each in defenders.items()), rows, "colors")
-        return tag("div.stack.tight", tag("p.heading", "Attackers ↓, and the share of blockers → that answer"), chart)
+        return tag("div.stack.tight", tag("p.heading", "By color: a row attacks, a column answers"), chart)
 
     def _draw_curve(self) -> Markup:
-        rungs = []
-        for value, attackers, blockers in self._curve():
-            share = self._share(attackers, blockers) or 0
-            count = tag("span.muted", f"{len(attackers)} evasive")
-            rungs.append(
-                tag("div.rung", tag("span", value), charts.meter(share), tag("span", charts.percent(share)), count)
-            )
+        rungs = [
+            charts.rung(value, self._share(attackers, blockers), tag("span.muted", f"{len(attackers)} evasive"))
+            for value, attackers, blockers in self._curve()
+        ]
         chart = tag("div", rungs) if rungs else tag("p.muted", "The file gives no costs.")
         return tag("div.stack.tight", tag("p.heading", "By mana value: answers that cost no more"), chart)
 
@@ -147,4 +144,4 @@ class Evasion(View):
             f"{self.measure} (%)",
         )
         for row, column, group, blockers in lines:
-            yield row, column, len(group), len(blockers), round(100 * (self._share(group, blockers) or 0), 1)
+            yield row, column, len(group), len(blockers), round(100 * self._share(group, blockers), 1)

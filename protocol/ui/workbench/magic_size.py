@@ -8,17 +8,10 @@ from protocol.analysis.matchups import Result, shares
 from protocol.rules.creature import Creature
 from protocol.ui.markup import Markup, tag
 from protocol.ui.workbench import charts
-from protocol.ui.workbench.one_card import ROLES, results
+from protocol.ui.workbench.one_card import MEASURES, ROLES, measured, results
 from protocol.ui.workbench.view import Field, View
 
 POWERS, TOUGHNESSES = range(8), range(1, 8)
-
-#: The results that count towards each measure.
-MEASURES = {
-    "kills and survives": (Result.BEATS,),
-    "survives": (Result.BEATS, Result.BOUNCES, Result.SLIPS, Result.MISSES),
-    "kills": (Result.BEATS, Result.TRADES),
-}
 
 
 @lru_cache(maxsize=4)
@@ -39,7 +32,7 @@ class MagicSize(View):
 
     def _map(self, measure: str) -> dict[tuple[int, int], float]:
         fortunes = _fortunes(self.bench.field, self.role)
-        return {size: sum(share.get(result, 0) for result in MEASURES[measure]) for size, share in fortunes.items()}
+        return {size: measured(share, measure) for size, share in fortunes.items()}
 
     def draw(self, live: bool) -> Markup:
         printed = Counter((creature.power, creature.toughness) for creature in self.bench.field.cards.creatures)
@@ -65,7 +58,7 @@ class MagicSize(View):
                 tag(
                     "div.stack",
                     _ladder("Toughness", "survives", {each: survives[0, each] for each in TOUGHNESSES}),
-                    _ladder("Power", "kills", {each: kills[each, TOUGHNESSES[-1]] for each in POWERS}),
+                    _ladder("Power", "kills", {each: kills[each, TOUGHNESSES[-1]] for each in POWERS[1:]}),
                     tag("p.muted.small", "Toughness is measured at power 0, and power at toughness 7."),
                 ),
             ),
@@ -85,15 +78,7 @@ def _ladder(number: str, verb: str, share: Mapping[int, float]) -> Markup:
     best = max(gains, key=lambda value: gains[value])
     finding = f"{number} {best} buys the most: it {verb} in {charts.percent(share[best])} of fights,"
     finding += f" up from {charts.percent(share[best - 1])}."
-    rungs = (
-        tag(
-            f"div.rung{'.best' * (value == best)}",
-            tag("span", value),
-            charts.meter(each),
-            tag("span", charts.percent(each)),
-        )
-        for value, each in share.items()
-    )
+    rungs = (charts.rung(value, each, best=value == best) for value, each in share.items())
     return tag(
         "div.stack.tight",
         tag("p.finding", finding if gains[best] else f"{number} makes no difference."),

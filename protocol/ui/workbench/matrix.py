@@ -42,7 +42,8 @@ def _ordered(field: Field, order: str) -> list[int]:
 def _overview(field: Field, order: str) -> tuple[str, list[Result]]:
     """The matrix as the address of a PNG with a pixel for each fight, and the results that are in it."""
     positions, matrix = _ordered(field, order), field.matchups.matrix
-    rows = [bytes(_PALETTE_INDEX[matrix[row][column]] for column in positions) for row in positions]
+    index = _PALETTE_INDEX.__getitem__
+    rows = [bytes(map(index, map(matrix[row].__getitem__, positions))) for row in positions]
     chunks = (
         b"IHDR" + struct.pack(">IIBBBBB", len(rows), len(rows), 8, 3, 0, 0, 0),
         b"PLTE" + bytes.fromhex("".join(look.fill[1:] for look in charts.LOOKS.values())),
@@ -51,7 +52,7 @@ def _overview(field: Field, order: str) -> tuple[str, list[Result]]:
     )
     framed = (struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)
     png = b"\x89PNG\r\n\x1a\n" + b"".join(framed)
-    present = [result for result, index in _PALETTE_INDEX.items() if any(index in row for row in rows)]
+    present = [result for result in _PALETTE_INDEX if any(index(result) in row for row in rows)]
     return f"data:image/png;base64,{b64encode(png).decode()}", present
 
 
@@ -82,7 +83,7 @@ class Matrix(View):
         picture, present = _overview(self.bench.field, self.order)
         arrows = (("←", "left", 0, -1), ("↑", "up", -1, 0), ("↓", "down", 1, 0), ("→", "right", 0, 1))
         pad = (button(arrow, "do", "pan", *way, aria_label=f"Move {word}") for arrow, word, *way in arrows)
-        names = (("", "Find an attacker…"), *sorted((card.name, card.name) for card in self.bench.field.cards))
+        names = (("", "Find an attacker…"), *charts.options(self.bench.field.cards))
         finder = live and charts.select("Find an attacker", names, "", data_action=action("do", "find"))
         hint = live and tag("p.muted", "Click the map to magnify a part, and a cell to open its fight.")
         side = tag(

@@ -1,6 +1,6 @@
 """One card against the rest."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
 
@@ -15,6 +15,13 @@ from protocol.ui.workbench.view import Field, View
 
 ROLES = ("Attacking", "Blocking")
 
+#: The results that count towards each measure of a creature.
+MEASURES = {
+    "kills and survives": (Result.BEATS,),
+    "survives": (Result.BEATS, Result.BOUNCES, Result.SLIPS, Result.MISSES),
+    "kills": (Result.BEATS, Result.TRADES),
+}
+
 _DOUBLE_BLOCKS = {
     Result.BEATS: "it survives",
     Result.SLIPS: "no legal block",
@@ -27,16 +34,18 @@ def results(field: Field, creature: Creature, role: str) -> list[Result]:
     return field.matchups.attacking(creature) if role == ROLES[0] else field.matchups.blocking(creature)
 
 
+def measured(share: Mapping[Result, float], measure: str) -> float:
+    return sum(share.get(result, 0) for result in MEASURES[measure])
+
+
 class CardView(View):
     """A view of the workbench's chosen card."""
 
     def side(self, creature: Creature, live: bool, *more: object) -> Markup:
         """The card, the means to choose another, and what of it is not modelled."""
         subject = self.bench.subject
-        names = sorted({subject.name, *(card.name for card in self.bench.field.cards)})
-        picker = live and charts.select(
-            "Card", ((each, each) for each in names), subject.name, data_action=action("pick")
-        )
+        options = charts.options([subject, *self.bench.field.cards])
+        picker = live and charts.select("Card", options, subject.name, data_action=action("pick"))
         unmodelled = bool(subject.unmodelled) and tag(
             "div.unmodelled", tag("p.heading", "Not modelled"), (tag("p", line) for line in subject.unmodelled)
         )
@@ -97,22 +106,21 @@ class OneCard(CardView):
         groups = (
             charts.group(
                 join(
-                    f"Pairs that kill it only together, and lose {words}",
+                    f"Pairs that kill it only together, losing {words}",
                     tag("span.share", f"{sum(map(_pairs, blocks)):,}"),
                 ),
                 map(team, blocks),
                 len(blocks),
                 key=words,
             )
-            for lost, words in enumerate(("neither blocker", "one blocker", "both"))
+            for lost, words in enumerate(("none", "one", "both"))
             if (blocks := [block for block in teams if block.lost == lost])
         )
-        key = (tag("span", charts.sign(each), f" {_DOUBLE_BLOCKS[each]}") for each in share)
         return tag(
             "div.stack.tight",
             tag("p.heading", "Attacking into two blockers"),
             charts.bar(share, _DOUBLE_BLOCKS),
-            tag("p.row.legend", key),
+            charts.legend(share, _DOUBLE_BLOCKS),
             groups,
         )
 
@@ -132,14 +140,8 @@ class OneCard(CardView):
         for block in teams:
             for index, first in enumerate(block.first):
                 for second in islice(block.second, index if block.first is block.second else 0, None):
-                    yield (
-                        creature.name,
-                        ROLES[0],
-                        "dies only to both",
-                        cards[first].name,
-                        cards[second].name,
-                        block.lost,
-                    )
+                    pair = cards[first].name, cards[second].name
+                    yield creature.name, ROLES[0], "dies only to both", *pair, block.lost
 
 
 def _pairs(block: DoubleBlock) -> int:

@@ -10,7 +10,7 @@ from protocol.cards import CardSet, UnclearColumns, read_cards
 from protocol.cards.columns import ROLES
 from protocol.cards.fields import DATED, DateOrder
 from protocol.cards.scryfall import Scryfall
-from protocol.cards.sheets import SheetOptions
+from protocol.cards.sheets import COLUMNS_READ, SheetOptions
 from protocol.errors import BadInput
 from protocol.ui.markup import Markup, action, button, join, tag, upload_button
 from protocol.ui.workbench import charts
@@ -38,6 +38,8 @@ class Shelf:
         self.sources: list[CardSet] = []
         self.pending: Upload | None = None
         self.progress = ""
+        self.news: list[str] = []
+        """What was assumed or left out in the last upload."""
         self._scryfall, self._repaint = scryfall, repaint
         for cards in sets:
             self.put(cards)
@@ -63,7 +65,7 @@ class Shelf:
                 self.sets[name] = cards.joined(*self.sources, *self.sets.values())
 
     def on_turn(self, name: str) -> None:
-        self.name = name
+        self.name, self.news = name, []
 
     def on_upload(self, purpose: str, filename: str, data: bytes) -> None:
         """`purpose` is to "open" the file as a set, to "add" it to this one, or to use it as a "source"."""
@@ -78,7 +80,7 @@ class Shelf:
         self._read(self.pending._replace(options=replace(self.pending.options, dates=order)), ask=False)
 
     def on_cancel(self) -> None:
-        self.pending = None
+        self.pending, self.news = None, []
 
     def _read(self, upload: Upload, ask: bool = True) -> None:
         try:
@@ -92,6 +94,7 @@ class Shelf:
             self.pending = upload._replace(unclear=None)
             return
         self.pending = None
+        self.news = [note for note in cards.notes if not note.startswith(COLUMNS_READ)]
         if upload.purpose == "open":
             self.put(cards)
         elif upload.purpose == "add":
@@ -132,10 +135,13 @@ class Shelf:
                 upload_button("Add files to this set", "shelf", "upload", "add", multiple=True),
                 tag("span.muted.push", "Your files stay in this browser.")
                 if IN_BROWSER
-                else tag("form.row.push", query, tag("button.button", "Fetch"), data_action=action("shelf", "search")),
+                else tag(
+                    "form.row.entry.fetch", query, tag("button.button", "Fetch"), data_action=action("shelf", "search")
+                ),
             ),
             self.progress and tag("p.row", tag("progress", aria_label="Fetching"), self.progress, role="status"),
             self.pending and _question(self.pending),
+            bool(self.news) and _news(self.news),
             bool(self.current.listed) and self._source_wanted(),
         )
 
@@ -146,6 +152,11 @@ class Shelf:
             upload_button("Load a card source", "shelf", "upload", "source", multiple=True),
             not IN_BROWSER and button("Look them up on Scryfall", "shelf", "look_up"),
         )
+
+
+def _news(notes: list[str]) -> Markup:
+    told = tag("div.basis", (tag("p", note) for note in notes))
+    return tag("div.box.row.ask", told, button("OK", "shelf", "cancel"), role="status")
 
 
 def _question(upload: Upload) -> Markup:

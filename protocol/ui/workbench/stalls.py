@@ -1,7 +1,7 @@
 """How often boards stall, for one set or two."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from time import perf_counter
 
 from protocol.analysis.stalls import Stalls, count_stalls
@@ -24,7 +24,7 @@ _SECONDS_A_FRAME = 0.15
 class Run:
     cards: CardSet
     counts: Iterator[Stalls]
-    tally: Stalls
+    tally: Stalls = field(default_factory=Stalls)
 
 
 class StallRate(View):
@@ -53,18 +53,12 @@ class StallRate(View):
             fields = [bench.field]
             if rival is not None:
                 fields.append(bench.field_of(rival.as_printed() if self.rival == AS_PRINTED else rival))
-            self._settings, self._runs = (
-                settings,
-                [
-                    Run(
-                        each.cards,
-                        count_stalls(each.cards.creatures, each.weights, size=self.size, seed=self.seed),
-                        Stalls(),
-                    )
-                    for each in fields
-                    if each.cards
-                ],
-            )
+            self._settings = settings
+            self._runs = [
+                Run(each.cards, count_stalls(each.cards.creatures, each.weights, size=self.size, seed=self.seed))
+                for each in fields
+                if each.cards
+            ]
         return self._runs
 
     def on_seed(self, text: str) -> None:
@@ -100,7 +94,7 @@ class StallRate(View):
             live and self._controls(),
             tag(
                 "div.stack.stalls",
-                map(_draw_run, runs),
+                (_draw_run(run, with_basis=len(runs) > 1) for run in runs),
                 tag("div.axis", (tag("span", f"{each}%") for each in range(0, 101, 25))),
             ),
             len(runs) > 1 and runs[0].tally.boards > 0 and tag("p.finding", _comparison(*runs)),
@@ -131,7 +125,7 @@ class StallRate(View):
             yield run.cards.name, self.size, self.seed, *run.tally[:3], *rates
 
 
-def _draw_run(run: Run) -> Markup:
+def _draw_run(run: Run, with_basis: bool) -> Markup:
     tally = run.tally
     low, high = tally.interval
     marks = tally.boards > 0 and (
@@ -141,8 +135,8 @@ def _draw_run(run: Run) -> Markup:
     return tag(
         "div.stack.tight",
         tag("p", tag("b", run.cards.name), ": ", repr(tally) if tally.boards else "no boards dealt yet"),
+        with_basis and tag("p.muted.small", run.cards.basis),
         tag("div.track", marks, aria_hidden=True),
-        tag("p.muted.small", run.cards.basis),
     )
 
 

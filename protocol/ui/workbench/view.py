@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, ClassVar
 
 from protocol.analysis.matchups import Matchups
 from protocol.cards import Card, CardSet
 from protocol.ui.markup import Markup, button, tag
+from protocol.ui.workbench.charts import labelled
 
 if TYPE_CHECKING:
     from protocol.ui.workbench.bench import Workbench
+
+_matchups = lru_cache(maxsize=4)(Matchups)
+"""So that weighting, or taking a filter off again, fights nothing anew."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +26,7 @@ class Field:
 
     @cached_property
     def matchups(self) -> Matchups:
-        return Matchups(self.cards.creatures)
+        return _matchups(self.cards.creatures)
 
     def weights_against(self, subject: Card) -> list[float]:
         """The weights when one card meets the rest. It does not meet itself."""
@@ -58,4 +62,4 @@ class View:
         chips = (
             button(each, "do", "choose", setting, each, look="chip", aria_pressed=each == chosen) for each in options
         )
-        return tag("div.row", tag("span.heading", label), chips, role="group", aria_label=label)
+        return labelled(label, chips)

@@ -9,7 +9,7 @@ from protocol.rules.abilities import ABILITIES
 from protocol.rules.creature import Creature, split_list
 from protocol.ui.markup import Markup, action, button, join, tag, whole_number
 from protocol.ui.workbench import charts
-from protocol.ui.workbench.one_card import ROLES, CardView, results
+from protocol.ui.workbench.one_card import ROLES, CardView, measured, results
 
 _USUAL = ("flying", "reach", "menace", "first strike", "double strike", "deathtouch", "indestructible", "defender")
 
@@ -64,6 +64,8 @@ class WhatIf(CardView):
         )
         if self._changes():
             headline = f"From {before} to {after}: {count or 'no'} matchup{' flips' if count == 1 else 's flip'}."
+        elif self.bench.subject.override:
+            headline = f"Overridden as {after}. Save or restore it in the Cards tab."
         else:
             headline = "Change a number or an ability to try it against the set."
         main = tag(
@@ -74,32 +76,19 @@ class WhatIf(CardView):
         )
         return tag("div.split", self.side(self.changed, live, live and self._controls()), main)
 
+    def _stepper(self, number: str) -> Markup:
+        value, label = getattr(self.changed, number), number.capitalize()
+        less = button(
+            "−", "do", "step", number, -1, aria_label=f"Less {number}", enabled=number == "power" or value > 1
+        )
+        more = button("+", "do", "step", number, 1, aria_label=f"More {number}")
+        box = tag(
+            "input", value=value, inputmode="numeric", aria_label=label, data_action=action("do", "number", number)
+        )
+        return tag("div.row.stepper", tag("span", label), less, box, more)
+
     def _controls(self) -> Markup:
         changed, dirty = self.changed, bool(self._changes())
-        steppers = (
-            tag(
-                "div.row.stepper",
-                tag("span", number.capitalize()),
-                button(
-                    "−",
-                    "do",
-                    "step",
-                    number,
-                    -1,
-                    aria_label=f"Less {number}",
-                    enabled=number == "power" or changed.toughness > 1,
-                ),
-                tag(
-                    "input",
-                    value=getattr(changed, number),
-                    inputmode="numeric",
-                    aria_label=number.capitalize(),
-                    data_action=action("do", "number", number),
-                ),
-                button("+", "do", "step", number, 1, aria_label=f"More {number}"),
-            )
-            for number in ("power", "toughness")
-        )
         phrases = dict.fromkeys((*_USUAL, *self.bench.standing.abilities, *changed.abilities))
         chips = (
             button(each, "do", "toggle", each, look="chip", aria_pressed=each in changed.abilities) for each in phrases
@@ -113,7 +102,7 @@ class WhatIf(CardView):
             aria_label="Another ability",
         )
         return join(
-            steppers,
+            map(self._stepper, ("power", "toughness")),
             tag("div.tags", chips),
             tag("form.row.entry", other, tag("button.button", "Add"), data_action=action("do", "add")),
             tag("datalist", known, id="combatlab-phrases"),
@@ -149,7 +138,11 @@ class WhatIf(CardView):
             for (was, now), cards in flips.items()
         )
         key = charts.legend(result for result in Result if result in before or result in after)
-        return tag("div.stack.tight", tag("p.heading", role), bars, key, groups)
+        gist = []
+        for measure in ("survives", "kills"):
+            was, now = (charts.percent(measured(each, measure)) for each in (before, after))
+            gist.append(tag("span", f"{measure.capitalize()} ", tag("b", was, now != was and f" → {now}")))
+        return tag("div.stack.tight", tag("p.heading", role), tag("p.row.wide", gist), bars, key, groups)
 
     def table(self) -> Iterator[Sequence[object]]:
         yield "Card", "Role", "Opponent", "Before", "After"
