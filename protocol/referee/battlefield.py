@@ -16,9 +16,11 @@ from protocol.rules.fighter import FATAL_POISON
 from protocol.rules.qualities import COLORS
 from protocol.rules.scenario import Scenario
 from protocol.wire import Card, GameView
+from protocol.wire.view import COMBAT_DAMAGE, DECLARE_ATTACKERS, DECLARE_BLOCKERS, FIRST_STRIKE_DAMAGE
 
 _NUMBER = re.compile("[+-]?[0-9]{1,10}")
 _TYPES = ("Artifact", "Enchantment", "Land", "Planeswalker", "Battle", "Kindred", "Tribal")
+_STEPS = {"attack": DECLARE_ATTACKERS, "block": DECLARE_BLOCKERS, "first": FIRST_STRIKE_DAMAGE, "damage": COMBAT_DAMAGE}
 
 
 class Reading(NamedTuple):
@@ -59,16 +61,28 @@ def _still_unread(lines: Iterable[str], name: str, known: Callable[[str], bool])
     return tuple(line for line in dict.fromkeys(lines) if not settled(line))
 
 
-def number(text: str | None) -> int | None:
+def number(size: str | int | None) -> int | None:
     """A power or a toughness; None for `*` and the like."""
-    return int(text) if text and _NUMBER.fullmatch(text) else None
+    return int(size) if size is not None and _NUMBER.fullmatch(str(size)) else None
 
 
 def has_type(card: Card, kind: str) -> bool:
     return any(each.lower() == kind.lower() for each in card.types or ())
 
 
-def is_hidden(card: Card) -> bool:
+def colors_of(card: Card) -> tuple[str, ...] | None:
+    """None unless the state gives them as letters."""
+    letters = None if card.color is None else {*filter(str.isalpha, card.color.upper())} - {"C"}
+    known = letters is not None and letters <= {*COLORS.values()}
+    return tuple(each for each in COLORS.values() if each in (letters or ())) if known else None
+
+
+def is_terse(card: Card) -> bool:
+    """Whether the state leaves out its keywords or its text, though the seat may see it."""
+    return card.visibility != "hidden" and None in (card.keywords, card.text)
+
+
+def is_blank(card: Card) -> bool:
     return card.visibility == "hidden" or (card.keywords is None and card.text is None)
 
 
@@ -85,6 +99,10 @@ def counters_on(card: Card) -> int | None:
     return next((count for kind, count in card.counters.items() if kind.lower() == wanted), None)
 
 
+def _label(card: Card) -> str:
+    return card.name[:100]
+
+
 @lru_cache(maxsize=4096)
 def _creature(**fields: Any) -> Creature:
     return Creature.read(fields)
@@ -95,6 +113,8 @@ class Battlefield:
 
     def __init__(self, view: GameView) -> None:
         self.view = view
+        self.step = next((step for word, step in _STEPS.items() if word in (view.step or "").lower()), view.step)
+        """In Forge's spelling, if it is a step that combat cares about."""
         self.cards: dict[str, Card] = {}
         self.emblems: list[Card] = []
         self.phased_out: set[str] = set()
@@ -110,14 +130,19 @@ class Battlefield:
                 self.controller[card.id] = card.controller_id or zone.owner_id
 
     def name(self, id: str) -> str:
-        return (self.cards[id].name[:100] if id in self.cards else "") or id
+        return (_label(self.cards[id]) if id in self.cards else "") or id
 
     @property
     def names(self) -> dict[str, str]:
-        return {id: f"{card.name[:100]} ({id})" for id, card in self.cards.items() if card.name}
+        return {id: f"{_label(card)} ({id})" for id, card in self.cards.items() if card.name}
 
     def controlled_by(self, player: str) -> list[Card]:
         return [card for id, card in self.cards.items() if self.controller[id] == player]
+
+    def lands(self, player: str) -> list[str]:
+        """The basic land types that a player has."""
+        subtypes = {kind.lower() for card in self.controlled_by(player) for kind in card.subtypes}
+        return [land for land in LANDS if land in subtypes]
 
     def reading(self, card: Card) -> Reading:
         """A face-down permanent has no text, whatever its controller is shown (708.2)."""
@@ -130,11 +155,11 @@ class Battlefield:
         abilities = self.reading(card).abilities
         fields = {
             "id": id,
-            "name": card.name[:100] or None,
+            "name": _label(card) or None,
             "power": power or 0,
             "toughness": toughness,
             "abilities": tuple(each for each in abilities if triggers or read_ability(each).ability.kind != TRIGGER),
-            "colors": tuple(letter for letter in COLORS.values() if letter in (card.color or "")),
+            "colors": colors_of(card) or (),
             "types": tuple(kind for kind in _TYPES if has_type(card, kind)) if card.types != ("Creature",) else (),
             "subtypes": tuple(filter(None, card.subtypes)),
             "damage": max(min(card.damage or 0, toughness - ("indestructible" not in abilities)), 0),
@@ -158,8 +183,7 @@ class Battlefield:
         active = next((self.controller[id] for id in attackers), self.view.active_player_id)
         fighting = {*attackers, *(each.id for each in blockers)}
         targets = {each.attacking for each in attackers.values() if each.attacking} - fighting
-        own = self.controlled_by(defender)
-        walkers = {card.id for card in own if has_type(card, "planeswalker")} - fighting
+        walkers = {card.id for card in self.controlled_by(defender) if has_type(card, "planeswalker")} - fighting
         gone = sorted(targets - self.cards.keys())
 
         def life(id: str | None) -> int:
@@ -182,14 +206,12 @@ class Battlefield:
                 "id": defender,
                 "life": life(defender),
                 "poison": min(max(poison, 0), FATAL_POISON - 1),
-                "lands": [
-                    land for land in LANDS if any(land == kind.lower() for card in own for kind in card.subtypes)
-                ],
+                "lands": self.lands(defender),
             },
             permanents=[
                 {
                     "id": id,
-                    "name": card.name[:100] or None,
+                    "name": _label(card) or None,
                     "kind": "battle" if has_type(card, "battle") else "planeswalker",
                     "counters": max(counters_on(card) or 1, 1),
                 }
@@ -220,17 +242,17 @@ class Battlefield:
         return [doubt for card in (*self.cards.values(), *self.emblems) for doubt in self._doubts_from(card)]
 
     def _doubts_from(self, card: Card) -> Iterator[Doubt]:
-        name, reading, itself = card.name[:100] or card.id, self.reading(card), frozenset([card.id])
+        name, reading, itself = _label(card) or card.id, self.reading(card), frozenset([card.id])
         if reading.silenced:
             reason = f"{name} has lost a keyword that it prints, and may have lost its other abilities."
             yield from _either_way(reason, itself, Effect.SILENCES)
-        if is_hidden(card):
+        if card.visibility == "hidden":
             reason = f"The state does not show the abilities of {name}."
             yield from _either_way(reason, itself, Effect.FORBIDS, Effect.PERMITS, Effect.REASSIGNS)
         if not card.text and card.attached_to:
             reason = f"The state does not show what {name} does to {self.name(card.attached_to)}."
             yield from _either_way(reason, frozenset([card.attached_to]), *Effect)
-        for id in (id for id in card.attachment_ids if id not in self.controller or self._is_blank(id)):
+        for id in (id for id in card.attachment_ids if id not in self.controller or self._lacks_text(id)):
             yield from _either_way(f"The state does not show what {id} does to {name}.", itself, *Effect)
         for line in reading.unmodelled:
             yield from self._doubts_from_line(card, line, f'{name} has text that we do not model: "{line[:300]}"')
@@ -256,7 +278,7 @@ class Battlefield:
             if {"trample", "deathtouch"}.intersection(ability.traits):
                 yield Doubt(Effect.REASSIGNS, reason, attackers=lacking)
 
-    def _is_blank(self, id: str) -> bool:
+    def _lacks_text(self, id: str) -> bool:
         return id in self.cards and not self.cards[id].text
 
     def _subjects(self, card: Card, subject: Subject) -> frozenset[str] | None:

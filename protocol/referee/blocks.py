@@ -6,19 +6,16 @@ Either way a verdict stands only if no doubt could overturn it.
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import product
 from typing import Self
 
 from protocol.errors import BadInput
-from protocol.referee.battlefield import Battlefield, is_creature, is_hidden, number
+from protocol.referee import gaps
+from protocol.referee.battlefield import Battlefield, is_creature
 from protocol.referee.doubts import Doubt, Effect
 from protocol.referee.mismatches import block_mismatches, is_explained
 from protocol.referee.overturning import weigh
-from protocol.rules.abilities import traits_of
-from protocol.rules.blocking import LegalBlocks, barriers
+from protocol.rules.blocking import LegalBlocks
 from protocol.rules.constraints import Attack, Blocks
-from protocol.rules.creature import Creature
-from protocol.rules.qualities import COLORS
 from protocol.rules.scenario import Scenario
 from protocol.rules.verdict import Verdict, Violation, listed
 from protocol.wire import (
@@ -30,7 +27,7 @@ from protocol.wire import (
     Prompt,
     Response,
 )
-from protocol.wire.view import DECLARE_BLOCKERS
+from protocol.wire.view import DECLARE_ATTACKERS, DECLARE_BLOCKERS
 
 _NO_BOARD = 'A prompt has no field for "blocks each combat if able" or "can\'t block alone", so these went unchecked.'
 _PERHAPS_A_LURE = "mustBeBlocked counts here as one requirement; for a lure, every creature able to block has to."
@@ -87,15 +84,16 @@ class BlockQuestion:
             scenario = _scenario(prompt, asked, field)
         except BadInput as error:
             return bare._recalling(field, f"The state does not make a board ({error}).", current=True)
-        doubts = [*bare.doubts, *field.doubts, *_missing_facts(scenario, field)]
-        mismatches = list(block_mismatches(asked, scenario.legal_blocks))
+        legal, unshown = gaps.filled_in(scenario.legal_blocks, bare.legal, field)
+        doubts = [*bare.doubts, *field.doubts, *unshown, *gaps.missing_facts(scenario, field)]
+        mismatches = list(block_mismatches(asked, legal))
         unexplained = [each for each in mismatches if not is_explained(each, doubts)]
         # A state does not show every effect, so a stricter prompt casts a doubt. A looser one casts none, since
         # some engines offer everything.
         doubts += [each for each in mismatches if each.effect is Effect.FORBIDS]
         doubts += [each for each in unexplained if each.effect is Effect.LURES]
         disagreements = tuple(each.reason for each in unexplained)
-        return cls(prompt, asked, scenario.legal_blocks, scenario, disagreements, tuple(doubts))
+        return cls(prompt, asked, legal, scenario, disagreements, tuple(doubts))
 
     def check(self, blocks: Blocks | Iterable[tuple[str, str]]) -> Verdict:
         """Judge an answer, given as blocker ids to attacker ids or as such pairs."""
@@ -117,30 +115,11 @@ class BlockQuestion:
             yield Violation("509.1a", f"The prompt did not offer {self.legal.names.get(id, id)}.", (id,))
 
     def _recalling(self, field: Battlefield, why: str, *, current: bool) -> Self:
-        """Judge by the prompt, but doubt it wherever an old state shows something that it cannot express."""
-        doubts = [*self.doubts, *field.doubts]
-        for id in filter(field.cards.__contains__, (*self.legal.attacks, *self.legal.blockers)):
-            traits, only = traits_of(field.reading(field.cards[id]).abilities), frozenset([id])
-            reason = f"{why} When last seen, {field.name(id)} had an ability that a prompt cannot express."
-            if id in self.legal.attacks and traits.lure:
-                doubts.append(Doubt(Effect.LURES, reason, attackers=only))
-            if id in self.legal.blockers and traits.must_block:
-                doubts.append(Doubt(Effect.DRAFTS, reason, blockers=only))
-            if id in self.legal.blockers and traits.not_alone:
-                doubts.append(Doubt(Effect.FORBIDS, reason, blockers=only, unless=lambda pairs: len(pairs) > 1))
-        if not field.cards.keys().isdisjoint((*self.legal.attacks, *self.legal.blockers)):
-            doubts += self._unseen(field, why, current)
+        """Judge by the prompt, but doubt it wherever the state that is set aside would judge otherwise."""
+        unshown = (*gaps.recalled(self.legal, field, why), *gaps.absent(self.legal, field, why, current=current))
+        doubts = (*self.doubts, *field.doubts, *unshown)
         caveats = (f"{why} The block is judged by the prompt's own fields.", *self.legal.caveats)
-        return replace(self, legal=replace(self.legal, names=field.names, caveats=caveats), doubts=tuple(doubts))
-
-    def _unseen(self, field: Battlefield, why: str, current: bool) -> Iterator[Doubt]:
-        """Of a creature that a `current` state lacks, even its presence is in doubt."""
-        reason = f"{why} No state shows every creature in this block."
-        attackers, blockers = (frozenset(ids) - field.cards.keys() for ids in (self.legal.attacks, self.legal.blockers))
-        lures = frozenset(id for id in attackers if self.legal.attacks[id].must_be_blocked)
-        yield Doubt(Effect.LURES, reason, attackers=lures)
-        yield Doubt(Effect.FORBIDS, reason, blockers=blockers, unless=lambda pairs: len(pairs) > 1 and not current)
-        yield Doubt(Effect.FORBIDS, reason, attackers=attackers, unless=lambda pairs: not current)
+        return replace(self, legal=replace(self.legal, names=field.names, caveats=caveats), doubts=doubts)
 
 
 def _from_fields(asked: ChooseBlockers) -> LegalBlocks:
@@ -179,7 +158,9 @@ def _misfit(asked: ChooseBlockers, field: Battlefield) -> str:
         return f"The prompt names {listed(absent)}, which the last state does not have on the battlefield."
     if idle := [field.name(id) for id in attackers if field.cards[id].is_attacking is False]:
         return f"The prompt has {listed(idle)} attacking, and the last state does not."
-    if field.view.step not in (None, "combatDeclareAttackers", DECLARE_BLOCKERS) or field.view.stack:
+    if {field.controller[id] for id in attackers} & {field.controller[id] for id in asked.available_blocker_ids}:
+        return "The last state gives one player both an attacker and a blocker."
+    if field.step not in (None, DECLARE_ATTACKERS, DECLARE_BLOCKERS) or field.view.stack:
         return "The last state is not from the moment at which blockers are declared."
     return ""
 
@@ -197,37 +178,6 @@ def _scenario(prompt: Prompt, asked: ChooseBlockers, field: Battlefield) -> Scen
     own = [
         card.id
         for card in field.controlled_by(defender)
-        if is_creature(card) or (is_hidden(card) and card.id in offered)
+        if is_creature(card) or (not card.types and card.id in offered)
     ]
     return field.scenario(attackers, [field.creature(id) for id in own if id not in attackers], defender)
-
-
-def _missing_facts(scenario: Scenario, field: Battlefield) -> Iterator[Doubt]:
-    """The pairs that might or might not block, were a missing power, color or type filled in."""
-    guesses = {id: _guesses(creature, field) for id, creature in scenario.creatures.items()}
-    for attacker, blocker in product(scenario.attackers, scenario.blockers) if any(guesses.values()) else ():
-        (fact, these), (other_fact, those) = (guesses[each.id] or ("", [each]) for each in (attacker, blocker))
-        if (fact or other_fact) and len({not barriers(*pair, frozenset()) for pair in product(these, those)}) > 1:
-            lacking = [
-                f"the {what} of {field.name(who.id)}" for what, who in ((fact, attacker), (other_fact, blocker)) if what
-            ]
-            for effect in (Effect.FORBIDS, Effect.PERMITS):
-                reason = f"The state does not give {' or '.join(lacking)}."
-                yield Doubt(effect, reason, frozenset([attacker.id]), frozenset([blocker.id]))
-    for id in scenario.legal_blocks.attacks:
-        if field.cards[id].is_ring_bearer:
-            yield Doubt(Effect.FORBIDS, f"{field.name(id)} is a Ring-bearer, which we do not model.", frozenset([id]))
-
-
-def _guesses(creature: Creature, field: Battlefield) -> tuple[str, list[Creature]] | None:
-    """What the state leaves out about a creature, and the extremes that it might be."""
-    card = field.cards[creature.id]
-    options: dict[str, list[object]] = {}
-    if number(card.power) is None:
-        options["power"] = [-(2**32), 2**32]
-    if card.color is None:
-        options["colors"] = [(), tuple(COLORS.values())]
-    if card.types is None:
-        options["types"] = [(), ("Artifact", "Enchantment")]
-    guesses = (dict(zip(options, values, strict=True)) for values in product(*options.values()))
-    return (listed([*options]), [creature.model_copy(update=guess) for guess in guesses]) if options else None

@@ -10,10 +10,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from protocol.errors import BadInput
-from protocol.referee.battlefield import Battlefield, counters_on, number
+from protocol.referee.battlefield import Battlefield, counters_on, is_blank, number
 from protocol.referee.doubts import Effect
 from protocol.referee.mismatches import damage_mismatches
 from protocol.referee.position import position
+from protocol.referee.wording import follows_blocks
 from protocol.rules.abilities import TRIGGER, read_ability, traits_of
 from protocol.rules.combat import Combat, Splits
 from protocol.rules.scenario import Scenario
@@ -131,7 +132,7 @@ class DamageQuestion:
             if shared[id] > 1:
                 reason = f"{field.name(id)} blocks several attackers, whose damage counts towards lethal too."
                 readings.append(Reading(reason, _lethal(legal, [id], 0)))
-            if field.cards[id].damage is None:
+            if field.cards[id].damage is None and id not in asked.hints:
                 reason = f"The state does not give the damage marked on {field.name(id)}."
                 readings.append(Reading(reason, _lethal(legal, [id], 0)))
         return cls(prompt, asked, legal, scenario, combat, () if reassigned else differences, tuple(readings))
@@ -220,21 +221,23 @@ def _misfit(asked: Asked, field: Battlefield) -> str:
         return f"The prompt names {listed(absent)}, which the last state does not have on the battlefield."
     if field.cards[asked.attacker_id].is_attacking is False:
         return f"The prompt has {field.name(asked.attacker_id)} attacking, and the last state does not."
-    if field.view.step not in (None, DECLARE_BLOCKERS, FIRST_STRIKE_DAMAGE, COMBAT_DAMAGE):
+    if field.step not in (None, DECLARE_BLOCKERS, FIRST_STRIKE_DAMAGE, COMBAT_DAMAGE):
         return "The last state is not from the moment at which damage is assigned."
     return ""
 
 
 def _too_early(asked: Asked, field: Battlefield, earlier: Earlier) -> str:
     """A state from before the damage step will do, unless sizes may have changed since."""
-    if earlier.struck and traits_of(field.reading(field.cards[asked.attacker_id]).abilities).double_strike:
+    card = field.cards[asked.attacker_id]
+    if earlier.struck and (is_blank(card) or traits_of(field.reading(card).abilities).double_strike):
         return "The last state is from before this attacker's first-strike damage."
     if field.view.stack:
         return "The last state has something on the stack, which has resolved since."
-    if field.view.step == DECLARE_BLOCKERS and not field.view.combat_assignments:
+    if earlier.declared or (field.step == DECLARE_BLOCKERS and not field.view.combat_assignments):
         readings = [field.reading(field.cards[id]) for id in (asked.attacker_id, *asked.blocker_ids)]
         modelled = any(read_ability(phrase).ability.kind == TRIGGER for each in readings for phrase in each.abilities)
-        if modelled or any("block" in line for card in field.cards.values() for line in field.reading(card).unmodelled):
+        lines = (line for each in field.cards.values() for line in field.reading(each).unmodelled)
+        if modelled or any(map(follows_blocks, lines)):
             return "The last state is from before the block triggers."
     return ""
 
@@ -244,6 +247,6 @@ def _without_guesses(legal: LegalSplits, asked: Asked, field: Battlefield) -> Le
     for each in legal.assignees:
         if card := field.cards.get(each.id):
             size = number(card.toughness) if each.kind == "blocker" else counters_on(card)
-            if size is None or size < 1:
+            if size is None or size < 1 or (card.damage is None and each.id in asked.hints):
                 legal = _lethal(legal, [each.id], asked.hints.get(each.id))
     return legal

@@ -8,6 +8,8 @@ from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from protocol.rules.constraints import Attack
+
 Pairs = Sequence[tuple[str, str]]
 """A declaration as (blocker, attacker), with any repeats."""
 
@@ -30,7 +32,9 @@ class Effect(Enum):
     LURES = auto()
     """Some particular block may be required."""
     REASSIGNS = auto()
-    """An attacker may assign another amount, or be free of the need for lethal damage."""
+    """An attacker may be free of the need for lethal damage."""
+    RECOUNTS = auto()
+    """An attacker may assign an amount other than its power."""
     RESIZES = auto()
     """Lethal damage may not follow from toughness."""
 
@@ -50,3 +54,8 @@ class Doubt(NamedTuple):
         return (blocker is None or self.blockers is None or blocker in self.blockers) and (
             attacker is None or self.attackers is None or attacker in self.attackers
         )
+
+
+def fits(attack: Attack, attacker: str, pairs: Pairs) -> bool:
+    """Whether a declaration gives an attacker a number of blockers that `attack` allows."""
+    return attack.allows(sum(blocked == attacker for _, blocked in pairs))

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
 from protocol.referee.blocks import BlockQuestion
 from protocol.referee.damage import DamageQuestion
 from protocol.rules.verdict import Verdict, describe_blocks
-from protocol.wire import DeclareBlockers, Response
+from protocol.wire import DamageDecision, DeclareBlockers, Response
 from protocol.wire.prompts import PromptType
 
 Question = BlockQuestion | DamageQuestion
@@ -22,7 +22,7 @@ class Problem:
     message: str
 
     def to_json(self) -> dict[str, Any]:
-        return {"line": self.line, "message": self.message}
+        return asdict(self)
 
     def __str__(self) -> str:
         return f"line {self.line}: {self.message}"
@@ -34,9 +34,6 @@ class Disagreement:
 
     kind: Literal["promptMismatch", "illegalAccepted", "legalRefused"]
     message: str
-
-    def to_json(self) -> dict[str, Any]:
-        return {"kind": self.kind, "message": self.message}
 
 
 @dataclass(frozen=True, repr=False)
@@ -60,6 +57,12 @@ class Exchange:
     def is_finding(self) -> bool:
         """Whether it is anything but a legal answer on which the engine agrees."""
         return not self.verdict.legal or bool(self.disagreements)
+
+    @property
+    def split(self) -> dict[str, int]:
+        """Damage by assignee; empty unless the answer is a split."""
+        output = self.response and self.response.output
+        return dict(output.pairs) if isinstance(output, DamageDecision) else {}
 
     def with_caveat(self, caveat: str) -> "Exchange":
         return replace(self, verdict=replace(self.verdict, caveats=(*self.verdict.caveats, caveat)))
@@ -87,7 +90,7 @@ class Exchange:
             "violations": [violation.to_json() for violation in verdict.violations],
             "unknown": list(verdict.unknowns),
             "caveats": list(verdict.caveats),
-            "disagreements": [disagreement.to_json() for disagreement in self.disagreements],
+            "disagreements": [asdict(disagreement) for disagreement in self.disagreements],
             "line": self.line,
         }
 

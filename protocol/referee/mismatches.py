@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import product
 
-from protocol.referee.doubts import Doubt, Effect, Pairs
+from protocol.referee.doubts import Doubt, Effect, fits
 from protocol.rules.blocking import LegalBlocks
 from protocol.rules.constraints import Attack
 from protocol.rules.splitting import LegalSplits
@@ -61,16 +61,12 @@ def _demand_mismatches(entry: BlockableAttacker, attack: Attack, name: str) -> I
     if sizes := [size for size in range(1, len(attack.able) + 1) if offer.allows(size) != attack.allows(size)]:
         reason = f"The prompt lets {_span(offer)} block {name}; the board, {_span(attack)}."
         effect = Effect.FORBIDS if any(map(attack.allows, sizes)) else Effect.PERMITS
-        yield Doubt(effect, reason, only, unless=partial(_fits, offer, entry.attacker_id))
+        yield Doubt(effect, reason, only, unless=partial(fits, offer, entry.attacker_id))
     required = attack.must_be_blocked or attack.lure
     if entry.must_be_blocked and not required:
         yield Doubt(Effect.LURES, f"The prompt says that {name} must be blocked; the board does not.", only)
     elif required and attack.most and not entry.must_be_blocked and "must_be_blocked" in entry.model_fields_set:
         yield Doubt(Effect.PERMITS, f"The board says that {name} must be blocked; the prompt does not.", only)
-
-
-def _fits(attack: Attack, attacker: str, pairs: Pairs) -> bool:
-    return attack.allows(sum(blocked == attacker for _, blocked in pairs))
 
 
 def _span(attack: Attack) -> str:

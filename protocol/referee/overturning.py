@@ -14,6 +14,7 @@ from protocol.rules.blocking import LegalBlocks, barriers
 from protocol.rules.verdict import Verdict, Violation
 
 _REQUIRING = (Effect.DRAFTS, Effect.CHALLENGES, Effect.LURES)
+_SMALL_BOARD = 1000  # pairs of an attacker and a blocker
 
 
 def weigh(verdict: Verdict, pairs: Pairs, legal: LegalBlocks, doubts: Sequence[Doubt]) -> Verdict:
@@ -24,8 +25,9 @@ def weigh(verdict: Verdict, pairs: Pairs, legal: LegalBlocks, doubts: Sequence[D
         same = {(each.rule, each.creatures[0]) for each in firm}
         kept = [each for each in verdict.violations if (each.rule, each.creatures[0]) in same]
         return replace(verdict, violations=tuple(kept or firm))
-    # Name the doubts that clear the block alone; if it takes several, name them all.
-    culprits = [doubt for doubt in doubts[:20] if not _firm_violations(pairs, legal, [doubt])]
+    # Name the doubts that clear the block alone; if it takes several, or the board is huge, name them all.
+    suspects = doubts[:20] if len(legal.attacks) * len(legal.blockers) <= _SMALL_BOARD else ()
+    culprits = [doubt for doubt in suspects if not _firm_violations(pairs, legal, [doubt])]
     return replace(verdict, violations=(), unknowns=_reasons(culprits or doubts), suggestion=None)
 
 
@@ -55,10 +57,11 @@ def _firm_violations(pairs: Pairs, legal: LegalBlocks, doubts: Sequence[Doubt]) 
             for owner, each in barriers(*pair, lands)
         )
 
-    attacks, forbidding = {}, [doubt for doubt in doubts if doubt.effect is Effect.FORBIDS]
+    attacks = {}
     for id, attack in legal.attacks.items():
         declared = {blocker for blocker, attacker in pairs if attacker == id}
-        sure = {each for each in attack.able if each in declared or not any(d.touches(each, id) for d in forbidding)}
+        forbidding = [each for each in doubts if each.effect is Effect.FORBIDS and each.touches(attacker=id)]
+        sure = {each for each in attack.able if each in declared or not any(d.touches(each) for d in forbidding)}
         attacks[id] = replace(attack, able=frozenset(sure | {each for each in declared if excused(each, id)}))
         if silenced(id, "attackers"):
             attacks[id] = replace(attacks[id], minimum=1, maximum=None, must_be_blocked=False, lure=False)

@@ -4,7 +4,8 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from protocol.errors import BadInput
-from protocol.referee.battlefield import Battlefield, has_type, is_creature, is_hidden, number
+from protocol.referee.battlefield import Battlefield, has_type, is_creature, number
+from protocol.referee.doubts import Effect
 from protocol.rules.combat import Combat
 from protocol.rules.creature import Creature
 from protocol.rules.fighter import FIRST, REGULAR
@@ -63,12 +64,17 @@ def _as_asked(
     changes: dict[str, object] = {}
     if card.attack_target_id is None:
         changes["attacking"] = next((each for each in (*walkers, asked.defender_id) if each in field.cards), None)
-    if trusting_prompt or number(card.power) is None:
+    recounts = (each for each in field.doubts if each.effect is Effect.RECOUNTS and each.blockers is None)
+    recounted = any(each.touches(attacker=card.id) for each in recounts)
+    if trusting_prompt or recounted or number(card.power) is None:
         changes["power"] = asked.total_damage
-    if trusting_prompt or is_hidden(card):
-        abilities = [each for each in attacker.abilities if each != "deathtouch"]
+    unlisted = card.keywords is None or card.visibility == "hidden"
+    if trusting_prompt or unlisted:
+        abilities = [each for each in attacker.abilities if each != "deathtouch" or not trusting_prompt]
         abilities += ["deathtouch"] * asked.attacker_has_deathtouch
-        changes["abilities"] = abilities + ["trample"] * (is_hidden(card) and asked.defender_id is not None)
+        if unlisted and asked.defender_id is not None:
+            abilities.append("trample over planeswalkers" if walkers else "trample")
+        changes["abilities"] = abilities
     return attacker.replace(**changes) if changes else attacker
 
 
@@ -90,5 +96,5 @@ def _combat(scenario: Scenario, field: Battlefield, attacker: str) -> Combat:
         for id, fighter in outcome.fighters.items()
     }
     strikes = fighters[attacker].strikes
-    first = strikes(FIRST) and (field.view.step != COMBAT_DAMAGE or not strikes(REGULAR))
+    first = strikes(FIRST) and (field.step != COMBAT_DAMAGE or not strikes(REGULAR))
     return Combat(replace(outcome, fighters=fighters), (FIRST, REGULAR) if first else (REGULAR,))

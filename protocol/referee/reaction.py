@@ -7,7 +7,7 @@ from typing import Any
 from protocol.referee.damage import DamageQuestion
 from protocol.referee.findings import Disagreement, Exchange
 from protocol.referee.seats import seat_of
-from protocol.wire import DamageDecision, GameView
+from protocol.wire import GameView
 
 
 def refusal_in(message: dict[str, Any], prompt_id: int, seat: str | None) -> str | None:
@@ -41,17 +41,11 @@ def refused(exchange: Exchange, reason: str) -> Exchange:
     if exchange.type == "chooseBlockers" and not (exchange.question and exchange.question.scenario):
         return exchange.with_caveat(f'The engine, which knows the board, refused it: "{reason[:300]}"')
     message = f'The engine refused a legal answer: "{reason[:300]}"'
-    if _breaks_old_order(exchange):
+    question = exchange.question
+    if isinstance(question, DamageQuestion) and replace(question.legal, ordered=True).check(exchange.split).violations:
         message += " It would be illegal under the damage order of before November 2024."
     return _disputed(exchange, Disagreement("legalRefused", message))
 
 
 def _disputed(exchange: Exchange, disagreement: Disagreement) -> Exchange:
     return replace(exchange, disagreements=(*exchange.disagreements, disagreement))
-
-
-def _breaks_old_order(exchange: Exchange) -> bool:
-    question, output = exchange.question, exchange.response and exchange.response.output
-    if isinstance(question, DamageQuestion) and isinstance(output, DamageDecision):
-        return bool(replace(question.legal, ordered=True).check(dict(output.pairs)).violations)
-    return False

@@ -9,7 +9,6 @@ from protocol.referee.findings import Exchange
 from protocol.rules.fighter import Step
 from protocol.rules.scenario import Scenario
 from protocol.rules.splitting import Split
-from protocol.wire import DamageDecision
 
 
 def scenario_at(exchange: Exchange, exchanges: Sequence[Exchange]) -> Scenario | None:
@@ -41,9 +40,8 @@ def scenario_at(exchange: Exchange, exchanges: Sequence[Exchange]) -> Scenario |
 def _with_splits(board: Scenario, exchanges: Sequence[Exchange]) -> Scenario:
     splits: dict[Step, dict[str, Split]] = {}
     for each in exchanges:
-        question, output = each.question, each.response and each.response.output
-        step = isinstance(question, DamageQuestion) and question.combat and question.combat.step
-        if step and isinstance(question, DamageQuestion) and isinstance(output, DamageDecision):
-            split = {id: damage for id, damage in output.pairs if id in board.names}
-            splits.setdefault(step, {})[question.legal.attacker] = split
+        question = each.question
+        if isinstance(question, DamageQuestion) and each.response and question.combat and question.combat.step:
+            split = {id: damage for id, damage in each.split.items() if id in board.names}
+            splits.setdefault(question.combat.step, {})[question.legal.attacker] = split
     return board.replace(splits=splits)

@@ -38,6 +38,7 @@ _TRIGGER = re.compile(r"(?:when|whenever|at)\b[^,]*,")
 _AIMED = re.compile(rf"blocks? (?:{_SELF}|{_HOST})(?!'s)|(?:{_SELF}|{_HOST})'s [^.]* block it\b")
 _GRANT = re.compile(rf"({_HOST}|(?:other )?creatures you control) (?:gets? \S+ and )?ha(?:s|ve) ([^.]+)")
 _LURE = r"able to block[^.]*do so"
+_AFTER_BLOCKS = re.compile(r"(?<!be )blocked|blocking|\b(?:when|whenever|at|if|as)\b[^,.]*block")
 _COST = re.compile(r'[^".]*:')
 
 # In order: a wording is struck out once it is recognised, and the last row is for whatever is left.
@@ -45,10 +46,11 @@ _WORDINGS: Wordings = [
     (re.compile(pattern), effects)
     for pattern, *effects in (
         (r"los(?:es?|t) all (?:other )?abilities|as though [^.]*menace", Effect.SILENCES),
-        (r"block as though (?:it|they) (?:was|were) untapped", Effect.UNTAPS),
+        (r"block (?:as though (?:it|they) (?:was|were) un|while (?:it's |it is )?)tapped", Effect.UNTAPS),
         (r"lethal damage[^.]*(?:determined|rather than)", Effect.RESIZES),
+        (r"\bassigns? combat damage equal to", Effect.RECOUNTS),
         (r"\bassign[^.]*|\bbanding\b|\bbands with\b", Effect.REASSIGNS),
-        (r"no more than [^.]* can block", Effect.FORBIDS),
+        (r"\b(?:no more than|only) [^.]* can block", Effect.FORBIDS),
         (r"can block (?:an additional|any number|up to|\w+ additional)", Effect.SEVERAL),
         (r"(?<!'t )\b(?:can|may) (?:block|be blocked)\b(?! only)", Effect.PERMITS),
         (r"\bblocks? (?:each (?:combat|turn)|this (?:combat|turn)) if able", Effect.DRAFTS),
@@ -60,7 +62,8 @@ _WORDINGS: Wordings = [
             Effect.FORBIDS,
         ),
         (r"^(?:protection\b|landwalk\b|[\w -]+walk$|decayed|unleash|space sculptor)", Effect.FORBIDS),
-        (r"\bblock(?:ers?)?\b", Effect.FORBIDS, Effect.PERMITS, Effect.LURES),
+        (r"declare blockers step|blockers (?:are|have been) declared",),  # only a time
+        (r"\bblock(?:ers?)?\b", Effect.FORBIDS, Effect.PERMITS, Effect.UNTAPS, Effect.SEVERAL, Effect.LURES),
     )
 ]
 
@@ -85,6 +88,11 @@ def grants_of(line: str) -> tuple[Subject, tuple[str, ...]]:
     return (_subject(grant[1], False), read_text(grant[2], "").abilities) if grant else ("anyone", ())
 
 
+def follows_blocks(line: str) -> bool:
+    """Whether a line may change a creature once blockers are declared."""
+    return bool(_AFTER_BLOCKS.search(line[:2000].lower()))
+
+
 def _clauses(words: str, subject: Subject | None = None, wordings: Wordings = _WORDINGS) -> Iterator[Clause]:
     once = _TRIGGER.match(words) or _COST.match(words)
     occasion, rest = (once[0], words[once.end() :].strip()) if once else ("", words)
@@ -99,7 +107,7 @@ def _clauses(words: str, subject: Subject | None = None, wordings: Wordings = _W
             # What an ability did earlier in the turn shows in the prompt, if the prompt can express it, as a
             # spell's effect would. Only an attack trigger is sure to be in force.
             expressible = effect in (Effect.FORBIDS, Effect.CHALLENGES) or pattern.pattern == _LURE
-            if effect in (Effect.REASSIGNS, Effect.RESIZES, Effect.SILENCES):
+            if effect in (Effect.REASSIGNS, Effect.RECOUNTS, Effect.RESIZES, Effect.SILENCES):
                 yield Clause(effect, "anyone" if effect is Effect.RESIZES else whom, "either", own_attack)
             elif too_late or (once and not on_attack and expressible):
                 continue

@@ -17,7 +17,6 @@ from protocol.ui.combat_table import CombatTable
 from protocol.ui.markup import Markup, action, button, join, tag
 from protocol.ui.panel import Panel
 from protocol.ui.pictures import SIGNS, at_fault, draw_json, draw_verdict
-from protocol.wire import DamageDecision
 
 _PAGE = 48  # answers listed at once
 _PROBLEMS_LISTED = 50
@@ -202,10 +201,10 @@ def _draw_board(exchange: Exchange) -> Markup | None:
 
 def _draw_amounts(exchange: Exchange) -> Markup | None:
     """A split beside what was lethal."""
-    question, output = exchange.question, exchange.response and exchange.response.output
-    if not isinstance(question, DamageQuestion) or not isinstance(output, DamageDecision):
+    question = exchange.question
+    if not isinstance(question, DamageQuestion) or not exchange.response:
         return None
-    legal, amounts = question.legal, dict(output.pairs)
+    legal, amounts = question.legal, exchange.split
     step = TITLES[(question.combat and question.combat.step) or "regular"]
     rows = (
         (

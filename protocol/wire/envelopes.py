@@ -115,15 +115,20 @@ MESSAGES: dict[str, type[Message]] = {
     "stateDelta": StateDelta,
     "error": ErrorMessage,
 }
-_BARE: dict[str, type[Message]] = {"input": Prompt, "action": Response, "output": FlatResponse, "gameView": State}
-_KIND_OF_KEY = {"input": "prompt", "action": "response", "output": "response", "gameView": "state"}
+_BARE: dict[str, tuple[str, type[Message]]] = {
+    "input": ("prompt", Prompt),
+    "action": ("response", Response),
+    "output": ("response", FlatResponse),
+    "gameView": ("state", State),
+}
+"""With no envelope, the key that gives a message away."""
 
 
 def kind_of(message: dict[str, Any]) -> str | None:
     """The `kind` that a message has, or would have if it were in an envelope."""
     if isinstance(kind := message.get("kind"), str):
         return kind
-    return next((kind for key, kind in _KIND_OF_KEY.items() if key in message), None)
+    return next((kind for key, (kind, _) in _BARE.items() if key in message), None)
 
 
 def read_message(message: object) -> Message:
@@ -131,7 +136,7 @@ def read_message(message: object) -> Message:
     data = values_of(message)
     if not isinstance(data, dict):
         raise Malformed("a message should be a JSON object")
-    bare = next((model for key, model in _BARE.items() if key in data), None)
+    bare = next((model for key, (_, model) in _BARE.items() if key in data), None)
     if model := bare or MESSAGES.get(kind_of(data) or ""):
         return model.read(data)
     raise Malformed(f"kind: should be one of {', '.join(MESSAGES)}")

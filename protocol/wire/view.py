@@ -6,23 +6,39 @@ that a fact is missing, the field is None rather than a default.
 
 from typing import Any
 
-from pydantic import Field, StrictBool, StrictStr
+from pydantic import Field, StrictBool, StrictStr, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from protocol.wire.message import Id, Int32, Message
 from protocol.wire.prompts import BlockAssignment
 
+DECLARE_ATTACKERS = "combatDeclareAttackers"
 DECLARE_BLOCKERS = "combatDeclareBlockers"
 FIRST_STRIKE_DAMAGE = "combatFirstStrikeDamage"
 COMBAT_DAMAGE = "combatDamage"
 
+Size = StrictStr | SkipJsonSchema[Int32] | None
+"""A string on the wire. A number cannot be mistaken, so it is read too."""
 
-class Identity(Message):
+
+class _Part(Message):
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, data: Any) -> Any:
+        """Many languages write an empty list as null."""
+        if not isinstance(data, dict) or None not in data.values():
+            return data
+        ours = {field.alias for field in cls.model_fields.values()}
+        return {key: value for key, value in data.items() if value is not None or key not in ours}
+
+
+class Identity(_Part):
     """Which card this is."""
 
     name: StrictStr = ""
 
 
-class Card(Message):
+class Card(_Part):
     """A card as one seat sees it. A hidden one has only its id."""
 
     id: Id
@@ -32,8 +48,8 @@ class Card(Message):
     color: StrictStr | None = Field(None, description="Letters of WUBRG")
     types: tuple[StrictStr, ...] | None = None
     subtypes: tuple[StrictStr, ...] = ()
-    power: StrictStr | None = Field(None, description="Current power, as a string")
-    toughness: StrictStr | None = Field(None, description="Current toughness, as a string")
+    power: Size = Field(None, description="Current power, as a string")
+    toughness: Size = Field(None, description="Current toughness, as a string")
     damage: Int32 | None = Field(None, description="Damage already marked")
     keywords: tuple[StrictStr, ...] | None = Field(None, description="Current, in Forge's spelling: `Toxic:2`")
     text: StrictStr | None = Field(None, description="Printed rules text")
@@ -50,10 +66,12 @@ class Card(Message):
 
     @property
     def name(self) -> str:
-        return self.identity.name if self.identity else ""
+        """Its identity's or, in a state that is written more plainly, its own."""
+        name = self.identity.name if self.identity else (self.model_extra or {}).get("name")
+        return name if isinstance(name, str) else ""
 
 
-class Zone(Message):
+class Zone(_Part):
     """One player's part of a zone."""
 
     zone: StrictStr = Field(description="Combat reads `battlefield`, and `command` for emblems")
@@ -61,7 +79,7 @@ class Zone(Message):
     cards: tuple[Card, ...] = ()
 
 
-class Player(Message):
+class Player(_Part):
     """A player's totals."""
 
     id: Id
@@ -69,7 +87,7 @@ class Player(Message):
     counters: dict[str, Int32] = Field(default_factory=dict, description="By kind, such as `poison`")
 
 
-class GameView(Message):
+class GameView(_Part):
     """The game as one seat sees it."""
 
     turn: Int32 | None = None
@@ -83,7 +101,7 @@ class GameView(Message):
     winner_id: Id | None = None
 
 
-class State(Message):
+class State(_Part):
     """The body of a state message, and what a patch applies to."""
 
     game_view: GameView

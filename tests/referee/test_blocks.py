@@ -45,6 +45,7 @@ def aura(text, host):
         "Slink {2} (You may cast this for {2} during the declare blockers step.)",
         "Ninjutsu {1} ({1}, Return an unblocked attacker you control to hand: Put this card onto the battlefield.)",
         "Crew 2",
+        "{1}: Untap Ape. Activate only during the declare blockers step.",
     ],
 )
 def test_harmless_text_spoils_nothing(text):
@@ -145,6 +146,11 @@ def test_harmless_text_spoils_nothing(text):
         ([card("ape", text="Ape can't block, and white creatures can't either.")], "legal unknown unknown illegal"),
         ([aura("As long as enchanted creature is red, it can't block.", "bear")], "legal unknown legal illegal"),
         ([card("bear", types=[]), card("boar", types=["Artifact"])], "legal legal illegal illegal"),
+        ([card("bear", tapped=True, text="Bear can block while it's tapped.")], "legal unknown legal illegal"),
+        ([card("bear", tapped=True, text="Bear needs no rest to block.")], "legal unknown legal unknown"),
+        ([card("ape", text="Whenever Ape attacks, only Elves can block this turn.")], "legal unknown unknown illegal"),
+        ([BEAR | {"color": "Blue"}, card("ape", keywords=["Fear"])], "legal unknown legal illegal"),
+        ([without(card("bear", text="Bruin can't block.", name="Bruin"), "identity")], "legal illegal legal illegal"),
         ([card("bear", tapped=True)], "legal illegal legal illegal"),
         (
             [
@@ -253,6 +259,69 @@ def test_other_speakers():
     del asked["prompt"]["input"]["attackers"][0]["mustBeBlocked"]
     found = judged(state(card("ape", text=LURE), BEAR), asked, block())
     assert found.verdict.status == "illegal" and not found.disagreements
+
+
+@pytest.mark.parametrize("keys", [("id",), ("id", "keywords"), ("id", "text"), ("id", "power", "toughness", "types")])
+@pytest.mark.parametrize(
+    "entry",
+    [
+        {},
+        {"validBlockerIds": ["boar"]},
+        {"minBlockers": 2},
+        {"maxBlockers": 1},
+        {"mustBeBlocked": True, "maxBlockers": 0},
+    ],
+)
+def test_the_prompt_stands_in_for_abilities_that_a_state_leaves_out(keys, entry):
+    cards = [{key: each[key] for key in (*keys, "controllerId")} for each in (APE, ASP, BEAR, BOAR)]
+    for pairs in (HOME, ONE, OTHER, BOTH, [*ONE, ("boar", "ape")]):
+        found = exchange(pairs, *cards, each={"ape": entry})
+        assert found.verdict.status == bare(pairs, entry).status and not found.disagreements
+        assert "stand in" in found.verdict.caveats[0]
+
+
+def test_what_a_terse_state_does_show_still_counts():
+    ape, bear = (without(each, "keywords", "text") for each in (APE, BEAR))
+    must = {"ape": {"mustBeBlocked": True}}
+    gang = [*ONE, ("boar", "ape")]
+    assert [status(pairs, ape, each=must) for pairs in (HOME, ONE, gang)] == ["illegal", "unknown", "legal"]
+    assert status([("boar", "ape")], card("ape", text=LURE), bear, each=must) == "illegal"
+    assert status(ONE, FLYER, bear) == "unknown"  # it may have reach
+    assert status(ONE, FLYER, bear, each={"ape": {"validBlockerIds": []}}) == "illegal"
+
+
+@pytest.mark.parametrize(
+    ("ape", "expected"),
+    [  # the verdicts on HOME, ONE and OTHER
+        (APE, "legal legal legal"),
+        (FLYER, "legal unknown legal"),
+        (card("ape", keywords=["Menace"]), "legal unknown legal"),
+        (card("ape", text="Ape must be blocked if able."), "unknown legal unknown"),
+    ],
+)
+def test_a_generous_prompt_is_not_believed_over_a_state_that_is_set_aside(ape, expected):
+    before = state(ape, ASP, BEAR, BOAR, stack=[{"id": "spell"}]), block_prompt(["ape", "asp"], ["bear", "boar"])
+    assert " ".join(judged(*before, block(*pairs)).verdict.status for pairs in (HOME, ONE, OTHER)) == expected
+
+
+@pytest.mark.parametrize("step", ["declareBlockers", "DECLARE_BLOCKERS", "declare attackers", None])
+def test_a_step_in_another_spelling(step):
+    assert (
+        judged(state(FLYER, BEAR, step=step), block_prompt(["ape"], ["bear"]), block(*ONE)).verdict.status == "illegal"
+    )
+
+
+def test_a_state_that_puts_both_sides_under_one_player_is_set_aside():
+    found = judged(state(APE | {"controllerId": "p1"}, BEAR), block_prompt(["ape"], ["bear"]), block(*ONE))
+    assert found.verdict.legal and "one player" in found.disagreements[0].message
+
+
+def test_a_missing_fact_is_one_reason_for_each_attacker():
+    bears = [without(card(f"bear{number}"), "color") for number in range(30)]
+    asked = block_prompt(["ape"], [each["id"] for each in bears])
+    found = judged(state(card("ape", keywords=["Fear"]), *bears), asked, block(("bear0", "ape")))
+    [reason] = found.verdict.unknowns
+    assert "the colors of Bear0" in reason and "25 more" in reason
 
 
 def test_an_old_state_casts_doubt_but_decides_nothing():

@@ -1,6 +1,20 @@
 import pytest
 
-from tests.referee.logs import APE, BEAR, BLOCKED, card, damage_prompt, judged, permanent, split, state, without
+from protocol.referee import check_log
+from tests.referee.logs import (
+    APE,
+    BEAR,
+    BLOCKED,
+    block,
+    block_prompt,
+    card,
+    damage_prompt,
+    judged,
+    permanent,
+    split,
+    state,
+    without,
+)
 
 SPLITS = [{"bear": 4}, {"bear": 2, "p1": 2}, {"bear": 1, "p1": 3}, {"bear": 2, "p1": 1}]
 
@@ -49,6 +63,14 @@ ONE_IS_LETHAL, SHORT_IN_DOUBT = "legal legal legal illegal", "legal legal unknow
             UNKNOWN,
         ),
         (board(permanent("fog", "Enchantment", "Prevent all combat damage.\nCreatures can't block.")), KNOWN),
+        (board(*(without(each, "keywords", "text", "types") for each in (APE, BEAR))), KNOWN),
+        (board(without(APE, "keywords") | {"text": ""}), KNOWN),
+        (board(BEAR | {"power": 2, "toughness": 2}), KNOWN),
+        (board(BEAR | {"subtypes": None, "counters": None, "identity": {"name": None}}, stack=None), KNOWN),
+        (board(permanent("law", "Enchantment", "Each Ape assigns combat damage equal to its toughness.")), KNOWN),
+        (board(step="combat_damage"), KNOWN),
+        (board(card("boar", text="Boar can't block Elves."), blocks=None), KNOWN),
+        (board(APE | {"text": "Creatures blocking Ape get -1/-1."}, blocks=None), UNKNOWN),
         (board(blocks=None), KNOWN),
         (board(card("bear", keywords=["Bushido:2"]), blocks=None), UNKNOWN),
         (board(stack=[{"id": "spell"}]), UNKNOWN),
@@ -64,6 +86,23 @@ def test_lethal_comes_from_the_state(before, expected):
 def test_unknown_names_the_missing_fact():
     [reason] = judged(board(card("bear", "2/*")), damage_prompt(), split(bear=2, p1=2)).verdict.unknowns
     assert "Bear" in reason and "toughness" in reason
+
+
+def test_a_hint_stands_in_for_marked_damage():
+    assert statuses(board(without(BEAR, "damage")), blockerDamageHints=[{"id": "bear", "lethalDamage": 2}]) == KNOWN
+
+
+@pytest.mark.parametrize(("keywords", "expected"), [([], "legal"), (["Bushido:1"], "unknown")])
+def test_the_state_that_blocks_were_declared_on_is_from_before_their_triggers(keywords, expected):
+    before = state(APE, card("bear", keywords=keywords), step=None)
+    log = [before, block_prompt(["ape"], ["bear"]), block(*BLOCKED), damage_prompt(id=2), split(2, bear=2, p1=2)]
+    assert check_log(log).exchanges[-1].verdict.status == expected
+
+
+def test_an_attacker_with_no_abilities_shown_may_strike_twice():
+    before = board(without(APE, "keywords", "text"), card("bear", "0/5"))
+    log = [before, damage_prompt(), split(bear=4), damage_prompt(id=2), split(2, bear=1, p1=3)]
+    assert [each.verdict.status for each in check_log(log).exchanges] == ["legal", "unknown"]
 
 
 def test_a_bare_prompt_uses_what_it_has():
@@ -121,9 +160,10 @@ def test_a_blocker_divides_its_damage_freely():
     assert judged(before, asked, split(ape=2, asp=1)).verdict.status == "illegal"
 
 
-def test_forge_lists_an_overrun_planeswalker_among_the_blockers():
+@pytest.mark.parametrize("left_out", [(), ("keywords", "text")])
+def test_forge_lists_an_overrun_planeswalker_among_the_blockers(left_out):
     ape = card("ape", "4/4", ["Trample:Planeswalker"], attackTargetId="sage", attackingPlayerId="p1")
-    asked = damage_prompt(blockers=["sage"])
+    ape, asked = without(ape, *left_out), damage_prompt(blockers=["sage"])
     for counters, expected in [({"LOYALTY": 2}, "legal"), ({"Loyalty": 3}, "illegal"), ({}, "unknown")]:
         found = judged(
             state(ape, permanent("sage", "Planeswalker", counters=counters), blocks=[]), asked, split(sage=2, p1=2)

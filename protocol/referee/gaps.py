@@ -1,0 +1,134 @@
+"""What to make of a block when its state leaves something out, or is not the current one."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import product
+from typing import NamedTuple
+
+from protocol.errors import BadInput
+from protocol.referee.battlefield import Battlefield, colors_of, is_blank, is_terse, number
+from protocol.referee.doubts import Doubt, Effect, fits
+from protocol.rules.blocking import LegalBlocks, barriers
+from protocol.rules.creature import Creature
+from protocol.rules.qualities import COLORS
+from protocol.rules.scenario import Scenario
+from protocol.rules.verdict import listed
+
+
+def filled_in(board: LegalBlocks, offer: LegalBlocks, field: Battlefield) -> tuple[LegalBlocks, list[Doubt]]:
+    """Where a card does not show all its abilities, what the prompt demands of it holds, as it would with no board."""
+    terse = [id for id in (*board.attacks, *board.blockers) if is_terse(field.cards[id])]
+    blank = {id for id in terse if is_blank(field.cards[id])}
+    attacks, doubts = dict(board.attacks), []
+    for id in filter(offer.attacks.__contains__, board.attacks if terse else ()):
+        shown, offered = board.attacks[id], offer.attacks[id]
+        barred = shown.able - offered.able
+        attacks[id] = replace(shown, able=shown.able - (barred if id in terse else barred.intersection(terse)))
+        if id in terse:
+            limits = [each for each in (shown.maximum, offered.maximum) if each is not None]
+            attacks[id] = replace(attacks[id], maximum=min(limits, default=None))
+            if offered.minimum > shown.minimum:
+                attacks[id] = replace(attacks[id], minimum=offered.minimum, minimum_rule=offered.minimum_rule)
+            if offered.must_be_blocked and not (shown.must_be_blocked or shown.lure):
+                attacks[id] = replace(attacks[id], must_be_blocked=True)
+                reason = f"The state does not show whether {field.name(id)} needs one blocker, or all that are able."
+                doubts.append(Doubt(Effect.LURES, reason, frozenset([id])))
+        extra = offered.able - shown.able
+        if doubtful := extra if id in blank else extra & blank:
+            unseen = listed([field.name(each) for each in ([id] if id in blank else sorted(doubtful))])
+            reason = f"The state does not show the abilities of {unseen}."
+            doubts.append(Doubt(Effect.PERMITS, reason, frozenset([id]), doubtful))
+    names = listed([field.name(id) for id in terse])
+    caveat = f"The state does not show all the abilities of {names}, so the prompt's own fields stand in."
+    return replace(board, attacks=attacks, caveats=(caveat, *offer.caveats[:1])) if terse else board, doubts
+
+
+def missing_facts(scenario: Scenario, field: Battlefield) -> Iterator[Doubt]:
+    """The pairs that might or might not block, were a missing power, color or type filled in."""
+    guesses = {id: _guesses(creature, field) for id, creature in scenario.creatures.items()}
+
+    def varies(attacker: Creature, blocker: Creature) -> bool:
+        if not (attacker.traits.evasions or blocker.traits.scruples):
+            return False
+        pairs = product(guesses[attacker.id].creatures, guesses[blocker.id].creatures)
+        return len({not barriers(*pair, frozenset()) for pair in pairs}) > 1
+
+    for attacker in scenario.attackers if any(each.missing for each in guesses.values()) else ():
+        if blockers := [each.id for each in scenario.blockers if varies(attacker, each)]:
+            lacking = [
+                f"the {guesses[id].missing} of {field.name(id)}"
+                for id in (attacker.id, *blockers)
+                if guesses[id].missing
+            ]
+            reason = f"The state does not give {listed(lacking)}."
+            for effect in (Effect.FORBIDS, Effect.PERMITS):
+                yield Doubt(effect, reason, frozenset([attacker.id]), frozenset(blockers))
+    for id in scenario.legal_blocks.attacks:
+        if field.cards[id].is_ring_bearer:
+            yield Doubt(Effect.FORBIDS, f"{field.name(id)} is a Ring-bearer, which we do not model.", frozenset([id]))
+
+
+class _Guesses(NamedTuple):
+    """What the state leaves out about a creature, in words, and the extremes that it might be."""
+
+    missing: str
+    creatures: list[Creature]
+
+
+def _guesses(creature: Creature, field: Battlefield) -> _Guesses:
+    card = field.cards[creature.id]
+    options: dict[str, list[object]] = {}
+    if number(card.power) is None:
+        options["power"] = [-(2**32), 2**32]
+    if colors_of(card) is None:
+        options["colors"] = [(), tuple(COLORS.values())]
+    if card.types is None:
+        options["types"] = [(), ("Artifact", "Enchantment")]
+    guesses = (dict(zip(options, values, strict=True)) for values in product(*options.values()))
+    return _Guesses(listed([*options]), [creature.model_copy(update=guess) if guess else creature for guess in guesses])
+
+
+def recalled(offer: LegalBlocks, field: Battlefield, why: str) -> Iterator[Doubt]:
+    """A state that has been set aside decides nothing, but whatever it shows and the prompt does not is a doubt.
+
+    Some engines offer every blocker for every attacker, so an offer is no proof that an ability has gone.
+    """
+    seen: dict[str, Creature] = {}
+    for id in filter(field.cards.__contains__, (*offer.attacks, *offer.blockers)):
+        with suppress(BadInput):
+            seen[id] = field.creature(id)
+
+    def doubt(effect: Effect, id: str) -> Doubt:
+        reason = f"{why} When last seen, {field.name(id)} had an ability that the prompt does not show."
+        return Doubt(effect, reason, *((frozenset([id]), None) if id in offer.attacks else (None, frozenset([id]))))
+
+    lands = {player: frozenset(field.lands(player)) for player in {field.controller[id] for id in seen}}
+    for id in filter(seen.__contains__, offer.attacks):
+        traits, attack = seen[id].traits, offer.attacks[id]
+        able = (seen[each] for each in attack.able if each in seen)
+        if barred := [each.id for each in able if barriers(seen[id], each, lands[field.controller[each.id]])]:
+            reason = f"{why} When last seen, not every creature on offer could block {field.name(id)}."
+            yield Doubt(Effect.FORBIDS, reason, frozenset([id]), frozenset(barred))
+        sizes = replace(attack, minimum=traits.minimum_blockers, maximum=traits.maximum_blockers)
+        if sizes.minimum > attack.minimum or sizes.maximum not in (None, attack.maximum):
+            yield doubt(Effect.FORBIDS, id)._replace(unless=partial(fits, sizes, id))
+        if traits.lure or (traits.must_be_blocked and not attack.must_be_blocked):
+            yield doubt(Effect.LURES if traits.lure else Effect.CHALLENGES, id)
+    for id in filter(seen.__contains__, offer.blockers):
+        if seen[id].traits.must_block:
+            yield doubt(Effect.DRAFTS, id)
+        if seen[id].traits.not_alone:
+            yield doubt(Effect.FORBIDS, id)._replace(unless=lambda pairs: len(pairs) > 1)
+
+
+def absent(offer: LegalBlocks, field: Battlefield, why: str, *, current: bool) -> Iterator[Doubt]:
+    """For a state that has only some of the creatures. If it is `current`, even their presence is in doubt."""
+    if field.cards.keys().isdisjoint((*offer.attacks, *offer.blockers)):
+        return
+    reason = f"{why} No state shows every creature in this block."
+    attackers, blockers = (frozenset(ids) - field.cards.keys() for ids in (offer.attacks, offer.blockers))
+    yield Doubt(Effect.LURES, reason, attackers=frozenset(id for id in attackers if offer.attacks[id].must_be_blocked))
+    yield Doubt(Effect.FORBIDS, reason, blockers=blockers, unless=lambda pairs: len(pairs) > 1 and not current)
+    yield Doubt(Effect.FORBIDS, reason, attackers=attackers, unless=lambda pairs: not current)
