@@ -24,6 +24,8 @@ def parse_document(text: str | bytes) -> Any:
     """The JSON value in `text`. A repeated key is refused, since one of its values would be lost."""
     if len(text) > MAX_DOCUMENT_BYTES:
         raise BadInput(f"too large: the limit is {MAX_DOCUMENT_BYTES // 10**6} MB")
+    if not text.strip():
+        raise BadInput("it is empty")
     try:
         return json.loads(text, object_pairs_hook=_without_repeats)
     except RecursionError:

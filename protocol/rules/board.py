@@ -136,7 +136,7 @@ class Board(Drawn, Model):
         if len(found) > 1:
             raise BadInput(f"{quoted(reference)} could be {' or '.join(found[:5])}; use the id")
         if not found:
-            raise unknown("id or name", reference, [*self.names, *self.names.values()])
+            raise unknown("id or name", reference, [*self.names, *map(self.names.__getitem__, self.creatures)])
         return found[0]
 
     def target_of(self, attacker: Creature) -> Permanent | None:

@@ -1,12 +1,13 @@
 """A creature as a scenario describes it, in full or in one line."""
 
 import re
+from itertools import chain
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool
 
 from protocol.errors import BadInput, quoted, unknown
-from protocol.rules.abilities import Traits, read_ability, tidy, traits_of
+from protocol.rules.abilities import Traits, find_ability, read_ability, tidy, traits_of
 from protocol.rules.model import Amount, Model, Number, Positive, Text
 from protocol.rules.qualities import COLORS
 
@@ -82,6 +83,17 @@ class Creature(Model):
         return f"{self.name or self.id} {self.power}/{self.toughness} {', '.join(self.abilities)}".strip()
 
 
+def _is_attribute(word: str) -> bool:
+    return word == "tapped" or word in COLORS or word.capitalize() in _CARD_TYPES or bool(find_ability(word))
+
+
+def _run_together(text: str) -> list[str]:
+    """The items in "red flying and first strike". Only those of a word or two can go without commas."""
+    items = re.findall(r"\S+ strike|\S+ [0-9]+|\S+", tidy(text))
+    items = [item for item in items if item != "and"]
+    return items if all(map(_is_attribute, items)) else [tidy(text)]
+
+
 def read_shorthand(line: str) -> dict[str, Any]:
     """The fields of a line such as "Rhino 4/4 green, trample".
 
@@ -93,7 +105,7 @@ def read_shorthand(line: str) -> dict[str, Any]:
     fields: dict[str, Any] = {"power": int(size[1]), "toughness": int(size[2])}
     if name := line[: size.start()].strip().rstrip(",:"):
         fields["name"] = name
-    for word in map(tidy, split_list(line[size.end() :].lstrip(":"))):
+    for word in chain.from_iterable(map(_run_together, split_list(line[size.end() :].lstrip(":")))):
         if word == "tapped":
             fields["tapped"] = True
         else:

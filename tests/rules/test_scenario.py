@@ -30,6 +30,7 @@ def test_a_file_as_windows_saves_it(tmp_path, encoding):
     [
         "Old Rhino 4/4 green, double strike, can't block",
         " Old Rhino, 4 / 4: Green; Double  Strike; Can’t block. ",
+        "Old Rhino 4/4 green and double strike, and, can't block",
         "Old Rhino +4/+4, double strike,, GREEN, can't block,",
     ],
 )
@@ -56,6 +57,7 @@ def test_default_ids_step_round_given_ones():
         ({"attackers": ["2/2 bushdo 7"]}, 'did you mean "bushido 7"'),
         ({"attackers": ["2/2 protection from blu"]}, 'did you mean "protection from blue"'),
         ({"attackers": ["2/2 protection from tokens"]}, "unknown ability"),
+        ({"attackers": ["2/2 protection from red and white"]}, "unknown ability"),
         ({"attackers": ["Bear"]}, "no power/toughness"),
         ({"attackers": ["2/0"]}, r"attackers\[0\].toughness"),
         ({"attackers": [{"power": "2", "toughness": 2}]}, "valid integer"),
@@ -81,7 +83,7 @@ def test_bad_scenarios_name_the_cause(data, message):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"", "not valid JSON"),
+        (b" ", "it is empty"),
         (b'{"blocks": {"b1": "a1", "b1": "a2"}}', '"b1" appears twice'),
         (b'{"attackers": ["L\xe9a 2/2"]}', "save the file as UTF-8"),
         (b"[" * 200_000, "nested too deeply"),
