@@ -36,9 +36,11 @@ def test_from_an_upload_to_a_what_if_in_jupyterlab(page, lab):
 
 def test_the_matrix_opens_fights_and_exports(host):
     page = host(Workbench(view="matrix"))
+    page.set_viewport_size({"width": 1100, "height": 500})
     page.locator(".tiles span").first.click()
     click(page, "Mudflat Adder trades with Tar-Pot Goblin")
     expect(page.locator(".fight")).to_contain_text("Tar-Pot Goblin dies")
+    expect(page.locator(".fight")).to_be_in_viewport(ratio=0.9)
     assert page.locator(".map img").evaluate("picture => picture.naturalWidth") == 80
     with page.expect_download() as download:
         click(page, "Export CSV")

@@ -253,4 +253,5 @@ class Workbench(Panel):
             tag("div.row", tag("p.heading", "The fight"), controls),
             tag("div.columns", played),
             data_key="fight",
+            data_reveal=" / ".join(self.fight),
         )
