@@ -3,12 +3,17 @@
 # mypy: allow-untyped-calls
 
 import argparse
+import json
+import re
 import shutil
+from datetime import UTC, datetime
 from pathlib import Path
 from secrets import token_hex
 from typing import Any
 
 import nbformat
+import zmq
+from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
 from nbformat.sign import NotebookNotary
 
 from protocol.errors import BadInput
@@ -18,15 +23,22 @@ from protocol.ui.markup import STYLE_ELEMENT, STYLES, style_element, tag
 FIRST_NOTEBOOK = "tour.ipynb"
 
 _PACKAGE = Path(__file__).parents[1]
+_WIDGET = "application/vnd.jupyter.widget-view+json"
 _PLAY = tag(
     "div.combatlab",
     tag(
         "p.row",
-        tag("button.button.primary", "▶ Make it live", data_commandlinker_command="notebook:run-cell"),
-        tag("span.muted", "This is a picture until its cell has run."),
+        tag(
+            "button.button.primary",
+            "▶ Make it live",
+            data_commandlinker_command="apputils:run-all-enabled",
+            data_commandlinker_args=json.dumps({"commands": ["notebook:run-all-above", "notebook:run-cell"]}),
+        ),
+        tag("span.muted", "This is a picture. The button runs its cell, and any above it afresh."),
     ),
     style="margin-bottom: 8px",
 )
+_MANUAL_LINK = re.compile(r"\[([^]]+)\]\(\.\./(docs/[^)#]+)[^)]*\)")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -56,9 +68,11 @@ def run(arguments: argparse.Namespace) -> int:
             "open_browser": not arguments.no_browser,
             "allow_root": True,
             "answer_yes": True,
+            "contents_manager_class": _Files,
             "tornado_settings": {"page_config_hook": _without_news},
             "log_level": "ERROR",
         },
+        "MappingKernelManager": {"transport_encryption": "auto" if zmq.has("curve") else "disabled"},
         "IdentityProvider": {"token": token},
         "LabApp": {
             "default_url": f"/{page}",
@@ -80,6 +94,20 @@ def _without_news(_: object, page: dict[str, Any]) -> dict[str, Any]:
     return page | {"disabledExtensions": [*page["disabledExtensions"], "@jupyterlab/apputils-extension:announcements"]}
 
 
+class _Files(AsyncLargeFileManager):
+    """A widget saved before this start has lost its kernel. It opens as a picture with the button, not as an error."""
+
+    _started = datetime.now(UTC)
+
+    async def get(self, *arguments: Any, **options: Any) -> Any:
+        file = await super().get(*arguments, **options)
+        if file["type"] == "notebook" and file["content"] and file["last_modified"] < self._started:
+            for output in (output for cell in file["content"].cells for output in cell.get("outputs", ())):
+                if "text/html" in (shown := output.get("data", {})) and shown.pop(_WIDGET, None):
+                    shown["text/html"] = f"{_PLAY}{shown['text/html']}"
+        return file
+
+
 def copy_notebooks(folder: Path) -> None:
     """Give `folder` whichever notebooks, and files beside them, it lacks."""
     in_wheel = _PACKAGE / "notebooks"
@@ -99,12 +127,17 @@ def copy_notebooks(folder: Path) -> None:
 
 
 def working_copy(path: Path) -> Any:
-    """A notebook with the stylesheet put back in its pictures, and a button on a widget that it opens with."""
+    """A notebook with the stylesheet put back in its pictures, and a button on each picture of a widget.
+
+    The manual is not beside a copy, so a link to one of its pages becomes that page's name.
+    """
     notebook = nbformat.read(path, as_version=4)
     style = style_element((*STYLES, *sorted(set((_PACKAGE / "ui").rglob("*.css")).difference(STYLES))))
-    for number, cell in enumerate(cell for cell in notebook.cells if cell.cell_type == "code"):
-        for output in cell.outputs:
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            cell.source = _MANUAL_LINK.sub(r"\1 (`\2` in the repository)", cell.source)
+        for output in cell.get("outputs", ()):
             if html := output.get("data", {}).get("text/html"):
-                play = _PLAY if number == 0 and output.metadata.get("widget") else ""
+                play = _PLAY if output.metadata.get("widget") else ""
                 output.data["text/html"] = f"{play}{STYLE_ELEMENT.sub(lambda _: style, html)}"
     return notebook

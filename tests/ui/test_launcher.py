@@ -1,14 +1,18 @@
 import json
+import re
 from pathlib import Path
+from zipfile import ZipFile
 
 import nbformat
 import pytest
+from hatchling.builders.wheel import WheelBuilder
 from nbformat.sign import NotebookNotary
 
 from protocol.cli import main
-from protocol.cli.lab import copy_notebooks
+from protocol.cli.lab import copy_notebooks, working_copy
 
-NOTEBOOKS = sorted(Path(__file__).parents[2].glob("notebooks/*.ipynb"))
+ROOT = Path(__file__).parents[2]
+NOTEBOOKS = sorted(ROOT.glob("notebooks/*.ipynb"))
 
 
 @pytest.fixture(autouse=True)
@@ -44,3 +48,19 @@ def test_a_notebook_is_stored_as_refresh_leaves_it(path):
     text = path.read_text(encoding="utf-8")
     assert json.loads(text)["metadata"]["language_info"]["name"] == "python"
     assert not any(leftover in text for leftover in ("vnd.jupyter.widget", "iopub.", "#combatlab"))
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_working_copy_links_only_to_what_is_beside_it(path):
+    prose = "\n".join(cell.source for cell in working_copy(path).cells if cell.cell_type == "markdown")
+    assert set(re.findall(r"\]\((?!https:)([^)#]+)", prose)) <= {each.name for each in NOTEBOOKS}
+
+
+def test_the_wheel_holds_the_notebooks_and_every_file_of_the_package(tmp_path):
+    [wheel] = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
+    package = (path for path in (ROOT / "protocol").rglob("[!.]*.*") if path.suffix != ".pyc")
+    needed = {path.relative_to(ROOT).as_posix() for path in package}
+    needed |= {f"protocol/notebooks/{path.name}" for path in (ROOT / "notebooks").glob("[!.]*.*")}
+    assert {"protocol/ui/panel.js", "protocol/notebooks/game.jsonl"} <= needed
+    with ZipFile(wheel) as archive:
+        assert needed - set(archive.namelist()) == set()
