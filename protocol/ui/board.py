@@ -45,10 +45,14 @@ class Table:
     picked: str | None = None
     bystanders: bool = True
     """Whether to draw the creatures that do not block."""
+    fights: Collection[str] = ()
+    """The attackers that matter now. A crowded table draws only their lanes."""
 
     def draw(self) -> Markup:
         legal, board = self.legal, self.legal.board
-        gangs: dict[str, list[str]] = {attacker: [] for attacker in legal.attacks}
+        crowded = max(len(legal.attacks), len(legal.blockers)) > _CROWD
+        shown = self.fights if crowded and self.fights else legal.attacks
+        gangs: dict[str, list[str]] = {attacker: [] for attacker in legal.attacks if attacker in shown}
         for blocker in legal.blockers:
             gangs.get(self.blocks.get(blocker, ""), []).append(blocker)
         out = {blocker for gang in gangs.values() for blocker in gang}
@@ -57,12 +61,12 @@ class Table:
         ]
         lanes = [self._lane(attacker, gang) for attacker, gang in gangs.items()]
         return tag(
-            "div.felt" + ".crowded" * (max(len(gangs), len(legal.blockers)) > _CROWD) + ".live" * bool(self.click),
+            "div.felt" + ".crowded" * crowded + ".live" * bool(self.click),
             tag("div.seat", tag("span.heading", "Attacking"), board and self._life(board, attacking=True)),
             tag("div.lanes", lanes or tag("p.empty", "No attackers"), style=f"--lanes:{len(lanes) or 1}"),
             self.bystanders
             and bool(home)
-            and tag("div.home", home, role="group", aria_label="Not blocking", data_drop=self._drop(None)),
+            and tag("div.home", home, role="group", aria_label="Not blocking", data_drop=self._picking("drop", None)),
             tag(
                 "div.seat",
                 tag("span.heading", "Defending"),
@@ -84,7 +88,7 @@ class Table:
             role="group",
             aria_label=f"{name}, blocked by {', '.join(map(self._name, gang))}" if gang else f"{name}, unblocked",
             data_key=attacker,
-            data_drop=self._drop(attacker),
+            data_drop=self._picking("drop", attacker),
         )
 
     def _demands(self, id: str, attack: Attack) -> list[Markup]:
@@ -165,9 +169,6 @@ class Table:
 
     def _picking(self, name: str, place: str | None) -> str | None:
         return action(name, place) if self.click == "pick" else None
-
-    def _drop(self, place: str | None) -> str | None:
-        return self._picking("drop", place)
 
     def _name(self, id: str) -> str:
         return self.legal.names.get(id, id)

@@ -22,6 +22,7 @@ from protocol.ui.division import Division, divisions
 from protocol.ui.exchange import draw_exchange
 from protocol.ui.markup import Markup, button, join, tag, upload_button
 from protocol.ui.pictures import at_fault, draw_account, draw_json, draw_verdict
+from protocol.ui.share import draw_links, read_link
 from protocol.wire import Response
 
 STAGES = {"edit": "Edit", "block": "Block", "tricks": "Tricks", "damage": "Damage", "outcome": "Outcome"}
@@ -62,7 +63,7 @@ class Play:
 
 
 class CombatTable(BlockingPanel):
-    """A whole combat on one table, with no code: edit, block, play a trick, split, see the outcome, save and load.
+    """A whole combat on one table, with no code: edit, block, play a trick, split, see the outcome, save and share.
 
     Args:
         board: The scenario to start from; by default an empty one.
@@ -78,6 +79,7 @@ class CombatTable(BlockingPanel):
         self._cards = cards if cards is None or isinstance(cards, CardSet) else load_cards(cards)
         self._play, self._stage = Play(self.scenario), "block" if self.scenario.attackers else "edit"
         self._history: list[Scenario] = []
+        self._sharing = False
         self._lists = f"combatlab-{id(self)}"
         super().__init__()
         self.observe(self._follow_scenario, "scenario")
@@ -141,6 +143,17 @@ class CombatTable(BlockingPanel):
         except BadInput as error:
             raise BadInput(f"{filename}: {error}") from None
 
+    def on_share(self) -> None:
+        self._sharing = not self._sharing
+
+    def on_link(self, fields: dict[str, str]) -> None:
+        self.scenario = read_link(fields["text"])
+        self._sharing, self._picked = False, None
+        self._stage = "damage" if self.scenario.splits else "tricks" if self.scenario.tricks else "block"
+
+    def on_sweep(self) -> None:
+        self.scenario = Scenario()
+
     def on_transcript(self) -> None:
         self.download("combat.jsonl", self._play.engine().dumps())
 
@@ -198,21 +211,23 @@ class CombatTable(BlockingPanel):
             "damage": self._draw_damage,
             "outcome": self._draw_outcome,
         }
-        return join(self._draw_toolbar(), tag("div.stack", stages[self._stage](), data_key=self._stage))
+        links = self._sharing and draw_links(self.scenario)
+        return join(self._draw_toolbar(), links, tag("div.stack", stages[self._stage](), data_key=self._stage))
 
     def _draw_toolbar(self) -> Markup:
         tabs = (button(title, "stage", stage, aria_pressed=stage == self._stage) for stage, title in STAGES.items())
         undo = button("Undo", "undo", enabled=bool(self._history))
+        share = button("Share", "share", aria_pressed=self._sharing)
         return tag(
             "div.row",
             tag("div.tabs", tabs, role="group", aria_label="Stage of combat"),
-            tag("div.row.push", undo, button("Save", "save"), upload_button("Load", "load")),
+            tag("div.row.push", undo, button("Save", "save"), upload_button("Load", "load"), share),
         )
 
-    def _draw_position(self, click: str | None = None, picked: str | None = None, bystanders: bool = True) -> Markup:
+    def _draw_position(self, **options: Any) -> Markup:
         result, scenario = self._play.result, self.scenario
         flagged = at_fault(result.verdict) if isinstance(result, IllegalPlay) else ()
-        return Table(scenario.legal_blocks, scenario.blocks, self.outcome, flagged, click, picked, bystanders).draw()
+        return Table(scenario.legal_blocks, scenario.blocks, self.outcome, flagged, **options).draw()
 
     def _draw_result(self, brief: bool) -> Markup:
         result = self._play.result
@@ -226,10 +241,12 @@ class CombatTable(BlockingPanel):
         left = (
             editor.draw_adders(self.cards, self._lists),
             editor.draw_creature_editor(scenario, creature, self._lists) if creature else None,
-            not creature and tag("p.muted", "Click a card to change it."),
+            not creature and bool(scenario.creatures) and tag("p.muted", "Click a card to change it."),
             (tag("p.muted", f"Not modelled: {line}") for line in (card.unmodelled if card else ())),
+            bool(scenario.creatures) and tag("p", button("Empty the table", "sweep")),
         )
-        right = tag("div", self._draw_result(brief=True), aria_live="polite"), editor.draw_players_editor(scenario)
+        result = bool(scenario.attackers) and tag("div", self._draw_result(brief=True), aria_live="polite")
+        right = result, editor.draw_players_editor(scenario)
         return join(
             Table(scenario.legal_blocks, scenario.blocks, click="lift", picked=self._picked).draw(),
             tag("div.columns", tag("div.stack", left), tag("div.stack", right)),
@@ -247,7 +264,7 @@ class CombatTable(BlockingPanel):
         form = self._target and tricks.draw_trick_form(self.scenario, self._target, self._lists)
         told = tag("div.stack", tricks.draw_tricks(self.scenario), self._draw_result(brief=True), aria_live="polite")
         return join(
-            self._draw_position("lift", self._target),
+            self._draw_position(click="lift", picked=self._target),
             tag("div.columns", form, told),
             editor.draw_ability_list(self._lists),
         )
@@ -266,7 +283,8 @@ class CombatTable(BlockingPanel):
             for (step, attacker), each in due.items()
         ]
         nothing = tag("p.muted", "No attacker has damage to divide: that takes two blockers, or one and trample.")
-        return join(self._draw_position(bystanders=False), splits or (nothing, self._draw_result(brief=True)))
+        position = self._draw_position(bystanders=False, fights={attacker for _, attacker in due})
+        return join(position, splits or (nothing, self._draw_result(brief=True)))
 
     def _draw_outcome(self) -> Markup:
         wire = tag(

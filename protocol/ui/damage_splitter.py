@@ -88,7 +88,8 @@ class DamageSplitter(Panel):
         legal, combat = self._division.question.legal, self._division.question.combat
         if combat:
             position = self.outcome or combat.outcome
-            return Table(LegalBlocks.on(position.board), position.blocks, position, bystanders=False).draw()
+            everyone = LegalBlocks.on(position.board)
+            return Table(everyone, position.blocks, position, bystanders=False, fights=[legal.attacker]).draw()
         gang = tuple(each.id for each in legal.assignees if each.kind == "blocker")
         fight = LegalBlocks({legal.attacker: Attack(frozenset(gang))}, gang, names=legal.names)
         return draw_board(fight, dict.fromkeys(gang, legal.attacker))

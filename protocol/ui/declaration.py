@@ -11,11 +11,11 @@ from protocol.rules.combat import Combat
 from protocol.rules.constraints import Blocks
 from protocol.rules.outcome import Outcome
 from protocol.rules.scenario import Scenario
-from protocol.rules.verdict import Verdict, describe_blocks
+from protocol.rules.verdict import Verdict, describe_blocks, sentence
 from protocol.ui.board import Table
 from protocol.ui.markup import Markup, action, button, tag
 from protocol.ui.panel import Panel
-from protocol.ui.pictures import at_fault, draw_preview, draw_verdict, draw_violations
+from protocol.ui.pictures import SIGNS, at_fault, draw_preview, draw_verdict, draw_violations
 
 SOLVER_SECONDS = 1
 
@@ -95,7 +95,16 @@ class BlockingPanel(Panel):
         now = self._declaration
         click, picked = ("pick", self._picked) if live else (None, None)
         table = Table(now.question.legal, now.blocks, now.outcome, at_fault(now.verdict), click, picked)
-        return tag("div", table.draw(), data_escape=action("lift", None) if picked else None)
+        escape = action("lift", None) if picked else None
+        return tag("div", live and self._draw_headline(), table.draw(), data_escape=escape)
+
+    def _draw_headline(self) -> Markup:
+        """The verdict in one line over the table, since on a laptop's screen the whole of it is below the fold."""
+        verdict, outcome = self._declaration.verdict, self._declaration.outcome
+        reasons = (*(sentence(each.message) for each in verdict.violations), *verdict.unknowns)
+        gist = next(iter(reasons), outcome.summary if outcome else "")
+        status = f"{SIGNS[verdict.status]} {verdict.status.capitalize()}"
+        return tag(f"div.headline.{verdict.status}", data_status=status, data_gist=gist, aria_hidden=True)
 
     def _draw_judgement(self, live: bool, *more_buttons: Markup) -> Markup:
         """The verdict and what would come of the block, with the buttons that go with them."""

@@ -136,13 +136,13 @@ class Division:
             lives = "survives this step" if len(self.question.combat.steps) > 1 else "survives"
             return tag("span.status.illegal", "dies") if id in after.dead else tag("span", lives)
         if id in after.counters:
-            return tag("span", f"{before.counters[id]} → {after.counters[id]} counters")
+            return tag("span", _change(before.counters[id], after.counters[id], "counters"))
         poison = after.poison != before.poison and f", {before.poison} → {after.poison} poison"
-        return tag("span", f"{before.life[id]} → {after.life[id]} life", poison)
+        return tag("span", _change(before.life[id], after.life[id], "life"), poison)
 
     def _judged(self) -> Markup:
         if self.left > 0 and not any(self.split.values()):
-            return tag("p.muted", f"Share out all {self.left} damage.")
+            return tag("p.muted", f"Assign {self.left} damage.")
         return draw_verdict(
             self.verdict, self.outcome and draw_preview(self.outcome, self.pasted), self._order_warning()
         )
@@ -156,6 +156,10 @@ class Division:
 
     def _name(self, id: str) -> str:
         return self.question.legal.names.get(id, id)
+
+
+def _change(before: int, after: int, unit: str) -> str:
+    return f"stays at {after} {unit}" if before == after else f"{before} → {after} {unit}"
 
 
 def divisions(scenario: Scenario) -> Iterator[tuple[Step, Division]]:

@@ -13,8 +13,8 @@ from protocol.ui.markup import Markup, action, button, menu, tag, whole_number
 SIDES = ("attackers", "blockers")
 MAX_SUGGESTED_CARDS = 1000
 
-_COMMON_ABILITIES = "flying,reach,menace,first strike,double strike,trample,deathtouch,lifelink,indestructible".split(
-    ","
+_COMMON_ABILITIES = split_list(
+    "flying, reach, menace, first strike, double strike, trample, deathtouch, lifelink, indestructible"
 )
 _NUMBERS = ("power", "toughness", "damage", "value", "life", "poison", "counters")
 _PLAYERS = ("attacking_player", "defending_player")
@@ -35,7 +35,7 @@ def read_creature(text: str, cards: CardSet) -> Creature:
 def changed(scenario: Scenario, id: str, field: str, typed: Any) -> Scenario:
     """With one field of a creature, a permanent or a player set to what was typed. Splits go back to the best."""
     value = whole_number(typed, field) if field in _NUMBERS and (typed or field != "value") else typed
-    if field in ("name", "value", "attacking") and typed == "":
+    if field in ("name", "value", "attacking") and not typed.strip():
         value = None
     for part in _PLAYERS:
         if (player := getattr(scenario, part)).id == id:

@@ -15,8 +15,6 @@ STYLES = tuple(Path(__file__).with_name(name) for name in ("base.css", "board.cs
 STYLE_ELEMENT = re.compile("<style data-combatlab>.*?</style>")
 """Finds the stylesheet in a still picture, for a page that would rather have it once."""
 
-_VOID = frozenset(("br", "col", "hr", "input"))
-
 
 def join(*children: object) -> Markup:
     """Children one after another. Iterables are flattened, and None and False are left out."""
@@ -50,7 +48,7 @@ def tag(selector: str, /, *children: object, **attributes: object) -> Markup:
             value = str(value).lower()
         if value is not None and value is not False:
             opening += f" {key.rstrip('_').replace('_', '-')}" + ("" if value is True else f'="{escape(value)}"')
-    return Markup(f"<{opening}>" if name in _VOID else f"<{opening}>{_joined(children)}</{name}>")
+    return Markup(f"<{opening}>" if name == "input" else f"<{opening}>{_joined(children)}</{name}>")
 
 
 def action(name: str, *arguments: object) -> str:
@@ -64,6 +62,10 @@ def button(
     """A button for an action. `look` is "primary", "chip" or "quiet". A disabled one can still hold the focus."""
     state = {"data_action": action(name, *arguments), "aria_disabled": None if enabled else True}
     return tag(f"button.button.{look}", label, type="button", **state, **attributes)
+
+
+def copy_button(label: str, text: str, **attributes: object) -> Markup:
+    return tag("button.button", label, type="button", data_copy=text, **attributes)
 
 
 def upload_button(label: str, name: str, /, *arguments: object, look: str = "", multiple: bool = False) -> Markup:

@@ -98,7 +98,10 @@ function render({ model, el }) {
   const drafts = new Map(); // each field that the user has changed, to the ticket that reports it
   let tickets = 0;
 
+  const revealed = () => el.querySelector("[data-reveal]")?.dataset.reveal;
+
   function paint() {
+    const before = revealed();
     const focused = el.contains(document.activeElement) && document.activeElement;
     const template = document.createElement("template");
     template.innerHTML = model.get("html");
@@ -107,6 +110,7 @@ function render({ model, el }) {
       const twin = [...el.querySelectorAll("[data-key], [data-action]")].find((each) => keyOf(each) === keyOf(focused));
       (focused.isConnected ? focused : (twin ?? el)).focus({ preventScroll: true });
     }
+    if (pending.size && revealed() !== before) el.querySelector("[data-reveal]")?.scrollIntoView({ block: "nearest" });
   }
 
   function report(source, action, extra = [], upload = false) {
@@ -168,10 +172,6 @@ function render({ model, el }) {
       if (!event.ctrlKey && !event.metaKey) event.stopPropagation();
       const scope = event.key === "Escape" && event.target.closest("[data-escape]");
       if (scope) report(event.target, scope.dataset.escape);
-      if (["Enter", " "].includes(event.key) && event.target.matches("[data-action][tabindex]:not(button, input)")) {
-        event.preventDefault();
-        report(event.target, event.target.dataset.action);
-      }
     },
     pointerdown(event) {
       // A finger on a card has to be free to scroll the page.

@@ -12,6 +12,7 @@ A subclass writes `draw`, and an `on_<name>` method for each action that its mar
 | `data_drag=id`, let go over `data_drop=action("drop", place)` | `on_drop(place, id)` |
 | `data_escape=action("cancel")` | `on_cancel()` on Escape anywhere inside |
 | `data_copy=text` | nothing: the script copies the text |
+| `data_reveal=text`, on one element at most | nothing: it is scrolled into view when an action brings a new text |
 
 A repaint edits the page in place, matching elements by `data_key`, `data_action` or else position, so the focus,
 half-typed text, open `details` and scroll positions all stay. Actions arrive in order, however fast they are made.

@@ -10,7 +10,7 @@ from protocol.rules.outcome import Outcome
 from protocol.rules.scenario import Scenario
 from protocol.rules.verdict import Verdict, Violation, describe_blocks, sentence
 from protocol.ui.board import draw_board
-from protocol.ui.markup import Markup, join, still, tag
+from protocol.ui.markup import Markup, copy_button, join, still, tag
 
 SIGNS = {"legal": "✓", "illegal": "✕", "unknown": "?"}
 
@@ -28,12 +28,16 @@ def picture(thing: object) -> str:
         case Outcome():
             return still(draw_board(thing.board, outcome=thing), draw_account(thing))
         case Scenario():
-            tricks = [tag("li", f"{thing.names[trick.target]} {trick.effect}.") for trick in thing.tricks]
+            tricks = [tag("li", told) for told in tell_tricks(thing)]
             planned = bool(tricks) and tag("div.box.account", tag("p.heading", "Tricks"), tag("ol", tricks))
             return still(draw_board(thing.legal_blocks, thing.blocks), planned)
         case Board():
             return still(draw_board(thing))
     raise TypeError(f"cannot draw a {type(thing).__name__}")
+
+
+def tell_tricks(scenario: Scenario) -> list[str]:
+    return [f"{scenario.names[trick.target]} {trick.effect}." for trick in scenario.tricks]
 
 
 def at_fault(verdict: Verdict) -> set[str]:
@@ -95,7 +99,7 @@ def draw_json(title: str, message: Any, *, live: bool) -> Markup:
     return tag(
         "div.stack.wire",
         tag("p.heading", title),
-        live and tag("button.button", "Copy", type="button", data_copy=text, aria_label=f"Copy: {title}"),
+        live and copy_button("Copy", text, aria_label=f"Copy: {title}"),
         tag("pre", join(pieces[0], strings), tabindex=0, role="group", aria_label=title),
         data_key=title,
     )

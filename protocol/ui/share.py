@@ -5,6 +5,7 @@ data only, and a browser sends it to no server. Links of every version must keep
 """
 
 import json
+import os
 import re
 import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
@@ -13,6 +14,7 @@ from urllib.parse import unquote
 from protocol.errors import BadInput
 from protocol.files import MAX_DOCUMENT_BYTES, parse_document
 from protocol.rules.scenario import Scenario
+from protocol.ui.markup import Markup, action, copy_button, tag
 
 MAX_LINK_CHARACTERS = 60_000
 
@@ -55,3 +57,31 @@ def _unpack(data: str) -> bytes:
     if not unpacker.eof and len(text) <= MAX_DOCUMENT_BYTES:
         raise BadInput("it was cut short or damaged on the way. Ask for it again, and copy all of it.")
     return text
+
+
+def draw_links(scenario: Scenario) -> Markup:
+    """The combat table's box for giving a link and opening one."""
+    label = "Paste a link that you were sent"
+    opener = tag(
+        "form.row",
+        tag("input.grow", name="text", placeholder=label, aria_label=label),
+        tag("button.button", "Open link"),
+        data_action=action("link"),
+        autocomplete="off",
+    )
+    return tag("div.box.stack", _draw_own_link(scenario), opener, data_key="links")
+
+
+def _draw_own_link(scenario: Scenario) -> Markup:
+    playground = os.environ.get("COMBATLAB_PLAYGROUND", "")
+    try:
+        link = share_link(scenario, playground)
+    except BadInput as error:
+        return tag("p", str(error))
+    opens = "It opens in a browser, or" if playground else "Whoever gets it pastes it"
+    shown = tag("input.grow", value=link, readonly=True, aria_label="Link to this board")
+    return tag(
+        "div.stack",
+        tag("div.row", shown, copy_button("Copy link", link)),
+        tag("p.muted", f"This link holds the whole board. {opens} under Share on any combat table."),
+    )

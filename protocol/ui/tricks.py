@@ -4,6 +4,7 @@ from protocol.errors import BadInput
 from protocol.rules.scenario import Scenario
 from protocol.rules.trick import Trick
 from protocol.ui.markup import Markup, action, button, menu, tag, whole_number
+from protocol.ui.pictures import tell_tricks
 
 _READY_MADE: dict[str, dict[str, object]] = {
     "+2/+2": {"power": 2, "toughness": 2},
@@ -46,10 +47,9 @@ def draw_trick_form(scenario: Scenario, target: str, lists: str) -> Markup:
 
 
 def draw_tricks(scenario: Scenario) -> Markup:
-    told = (f"{scenario.names[trick.target]} {trick.effect}." for trick in scenario.tricks)
     rows = [
         tag("div.row", text, button("Take back", "untrick", place, look="push", aria_label=f"Take back: {text}"))
-        for place, text in enumerate(told)
+        for place, text in enumerate(tell_tricks(scenario))
     ]
     none = tag("p.muted", "None yet. They resolve in order, after blocks and before damage.")
     return tag("div.box.stack", tag("p.heading", "Tricks played"), rows or none)

@@ -233,3 +233,18 @@ def test_twelve_a_side_fit_a_phone(host, settle):
             for other in boxes[:place]:
                 apart_sideways = one["right"] <= other["left"] or other["right"] <= one["left"]
                 assert apart_sideways or one["bottom"] <= other["top"] or other["bottom"] <= one["top"]
+
+
+def test_a_copied_link_brings_back_the_illegal_block(host):
+    table = CombatTable(Scenario(["Brute 3/2 menace"], ["Bear 2/2"], blocks={"Bear": "Brute"}))
+    page = host(table)
+    page.get_by_role("button", name="Share").click()
+    page.get_by_role("button", name="Copy link").click()
+    link = page.evaluate("navigator.clipboard.readText()")
+    page.get_by_role("button", name="Edit").click()
+    page.get_by_role("button", name="Empty the table").click()
+    expect(page.locator(".card")).to_have_count(0)
+    page.get_by_label("Paste a link").fill(link)
+    page.get_by_role("button", name="Open link").click()
+    expect(page.locator(".verdict")).to_contain_text("Brute has menace")
+    expect(page.locator(".headline")).to_have_attribute("data-status", "✕ Illegal")

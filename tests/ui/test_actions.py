@@ -10,6 +10,7 @@ import pytest
 from protocol import BadInput, Scenario
 from protocol.referee import BlockQuestion, Engine, state_of
 from protocol.ui import BlockBuilder, CombatTable, DamageSplitter
+from protocol.ui.share import share_link
 
 BOARD = Scenario(["Rhino 4/4 trample", "Brute 3/2 menace"], ["Bear 2/2", "Wall 0/4", "Adder 1/1 deathtouch"], life=6)
 GANG = BOARD.replace(blocks={"Bear": "Rhino", "Adder": "Rhino"})
@@ -172,3 +173,33 @@ def test_random_use_meets_no_fault_and_a_refusal_changes_nothing(seed):
         table.act(*action, *(["file", text.encode()] if action == ["load"] else typed))
         assert "fault in Combat Lab" not in table.notice
         assert not table.notice or table.scenario is before
+
+
+def test_a_link_opens_on_what_it_was_sent_to_show():
+    table = after(CombatTable(), ("link", {"text": share_link(BOARD.replace(blocks={"Bear": "Brute"}))}))
+    assert "Brute has menace" in table.html
+    assert "Fix it for me" in table.html
+    short = GANG.replace(splits={"regular": {"Rhino": {"Bear": 1}}})
+    assert "Damage to Bear" in after(table, ("link", {"text": share_link(short)})).html
+    table.act("link", {"text": share_link(BOARD)[:-9]})
+    assert "cut short" in table.notice
+    assert table.scenario == short
+
+
+def test_a_link_leads_to_the_published_playground(monkeypatch):
+    monkeypatch.setenv("COMBATLAB_PLAYGROUND", "https://example.org/playground/")
+    assert (
+        f'data-copy="https://example.org/playground/{share_link(BOARD)}"' in after(CombatTable(BOARD), ["share"]).html
+    )
+
+
+def test_emptying_the_table_can_be_undone():
+    table = after(CombatTable(GANG), ("stage", "edit"), ("lift", "a1"), ["sweep"])
+    assert not table.scenario.creatures
+    assert after(table, ["undo"]).scenario == GANG
+
+
+def test_a_crowded_table_draws_only_the_fight_being_split():
+    crowd = Scenario(["2/2"] * 6 + ["4/4 trample"], ["1/1", "1/1"], blocks={"b1": "a7", "b2": "a1"})
+    for widget in DamageSplitter(crowd), after(CombatTable(crowd), ("stage", "damage")):
+        assert re.findall(r'data-id="(\w+)"', widget.html) == ["a7", "b1"]
