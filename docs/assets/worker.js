@@ -23,7 +23,8 @@ async function start({ root, archives, bytes }) {
   const archive = fetch(`${runtime}${archives}/package.zip`).then((response) => response.arrayBuffer());
   const { loadPyodide } = await import(`${runtime}pyodide.mjs`);
   const stdLibURL = `${runtime}${archives}/libraries.zip`;
-  const python = await loadPyodide({ stdLibURL, env: { PYDANTIC_DISABLE_PLUGINS: "1" } });
+  const env = { PYDANTIC_DISABLE_PLUGINS: "1", COMBATLAB_PLAYGROUND: new URL("playground/", root).href };
+  const python = await loadPyodide({ stdLibURL, env });
   python.unpackArchive(await archive, "zip", { extractDir: PACKAGES });
   python.FS.mkdirTree(`${PACKAGES}/protocol/notebooks`);
   python.FS.chdir(`${PACKAGES}/protocol/notebooks`);
