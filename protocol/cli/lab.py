@@ -26,6 +26,8 @@ _PACKAGE = Path(__file__).parents[1]
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 _PLAY = tag(
     "div.combatlab",
+    # JupyterLab draws a notebook a moment before it has a kernel, and a cell run in that moment only loses its picture.
+    tag("style", "@keyframes combatlab-waking { from, to { opacity: .45; pointer-events: none } }"),
     tag(
         "p.row",
         tag(
@@ -33,6 +35,7 @@ _PLAY = tag(
             "▶ Make it live",
             data_commandlinker_command="apputils:run-all-enabled",
             data_commandlinker_args=json.dumps({"commands": ["notebook:run-all-above", "notebook:run-cell"]}),
+            style="animation: combatlab-waking 1.5s",
         ),
         tag("span.muted", "This is a picture. The button runs its cell, and any above it afresh."),
     ),
