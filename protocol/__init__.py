@@ -12,6 +12,8 @@ from protocol.rules.scenario import Scenario
 from protocol.rules.trick import Trick
 from protocol.rules.verdict import IllegalPlay, Verdict, Violation
 
+__version__ = "0.1.0"
+
 __all__ = [
     "BadInput",
     "CombatLabError",

@@ -8,6 +8,17 @@ from time import perf_counter
 from pydantic import ValidationError
 
 
+_PLAIN_WORDS = {
+    "Input should": "should",
+    "Tuple should": "should",
+    " after validation": "",
+    "a valid tuple": "a list",
+    "a valid dictionary": "an object",
+    "greater than or equal to": "at least",
+    "less than or equal to": "at most",
+}
+
+
 class CombatLabError(Exception):
     """The base of every error that is meant for a user; its text says what is wrong."""
 
@@ -28,8 +39,10 @@ def quoted(text: str) -> str:
 def unknown(what: str, word: str, known: Iterable[str]) -> BadInput:
     """The error for a word that we do not know, naming the nearest that we do."""
     spellings = {option.lower(): option for option in known}
-    nearest = get_close_matches(word[:80].lower(), spellings, n=1, cutoff=0)
-    hint = f"; did you mean {quoted(spellings[nearest[0]])}?" if nearest else ""
+    hint = ""
+    for nearest in get_close_matches(word[:80].lower(), spellings, n=1, cutoff=0):
+        close = get_close_matches(word[:80].lower(), [nearest], cutoff=0.6)
+        hint = ("; did you mean {}?" if close else "; the nearest known one is {}").format(quoted(spellings[nearest]))
     return BadInput(f"unknown {what} {quoted(word)}{hint}")
 
 
@@ -39,7 +52,8 @@ def explain(error: ValidationError) -> str:
     for finding in error.errors()[:8]:
         path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in finding["loc"])
         message = finding["msg"].removeprefix("Value error, ")
-        message = message.replace("a valid tuple", "a list").replace("a valid dictionary", "an object")
+        for theirs, ours in _PLAIN_WORDS.items() if finding["type"] != "value_error" else ():
+            message = message.replace(theirs, ours)
         findings.append(f"{path.lstrip('.')}: {message}" if path else message)
     return "\n".join(findings)
 

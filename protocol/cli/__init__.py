@@ -10,6 +10,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from protocol import __version__
 from protocol.cli.report import UNREADABLE, describe
 from protocol.errors import CombatLabError
 
@@ -32,6 +33,7 @@ def build_parser(configured: Sequence[str] = tuple(COMMANDS)) -> argparse.Argume
         description="Magic: The Gathering combat, by the rules and on the wire.",
         epilog="Exit status: 0 all fine, 1 something is illegal, 2 something could not be read or decided.",
     )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
         subparser = commands.add_parser(name, help=summary, description=summary)
@@ -44,7 +46,7 @@ def build_parser(configured: Sequence[str] = tuple(COMMANDS)) -> argparse.Argume
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
-    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words.insert(0, "lab")
     arguments = build_parser(words[:1]).parse_args(words)
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from protocol.ui import Replay
 from tests.referee.logs import APE, BEAR, block, block_prompt, lines, state
 
-GAME = Path(__file__).parents[2] / "notebooks" / "game.jsonl"
+GAME = Path(__file__).parents[2] / "notebooks" / "game.log"
 
 
 def upload(page, name, content):
@@ -15,7 +15,7 @@ def upload(page, name, content):
 def test_from_an_upload_to_a_finding_to_another_block(host, settle, axe):
     replay = Replay()
     page = host(replay)
-    upload(page, "game.jsonl", GAME.read_bytes())
+    upload(page, "game.log", GAME.read_bytes())
     expect(page.get_by_text("702.111b")).to_be_visible()
     page.get_by_role("button", name="Next finding").click()
     expect(page.get_by_text("The engine went on")).to_be_visible()

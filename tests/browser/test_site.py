@@ -201,3 +201,11 @@ def test_a_page_opens_in_jupyterlite(page, site):
     builder = page.locator("[data-lm-suppress-shortcuts]:has(> .combatlab)")
     builder.get_by_role("button", name="Clear").click(timeout=STARTUP_MS)
     assert response_of(builder)["action"]["output"] == {"type": "declareBlockers", "assignments": []}
+
+
+def test_a_notebook_finds_the_file_beside_it_in_jupyterlite(page, site):
+    """JupyterLite cannot open JSON Lines under a name with "json" in it, hence `game.log`."""
+    page.goto(site + "notebooks/logs/")
+    run_in_jupyterlite(page)
+    replay = page.locator("[data-lm-suppress-shortcuts]:has(> .combatlab)").first
+    expect(replay.get_by_role("button", name="Next finding")).to_be_visible(timeout=STARTUP_MS)

@@ -6,7 +6,7 @@ from protocol import BadInput
 from protocol.ui import Replay
 from tests.referee.logs import APE, BEAR, BLOCKED, block, block_prompt, damage_prompt, damaged_logs, split, state
 
-GAME = Path(__file__).parents[2] / "notebooks" / "game.jsonl"
+GAME = Path(__file__).parents[2] / "notebooks" / "game.log"
 
 
 def test_the_findings_come_round_in_order():

@@ -61,6 +61,6 @@ def test_the_wheel_holds_the_notebooks_and_every_file_of_the_package(tmp_path):
     package = (path for path in (ROOT / "protocol").rglob("[!.]*.*") if path.suffix != ".pyc")
     needed = {path.relative_to(ROOT).as_posix() for path in package}
     needed |= {f"protocol/notebooks/{path.name}" for path in (ROOT / "notebooks").glob("[!.]*.*")}
-    assert {"protocol/ui/panel.js", "protocol/notebooks/game.jsonl"} <= needed
+    assert {"protocol/ui/panel.js", "protocol/notebooks/game.log"} <= needed
     with ZipFile(wheel) as archive:
         assert needed - set(archive.namelist()) == set()
