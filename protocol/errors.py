@@ -7,7 +7,6 @@ from time import perf_counter
 
 from pydantic import ValidationError
 
-
 _PLAIN_WORDS = {
     "Input should": "should",
     "Tuple should": "should",
