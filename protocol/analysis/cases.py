@@ -1,4 +1,4 @@
-"""The choice of a block, as packing problems.
+"""The choice of a block, divided into cases in which its score is a sum.
 
 Given the blocks, each attacker's fight is independent but for a few sums. So a block packs gangs, and its score
 adds up over them, once we fix the two things that do not add up. Each way to fix them is a *case*:
@@ -12,17 +12,10 @@ unless the attacker's best line depends on its other fights, and the search chec
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import chain, combinations
-from operator import mul
 from typing import NamedTuple
 
 from protocol.analysis.gangs import Defence
 from protocol.analysis.muster import Front, Muster
-from protocol.analysis.packing import TIE_BREAK
-from protocol.analysis.simplex import Column
-from protocol.errors import Budget
-from protocol.rules.best_split import Score
-from protocol.rules.board import Permanent
 from protocol.rules.fight import Line
 from protocol.rules.fighter import FATAL_POISON, FIRST
 
@@ -39,19 +32,6 @@ class Case(NamedTuple):
     outlook: Callable[[Front, Defence], Outlook]
     limits: tuple[int, ...]
     """The most that the gangs' loads may add up to."""
-
-
-class Packing(NamedTuple):
-    """A case in numbers. The rows are the kinds of blocker, the kinds of attacker, and the limits that can bind."""
-
-    columns: list[Column]
-    room: list[int]
-    unit: int
-    least: int
-    """No packing gains less."""
-    gain_of: Callable[[Score], int]
-    picks: dict[tuple[int, ...], tuple[int, Defence]]
-    """By a column's items."""
 
 
 def surviving(muster: Muster, min_life: int) -> Case:
@@ -125,69 +105,6 @@ def _poison(line: Line) -> int:
 def _winning(front: Front, lines: Sequence[Line], *aims: Callable[[Line], int]) -> Sequence[Line]:
     """Going all out for life or for poison wins if anything does; but at a permanent, any line may be needed."""
     return lines if front.target else [min(lines, key=lambda line: (aim(line), *line.merits)) for aim in aims]
-
-
-def as_packings(muster: Muster, case: Case, budget: Budget) -> Iterator[Packing]:
-    """One packing for each set of permanents to write off."""
-    outlooks = []
-    for front in muster.fronts:
-        budget.spend()
-        outlooks.append([(each, case.outlook(front, each)) for each in front.defences])
-    attacked = list(dict.fromkeys(front.target for front in muster.fronts if front.target))
-    for lost in chain.from_iterable(combinations(attacked, size) for size in range(len(attacked) + 1)):
-        yield _packing(muster, outlooks, case.limits, lost)
-
-
-def _packing(
-    muster: Muster, outlooks: list[list[tuple[Defence, Outlook]]], limits: tuple[int, ...], lost: Sequence[Permanent]
-) -> Packing:
-    """Gains and loads count from the block in which nobody blocks."""
-    sizes = [len(front.attackers) for front in muster.fronts]
-    room = [*map(len, muster.kinds), *sizes]
-    hopes, loads = [], []
-    for front, listed in zip(muster.fronts, outlooks, strict=True):
-        worn = front.target not in lost
-        hopes.append([max([(x.material - x.wear * worn, x.life, -x.poison) for x in each.hopes]) for _, each in listed])
-        loads.append([(*each.loads, -defence.requirements) for defence, each in listed])
-
-    binding = []
-    heaviest = _total(sizes, [tuple(map(max, zip(*each, strict=True))) for each in loads])
-    idle = _total(sizes, [each[0] for each in loads])
-    for place, limit in enumerate((*limits, -muster.rules.required)):
-        if heaviest and heaviest[place] > limit:
-            binding.append((len(room), place))
-            room.append(limit - idle[place])
-
-    spans = _total(sizes, [tuple(max(map(abs, part)) for part in zip(*each, strict=True)) for each in hopes]) or (
-        0,
-        0,
-        0,
-    )
-    per_life = 2 * spans[2] + 1
-    unit = round(2 * (spans[1] + 1) * per_life / TIE_BREAK)
-
-    def gain(material: int, life: int, poison_avoided: int) -> int:
-        return material * unit + life * per_life + poison_avoided
-
-    columns, picks, idle_gain = [], {}, 0
-    for place, listed in enumerate(outlooks):
-        owner, base, base_loads = len(muster.kinds) + place, gain(*hopes[place][0]), loads[place][0]
-        idle_gain += base * sizes[place]
-        for (defence, _), hope, load in zip(listed[1:], hopes[place][1:], loads[place][1:], strict=True):
-            items = (owner, *defence.members)
-            more = tuple(
-                [(row, load[each] - base_loads[each]) for row, each in binding if load[each] != base_loads[each]]
-            )
-            columns.append(Column(gain(*hope) - base, items, more))
-            picks[items] = place, defence
-
-    defender = muster.board.defending_player
-    start = idle_gain + gain(-sum(each.counters for each in lost), defender.life, -defender.poison)
-    return Packing(columns, room, unit, -(2 * spans[0] + 1) * unit, lambda score: gain(*score[1:]) - start, picks)
-
-
-def _total(sizes: Sequence[int], vectors: Sequence[tuple[int, ...]]) -> tuple[int, ...]:
-    return tuple(sum(map(mul, sizes, part)) for part in zip(*vectors, strict=True))
 
 
 def _room(muster: Muster) -> tuple[int, int]:

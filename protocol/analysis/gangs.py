@@ -77,6 +77,7 @@ def defences(
 
     unblocked = Defence((), fight.lines(NO_GANG, blocked=False), 0, 0)
     yield unblocked
+    # For each gang, the merits of its useful parts, itself included.
     rivals = {unblocked.members: frozenset(() if enough else (_merits(unblocked.lines, 0, 0),))}
     is_beaten = cache(_is_beaten)
     closed: set[Members] = set()  # gangs to which no blocker that can be ignored adds anything
@@ -104,9 +105,8 @@ def defences(
                 if useful and size >= enough:
                     known |= {merits}
                 repeats = fight.repeatable(lines, threat.plus(reserves[start]))
-                if size >= enough and (
-                    repeats == lines or (not thorough and is_beaten(_merits(repeats, met, afflicted), known))
-                ):
+                settled = repeats == lines or (not thorough and is_beaten(_merits(repeats, met, afflicted), known))
+                if settled and size >= enough:
                     grows &= start < past_special
                     if all(line.dies for line in repeats):
                         closed.add(members)
@@ -134,9 +134,8 @@ def _recruits(
         gang = fight.gang_of(Fighter.of(blocker))
         requirements = rules.met_by_pair(blocker.id, fight.attacker.creature.id)
         ignorable = not requirements and kind not in forced and fight.may_ignore(gang)
-        recruits += [_Recruit(kind, gang, fight.threat(gang), requirements, kind in forced, ignorable)] * len(
-            kinds[kind]
-        )
+        recruit = _Recruit(kind, gang, fight.threat(gang), requirements, kind in forced, ignorable)
+        recruits += [recruit] * len(kinds[kind])
     if not fight.ordered:
         recruits.sort(key=lambda each: (not each.forced, each.ignorable, -each.threat.deathtouch, -each.threat.marks))
     return recruits

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from protocol.analysis.cases import Case, Packing, as_packings, losing_early, losing_late, may_end_early, surviving
+from protocol.analysis.cases import Case, losing_early, losing_late, may_end_early, surviving
+from protocol.analysis.columns import Packing, as_packings
 from protocol.analysis.muster import Muster, Picks
 from protocol.analysis.packing import packings
 from protocol.errors import Budget, Undecided

@@ -1,7 +1,7 @@
 """The best block, its runners-up, and what each point of life costs.
 
 "Best" is the greatest `Score` against the attacker's best splits. `muster` lists each attacker's gangs, `cases`
-turns the choice among them into packing problems, and `search` solves those.
+and `columns` turn the choice among them into packing problems, and `search` solves those.
 """
 
 from dataclasses import dataclass, field, replace

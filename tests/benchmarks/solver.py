@@ -13,7 +13,8 @@ from ortools.sat.python import cp_model
 
 from protocol import Scenario
 from protocol.analysis.attacks import best_attack
-from protocol.analysis.cases import as_packings, surviving
+from protocol.analysis.cases import surviving
+from protocol.analysis.columns import as_packings
 from protocol.analysis.muster import Muster
 from protocol.analysis.search import Search
 from protocol.analysis.solver import best_block, frontier

@@ -1,16 +1,18 @@
 """How long a click takes, on seeded random boards with half of the blockers already out.
 
-"In Python" is an action and the redrawing that follows. "To the screen" is from the click until Chromium has
-edited the page and begun the next frame, with the widget hosted in a bare page rather than behind a kernel.
+"In Python" is an action and the redrawing that follows. "In JupyterLab" is from the click until Chromium has
+edited the page and begun the next frame, through a real server and kernel.
 """
 
 import random
+from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
 from protocol import Scenario
 from protocol.ui import CombatTable
 from tests.benchmarks.timing import Row, p95, shown, timed
-from tests.browser.conftest import host_panel, open_chromium
+from tests.browser.conftest import Lab, open_chromium
 
 ABILITIES = ("", "", "trample", "trample", "first strike", "deathtouch", "lifelink", "flying", "menace")
 CLICKS = 20
@@ -52,9 +54,17 @@ def run():
         for stage, what in (("edit", "Edit a creature"), ("block", "Move a blocker"), ("damage", "Redo every split")):
             seconds = [click_in_python(size, stage, seed) for seed in range(CLICKS)]
             yield summary(f"{what}, {size} a side, in Python", seconds, size)
-    with open_chromium() as browser:
-        for size in (4, 12, 120):
-            page = host_panel(browser.new_page(), random_table(size))
-            cards = [page.locator(f".card[data-id={id}]") for id in (f"b{size}", "a1")] * CLICKS
-            seconds = [card.evaluate(TIME_A_CLICK) for card in cards]
-            yield summary(f"Move a blocker, {size} a side, to the screen", seconds[1::2], size)
+    with TemporaryDirectory() as folder, open_chromium() as browser:
+        lab = Lab(Path(folder))
+        try:
+            yield Row("`combatlab`, until it prints its address", shown(timed(lambda: lab.address)[0]))
+            for size in (4, 12, 120):
+                page, notebook = browser.new_page(), f"table-{size}.ipynb"
+                table = f"ui.CombatTable(Scenario.read({random_table(size).scenario.to_json()}))"
+                lab.run(page, notebook, cells=[f"from protocol import Scenario, ui\n{table}"])
+                cards = [page.locator(f".card[data-id={id}]") for id in (f"b{size}", "a1")] * CLICKS
+                seconds = [card.evaluate(TIME_A_CLICK) for card in cards]
+                yield summary(f"Move a blocker, {size} a side, in JupyterLab", seconds[1::2], size)
+                page.close()
+        finally:
+            lab.stop()

@@ -1,0 +1,97 @@
+"""A case as a packing problem: a column for each gang, and its score as one number."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, combinations
+from operator import mul
+from typing import NamedTuple
+
+from protocol.analysis.cases import Case, Outlook
+from protocol.analysis.gangs import Defence
+from protocol.analysis.muster import Muster
+from protocol.analysis.packing import TIE_BREAK
+from protocol.analysis.simplex import Column
+from protocol.errors import Budget
+from protocol.rules.best_split import Score
+from protocol.rules.board import Permanent
+from protocol.rules.fight import Line
+
+
+class Packing(NamedTuple):
+    """A case in numbers. The rows are the kinds of blocker, the kinds of attacker, and the limits that can bind."""
+
+    columns: list[Column]
+    room: list[int]
+    unit: int
+    least: int
+    """No packing gains less."""
+    gain_of: Callable[[Score], int]
+    picks: dict[tuple[int, ...], tuple[int, Defence]]
+    """By a column's items."""
+
+
+def as_packings(muster: Muster, case: Case, budget: Budget) -> Iterator[Packing]:
+    """One packing for each set of permanents to write off."""
+    outlooks = []
+    for front in muster.fronts:
+        budget.spend()
+        outlooks.append([(each, case.outlook(front, each)) for each in front.defences])
+    attacked = list(dict.fromkeys(front.target for front in muster.fronts if front.target))
+    for lost in chain.from_iterable(combinations(attacked, size) for size in range(len(attacked) + 1)):
+        yield _packing(muster, outlooks, case.limits, lost)
+
+
+def _packing(
+    muster: Muster, outlooks: list[list[tuple[Defence, Outlook]]], limits: tuple[int, ...], lost: Sequence[Permanent]
+) -> Packing:
+    """Gains and loads count from the block in which nobody blocks."""
+    sizes = [len(front.attackers) for front in muster.fronts]
+    room = [*map(len, muster.kinds), *sizes]
+    hopes, loads = [], []
+    for front, listed in zip(muster.fronts, outlooks, strict=True):
+        worn = front.target not in lost
+        hopes.append([_best_hope(each.hopes, worn) for _, each in listed])
+        loads.append([(*each.loads, -defence.requirements) for defence, each in listed])
+
+    binding = []
+    heaviest = _total(sizes, [tuple(map(max, zip(*each, strict=True))) for each in loads])
+    idle = _total(sizes, [each[0] for each in loads])
+    for place, limit in enumerate((*limits, -muster.rules.required)):
+        if heaviest and heaviest[place] > limit:
+            binding.append((len(room), place))
+            room.append(limit - idle[place])
+
+    # One number ranks as a score does if each part outweighs all that the lesser parts could add up to.
+    extremes = [tuple(max(map(abs, part)) for part in zip(*each, strict=True)) for each in hopes]
+    most_material, most_life, most_poison = _total(sizes, extremes) or (0, 0, 0)
+    per_life = 2 * most_poison + 1
+    unit = round(2 * (most_life + 1) * per_life / TIE_BREAK)
+
+    def gain(material: int, life: int, poison_avoided: int) -> int:
+        return material * unit + life * per_life + poison_avoided
+
+    columns, picks, idle_gain = [], {}, 0
+    for place, listed in enumerate(outlooks):
+        owner, base, base_loads = len(muster.kinds) + place, gain(*hopes[place][0]), loads[place][0]
+        idle_gain += base * sizes[place]
+        for (defence, _), hope, load in zip(listed[1:], hopes[place][1:], loads[place][1:], strict=True):
+            items = (owner, *defence.members)
+            more = [(row, load[each] - base_loads[each]) for row, each in binding if load[each] != base_loads[each]]
+            columns.append(Column(gain(*hope) - base, items, tuple(more)))
+            picks[items] = place, defence
+
+    defender = muster.board.defending_player
+    start = idle_gain + gain(-sum(each.counters for each in lost), defender.life, -defender.poison)
+
+    def gain_of(score: Score) -> int:
+        life = min(score.life, defender.life + most_life + 1)  # more than any hope must not pass for material
+        return gain(score.material, life, score.poison_avoided) - start
+
+    return Packing(columns, room, unit, -(2 * most_material + 1) * unit, gain_of, picks)
+
+
+def _best_hope(lines: Sequence[Line], worn: bool) -> tuple[int, int, int]:
+    return max([(line.material - line.wear * worn, line.life, -line.poison) for line in lines])
+
+
+def _total(sizes: Sequence[int], vectors: Sequence[tuple[int, ...]]) -> tuple[int, ...]:
+    return tuple(sum(map(mul, sizes, part)) for part in zip(*vectors, strict=True))
