@@ -7,6 +7,9 @@ from time import perf_counter
 
 from pydantic import ValidationError
 
+LONGEST_STRIDE = 1_000_000
+"""The most steps that a search may take without a look at the clock."""
+
 _PLAIN_WORDS = {
     "Input should": "should",
     "Tuple should": "should",
@@ -70,6 +73,7 @@ class Budget:
         return Budget(self.question, seconds=(self.deadline - perf_counter()) / 2)
 
     def spend(self, steps: float = 1) -> None:
+        """Pay for work before doing it."""
         self.steps -= steps
-        if self.steps < 0 or steps == inf or perf_counter() > self.deadline:
+        if self.steps < 0 or steps > LONGEST_STRIDE or perf_counter() > self.deadline:
             raise Undecided(f"We could not decide {self.question}: there are too many possibilities.")

@@ -38,7 +38,7 @@ def is_lethal(board: Board, *, seconds: float = SECONDS) -> bool | None:
     """Whether the attack wins through every legal block; None if time ran out first."""
     budget = Budget("whether the attack is lethal", seconds=seconds)
     any_survival = Score(True, -(2**63), 0, 0)
-    search = Search(Muster(board, budget.half()), budget, enough=any_survival)
+    search = Search(Muster(board, budget), budget, enough=any_survival)
     search.surviving()
     return False if search.found else search.proven or None
 

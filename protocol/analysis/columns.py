@@ -1,7 +1,7 @@
 """A case as a packing problem: a column for each gang, and its score as one number."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, combinations
+from itertools import chain, combinations, zip_longest
 from operator import mul
 from typing import NamedTuple
 
@@ -29,12 +29,14 @@ class Packing(NamedTuple):
     """By a column's items."""
 
 
-def as_packings(muster: Muster, case: Case, budget: Budget) -> Iterator[Packing]:
-    """One packing for each set of permanents to write off."""
+def as_packings(
+    muster: Muster, case: Case, budget: Budget, prospects: Sequence[Sequence[Defence]] = ()
+) -> Iterator[Packing]:
+    """One packing for each set of permanents to write off, from the listed gangs and any `prospects`."""
     outlooks = []
-    for front in muster.fronts:
+    for front, more in zip_longest(muster.fronts, prospects):
         budget.spend()
-        outlooks.append([(each, case.outlook(front, each)) for each in front.defences])
+        outlooks.append([(each, case.outlook(front, each)) for each in chain(front.defences, more or ())])
     attacked = list(dict.fromkeys(front.target for front in muster.fronts if front.target))
     for lost in chain.from_iterable(combinations(attacked, size) for size in range(len(attacked) + 1)):
         yield _packing(muster, outlooks, case.limits, lost)

@@ -3,12 +3,16 @@
 A gang is *useful* unless some part of it would do at least as well. Gangs grow one blocker at a time, and stop
 growing once no larger one could be useful: when the attacker could ignore every newcomer and still hold the
 defender to what a part of the gang gets.
+
+Against some attackers nearly every gang is useful: each blocker stops one more point of a deathtouch trampler's
+damage. So a long listing puts its growing gangs off, and the search takes up those that could matter.
 """
 
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from itertools import accumulate
+from math import inf
 from operator import ge
 from typing import NamedTuple
 
@@ -16,6 +20,9 @@ from protocol.analysis.twins import Twins
 from protocol.rules.constraints import Constraints
 from protocol.rules.fight import NO_GANG, Fight, Gang, Line
 from protocol.rules.fighter import NO_BLOW, Blow, Fighter
+
+PATIENCE = 300
+"""With this many gangs listed against one attacker, the larger ones are put off."""
 
 Members = tuple[int, ...]
 """The kind of each blocker in a gang, as a place in the list of twins."""
@@ -50,69 +57,104 @@ class _Band(NamedTuple):
     threat: Blow
     requirements: int
     start: int
+    so_far: Defence | None
+    """What it does as it stands, if that bounds what it could do with more recruits."""
 
 
-def defences(
-    fight: Fight,
-    rules: Constraints,
-    kinds: Sequence[Twins],
-    able: Collection[int],
-    forced: Collection[int],
-    *,
-    thorough: bool = False,
-) -> Iterator[Defence | None]:
+class Listing:
     """No block at all; then the useful gangs of the `able` kinds that include all the `forced`, smallest first.
 
-    Each useless gang gives None, so that several listings can take turns. In a game that is lost anyway, losing
-    sooner can save creatures, so a `thorough` listing stops only where newcomers change nothing at all.
+    In a game that is lost anyway, losing sooner can save creatures, so a `thorough` listing stops only where
+    newcomers change nothing at all.
     """
-    attack = rules.attacks[fight.attacker.creature.id]
-    recruits = _recruits(fight, rules, kinds, able, forced)
-    reserves = [*accumulate((recruit.threat for recruit in reversed(recruits)), Blow.plus, initial=NO_BLOW)][::-1]
-    past_forced = max((place for place, recruit in enumerate(recruits, 1) if recruit.forced), default=0)
-    past_special = max((place for place, recruit in enumerate(recruits, 1) if not recruit.ignorable), default=0)
-    spare = set() if fight.ordered else {recruit.kind for recruit in recruits if recruit.ignorable}
-    # A gang stands in for larger ones only if that could not leave a creature blocking alone that must not.
-    enough = 2 if rules.not_alone else 0
 
-    unblocked = Defence((), fight.lines(NO_GANG, blocked=False), 0, 0)
-    yield unblocked
-    # For each gang, the merits of its useful parts, itself included.
-    rivals = {unblocked.members: frozenset(() if enough else (_merits(unblocked.lines, 0, 0),))}
-    is_beaten = cache(_is_beaten)
-    closed: set[Members] = set()  # gangs to which no blocker that can be ignored adds anything
-    bands = deque([_Band((), NO_GANG, NO_BLOW, 0, 0)] if attack.most else [])
-    while bands:
-        band = bands.popleft()
-        for start, recruit in _next_recruits(recruits, band.start):
-            members = (*band.members, recruit.kind)
-            size = len(members)
-            parts = [members[:place] + members[place + 1 :] for place in range(size)]
-            if any(part in closed and kind in spare for part, kind in zip(parts, members, strict=True)):
-                closed.add(members)
-                continue
-            gang, threat = fight.join(band.gang, recruit.gang), band.threat.plus(recruit.threat)
-            requirements = band.requirements + recruit.requirements
-            known = frozenset[Merits]().union(*[rivals.get(part, ()) for part in parts])
-            grows = size < attack.most
+    def __init__(
+        self,
+        fight: Fight,
+        rules: Constraints,
+        kinds: Sequence[Twins],
+        able: Collection[int],
+        forced: Collection[int],
+        *,
+        thorough: bool = False,
+    ) -> None:
+        self._fight, self._attack, self._thorough = fight, rules.attacks[fight.attacker.creature.id], thorough
+        self._recruits = recruits = _recruits(fight, rules, kinds, able, forced)
+        self._reserves = [*accumulate((each.threat for each in reversed(recruits)), Blow.plus, initial=NO_BLOW)][::-1]
+        self._past_forced = max((place for place, each in enumerate(recruits, 1) if each.forced), default=0)
+        self._past_special = max((place for place, each in enumerate(recruits, 1) if not each.ignorable), default=0)
+        self._spare = set() if fight.ordered else {each.kind for each in recruits if each.ignorable}
+        # A gang stands in for larger ones only if that could not leave a creature blocking alone that must not.
+        self._enough = 2 if rules.not_alone else 0
 
-            if start >= past_forced and size >= attack.minimum:
-                lines = fight.lines(gang, blocked=True)
-                met, afflicted = requirements + attack.must_be_blocked, fight.afflicts(gang)
-                merits = _merits(lines, met, afflicted)
-                useful = thorough or not is_beaten(merits, known)
-                yield Defence(members, lines, met, afflicted) if useful else None
-                if useful and size >= enough:
+        unblocked = Defence((), fight.lines(NO_GANG, blocked=False), 0, 0)
+        self.defences = [unblocked]
+        self.bands = deque([_Band((), NO_GANG, NO_BLOW, 0, 0, None)] if self._attack.most else [])
+        self.put_off: dict[Members, _Band] = {}
+        self._patience = inf if thorough else PATIENCE
+        self._rivals = {unblocked.members: frozenset(() if self._enough else (_merits(unblocked.lines, 0, 0),))}
+        """For each gang, the merits of its useful parts, itself included."""
+        self._closed: set[Members] = set()
+        """Gangs to which no blocker that can be ignored adds anything."""
+        self._is_beaten = cache(_is_beaten)
+
+    def prospects(self) -> Iterator[Defence]:
+        """For each band that was put off, a defence at least as good as any that it could grow into."""
+        for band in self.put_off.values():
+            assert band.so_far
+            threat = band.threat.plus(self._reserves[band.start])
+            yield band.so_far._replace(lines=[self._fight.at_worst(band.so_far.lines, threat)])
+
+    def take_up(self, members: Members) -> None:
+        """Let a band that was put off grow by one."""
+        self.bands.append(self.put_off.pop(members)._replace(so_far=None))
+
+    def take_up_all(self) -> None:
+        self._patience = inf
+        for members in list(self.put_off):
+            self.take_up(members)
+
+    def grow(self) -> int:
+        """Try each recruit with the next band, or put it off. Gives the number of gangs tried."""
+        band = self.bands.popleft()
+        if band.so_far and len(self.defences) > self._patience:
+            self.put_off[band.members] = band
+            return 0
+        recruits = list(_next_recruits(self._recruits, band.start))
+        for start, recruit in recruits:
+            self._try(band, recruit, start)
+        return len(recruits)
+
+    def _try(self, band: _Band, recruit: _Recruit, start: int) -> None:
+        fight, attack, thorough, closed = self._fight, self._attack, self._thorough, self._closed
+        members = (*band.members, recruit.kind)
+        size = len(members)
+        parts = [members[:place] + members[place + 1 :] for place in range(size)]
+        if any(part in closed and kind in self._spare for part, kind in zip(parts, members, strict=True)):
+            closed.add(members)
+            return
+        gang, threat = fight.join(band.gang, recruit.gang), band.threat.plus(recruit.threat)
+        requirements = band.requirements + recruit.requirements
+        known = frozenset[Merits]().union(*[self._rivals.get(part, ()) for part in parts])
+        grows, only_spares_left, defence = size < attack.most, start >= self._past_special, None
+
+        if start >= self._past_forced and size >= attack.minimum:
+            lines = fight.lines(gang, blocked=True)
+            met, afflicted = requirements + attack.must_be_blocked, fight.afflicts(gang)
+            defence, merits = Defence(members, lines, met, afflicted), _merits(lines, met, afflicted)
+            if thorough or not self._is_beaten(merits, known):
+                self.defences.append(defence)
+                if size >= self._enough:
                     known |= {merits}
-                repeats = fight.repeatable(lines, threat.plus(reserves[start]))
-                settled = repeats == lines or (not thorough and is_beaten(_merits(repeats, met, afflicted), known))
-                if settled and size >= enough:
-                    grows &= start < past_special
-                    if all(line.dies for line in repeats):
-                        closed.add(members)
-            rivals[members] = known
-            if grows:
-                bands.append(_Band(members, gang, threat, requirements, start))
+            repeats = fight.repeatable(lines, threat.plus(self._reserves[start]))
+            settled = repeats == lines or (not thorough and self._is_beaten(_merits(repeats, met, afflicted), known))
+            if settled and size >= self._enough:
+                grows &= not only_spares_left
+                if all(line.dies for line in repeats):
+                    closed.add(members)
+        self._rivals[members] = known
+        if grows and start < len(self._recruits):
+            self.bands.append(_Band(members, gang, threat, requirements, start, defence if only_spares_left else None))
 
 
 def _next_recruits(recruits: list[_Recruit], start: int) -> Iterator[tuple[int, _Recruit]]:

@@ -1,12 +1,12 @@
 """Every defence worth considering on a board, and the exact result of a choice of them."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections import deque
+from collections.abc import Iterable, Sequence
 from functools import cached_property, reduce
-from itertools import islice, zip_longest
+from itertools import zip_longest
 from typing import NamedTuple
 
-from protocol.analysis.gangs import Defence, Members, defences
+from protocol.analysis.gangs import Defence, Listing, Members
 from protocol.analysis.twins import Twins, twins_among
 from protocol.errors import Budget, Undecided
 from protocol.rules.best_split import Choice, choices
@@ -21,8 +21,8 @@ MOST_GANGS = 300_000
 Picks = Sequence[tuple[int, Defence]]
 """A block, as the gangs that it sets against kinds of attacker. The other attackers go unblocked."""
 
-Listings = dict[tuple[str, Members, Members], list[Defence]]
-"""Finished lists, by attacker and the kinds that may and that must block it."""
+Listings = dict[tuple[str, Members, Members], Listing]
+"""By attacker and the kinds that may and that must block it."""
 
 
 class Front(NamedTuple):
@@ -36,21 +36,27 @@ class Front(NamedTuple):
 class Muster:
     """The gangs of a board, listed as far as the budget allows.
 
-    `listings` carries work over between boards that differ only in who attacks. For `thorough`, see `defences`.
+    `listings` carries work over between boards that differ only in who attacks. For `thorough`, see `Listing`.
     """
 
     def __init__(self, board: Board, budget: Budget, listings: Listings | None = None, *, thorough: bool = False):
         self.board, self.rules, self._budget = board, LegalBlocks.on(board), budget
         self.kinds = twins_among(board.blockers, neighbours_only=board.rules == "ordered")
-        self.fronts = [Front(twins, board.target_of(twins[0]), []) for twins in twins_among(board.attackers)]
         self._fighters = [Fighter.of(twins[0]) for twins in self.kinds]
-        self.complete = False
-        with suppress(Undecided):
-            self._list({} if listings is None else listings, thorough)
-            self.complete = True
-        for front in self.fronts:
-            if not front.defences:
-                front.defences.append(Defence((), self.lines(front, (), (FIRST, REGULAR)), 0, 0))
+        self._allowance = Budget("the best block", steps=MOST_GANGS)
+        self.fronts = [Front(twins, board.target_of(twins[0]), []) for twins in twins_among(board.attackers)]
+        self.complete = True
+        """Whether each useful gang is either listed or put off."""
+        try:
+            self._listings = [
+                self._listing(each, {} if listings is None else listings, thorough) for each in self.fronts
+            ]
+            lists = [listing.defences for listing in self._listings]
+        except Undecided:
+            self._listings, self.complete = [], False
+            lists = [[Defence((), self.lines(front, (), (FIRST, REGULAR)), 0, 0)] for front in self.fronts]
+        self.fronts = [front._replace(defences=each) for front, each in zip(self.fronts, lists, strict=True)]
+        self._list()
 
     def lines(self, front: Front, members: Members, steps: Sequence[Step]) -> list[Line]:
         """A gang's lines if the game were to end after `steps`."""
@@ -80,26 +86,45 @@ class Muster:
         defender = self.board.defending_player
         return choices(fights, defender.life, defender.poison, budget)
 
-    def _list(self, listings: Listings, thorough: bool) -> None:
-        """The attackers take turns, so that each has its small gangs if time runs out."""
-        unfinished: dict[tuple[str, Members, Members], tuple[Front, Iterator[Defence | None]]] = {}
-        for front in self.fronts:
-            attacker = front.attackers[0].id
-            able = tuple(kind for kind, options in enumerate(self._options) if attacker in options)
-            forced = tuple(kind for kind in able if self._options[kind] == {attacker})
-            if (key := (attacker, able, forced)) in listings:
-                front.defences.extend(listings[key])
-            else:
-                fight = self._fight(front, able, (FIRST, REGULAR), self._budget)
-                unfinished[key] = front, defences(fight, self.rules, self.kinds, able, forced, thorough=thorough)
-        allowance, turn = Budget("the best block", steps=MOST_GANGS), 50
-        while unfinished:
-            for key, (front, listing) in list(unfinished.items()):
-                tried = list(islice(listing, turn))
-                front.defences.extend(filter(None, tried))
-                allowance.spend(len(tried))
-                if len(tried) < turn:
-                    listings[key] = unfinished.pop(key)[0].defences
+    def prospects(self) -> list[list[Defence]]:
+        """For each front, stand-ins for the gangs that were put off."""
+        return [list(listing.prospects()) for listing in self._listings]
+
+    def take_up(self, picks: Picks) -> bool:
+        """List further from those of the picks that were put off. Says whether there were any."""
+        for place, defence in picks:
+            if defence.members in self._listings[place].put_off:
+                self._listings[place].take_up(defence.members)
+        return self._list()
+
+    def take_up_all(self) -> None:
+        for listing in self._listings:
+            listing.take_up_all()
+        self._list()
+
+    def _listing(self, front: Front, listings: Listings, thorough: bool) -> Listing:
+        attacker = front.attackers[0].id
+        able = tuple(kind for kind, options in enumerate(self._options) if attacker in options)
+        forced = tuple(kind for kind in able if self._options[kind] == {attacker})
+        if (key := (attacker, able, forced)) not in listings:
+            fight = self._fight(front, able, (FIRST, REGULAR), self._budget)
+            listings[key] = Listing(fight, self.rules, self.kinds, able, forced, thorough=thorough)
+        return listings[key]
+
+    def _list(self) -> bool:
+        """The attackers take turns, so that each has its small gangs if time runs out. Half is left for a search."""
+        growing = deque(listing for listing in self._listings if listing.bands)
+        grew, time = bool(growing), self._budget.half()
+        try:
+            while growing:
+                time.spend()
+                listing = growing.popleft()
+                self._allowance.spend(listing.grow())
+                if listing.bands:
+                    growing.append(listing)
+        except Undecided:
+            self.complete = False
+        return grew
 
     @cached_property
     def _options(self) -> list[set[str | None]]:

@@ -1,18 +1,22 @@
 """Set packing with side constraints, by branch and bound.
 
 Prices from the linear relaxation bound each branch, and rule out the columns that lose too much at those
-prices. Most boards need no branching at all: the relaxation's answer is already whole.
+prices. Most boards need no branching at all: the relaxation's answer is already whole. Where it is not, `cuts`
+come first. The branch that could gain the most units goes next, and among equals the newest.
 """
 
+from bisect import insort
 from collections.abc import Callable, Iterator, Sequence
 from math import ceil, floor, inf
 from typing import NamedTuple
 
+from protocol.analysis.cuts import cuts
 from protocol.analysis.simplex import Column, relax
 from protocol.errors import Budget
 
 TIE_BREAK = 1 / 16
 _SLIVER = 1e-3
+_MOST_CUTS = 20
 
 
 class _Node(NamedTuple):
@@ -31,8 +35,7 @@ def packings(
     Every gain, and every packing's total, is a whole number of `unit`s plus a tie-break within `TIE_BREAK`
     of one. So a bound of 14.5 units means 14 at most, which a row of its own tells the relaxation.
     """
-    most = sum(room[owner] for owner in {column.items[0] for column in columns})
-    penalty = 100.0 * (unit + most * max((abs(column.gain) for column in columns), default=0))
+    most, penalty = _scale(columns, room, unit)
     units_row = len(room)
     nodes = [_Node(list(columns), list(room), (), inf)]
     while nodes:
@@ -51,18 +54,41 @@ def packings(
         if bound <= to_beat():
             continue
 
-        spare = relaxed.bound - (to_beat() + 1 - gained)
-        hopeful = sorted((loss, index) for index, loss in enumerate(relaxed.losses) if loss <= spare)
-        node = _Node([node.columns[index] for _, index in hopeful], list(node.room), node.taken, bound)
+        hopeful = [node.columns[index] for index in relaxed.hopeful(to_beat() - gained)]
+        node = _Node(hopeful, list(node.room), node.taken, bound)
         units = floor(relaxed.bound / unit + TIE_BREAK)
         if len(node.room) == units_row:
-            counted = [
-                each._replace(loads=(*each.loads, (units_row, round(each.gain / unit)))) for each in node.columns
-            ]
-            nodes.append(node._replace(columns=counted, room=[*node.room, units]))
+            children = [_with_row(node, lambda column: round(column.gain / unit), units)]
         else:
+            found = cuts(relaxed.basis, used, node.room) if len(node.room) <= units_row + _MOST_CUTS else []
             node.room[units_row] = min(node.room[units_row], units)
-            nodes += _split_by_gain(node, used) or _split_by_column(node, used)
+            for cut in found:
+                node = _with_row(node, cut.load, cut.room)
+            children = [node] if found else _split_by_gain(node, used) or _split_by_column(node, used)
+        for child in children:
+            insort(nodes, child, key=lambda each: round(each.bound / unit))
+
+
+def hopeful_columns(
+    columns: Sequence[Column], room: Sequence[int], unit: int, to_beat: int, budget: Budget
+) -> list[Column]:
+    """Those that the relaxation cannot rule out of a packing which gains more than `to_beat`."""
+    return [columns[index] for index in relax(columns, room, *_scale(columns, room, unit), budget).hopeful(to_beat)]
+
+
+def _scale(columns: Sequence[Column], room: Sequence[int], unit: int) -> tuple[int, float]:
+    """The most columns in a packing, and a penalty far above what they could gain."""
+    most = sum(room[owner] for owner in {column.items[0] for column in columns})
+    return most, 100.0 * (unit + most * max((abs(column.gain) for column in columns), default=0))
+
+
+def _with_row(node: _Node, load_of: Callable[[Column], int], room: int) -> _Node:
+    row = len(node.room)
+    columns = [
+        Column(each.gain, each.items, (*each.loads, (row, load))) if (load := load_of(each)) else each
+        for each in node.columns
+    ]
+    return node._replace(columns=columns, room=[*node.room, room])
 
 
 def _split_by_gain(node: _Node, used: dict[Column, float]) -> list[_Node]:
@@ -80,12 +106,12 @@ def _split_by_gain(node: _Node, used: dict[Column, float]) -> list[_Node]:
         return []
     _, owner, gain = max(torn)
     below = [column for column in node.columns if column.items[0] != owner or column.gain < gain]
-    above = [  # a new row, overfull until one of them is taken
-        column._replace(loads=(*column.loads, (len(node.room), -1))) if column.items[0] == owner else column
-        for column in node.columns
-        if column.items[0] != owner or column.gain >= gain
+    above = [column for column in node.columns if column.items[0] != owner or column.gain >= gain]
+    # The new row is overfull until one of them is taken.
+    return [
+        node._replace(columns=below),
+        _with_row(node._replace(columns=above), lambda each: -(each.items[0] == owner), -1),
     ]
-    return [node._replace(columns=below), node._replace(columns=above, room=[*node.room, -1])]
 
 
 def _split_by_column(node: _Node, used: dict[Column, float]) -> list[_Node]:

@@ -31,6 +31,12 @@ class Relaxation(NamedTuple):
     """For each column, how far below the bound a packing falls by taking it."""
     amounts: dict[int, float]
     """How much of each column is taken, by index."""
+    basis: "Basis"
+
+    def hopeful(self, to_beat: int) -> list[int]:
+        """The indices of the columns that could be in a packing which gains more than `to_beat`, likeliest first."""
+        spare = self.bound - (to_beat + 1)
+        return sorted([index for index, loss in enumerate(self.losses) if loss <= spare], key=self.losses.__getitem__)
 
 
 def relax(columns: Sequence[Column], room: Sequence[int], most: int, penalty: float, budget: Budget) -> Relaxation:
@@ -38,7 +44,7 @@ def relax(columns: Sequence[Column], room: Sequence[int], most: int, penalty: fl
 
     A row with negative room may be left overfull, at `penalty` a unit, so that there is always an answer.
     """
-    basis = _Basis(room, penalty)
+    basis = Basis(room, penalty)
     candidates = [*columns, *(Column(0, (row,)) for row in range(len(room)))]  # the latter leave a unit unused
     for _ in range(_MOST_PASSES):
         budget.spend()
@@ -58,7 +64,7 @@ def relax(columns: Sequence[Column], room: Sequence[int], most: int, penalty: fl
     losses = losses[: len(columns)]
     bound = sum(map(mul, prices, room)) + (most + len(room)) * (noise - min(0, min(losses, default=0)))
     taken = zip(basis.members, basis.amounts, strict=True)
-    return Relaxation(bound, losses, {index: amount for index, amount in taken if 0 <= index < len(columns)})
+    return Relaxation(bound, losses, {index: amount for index, amount in taken if 0 <= index < len(columns)}, basis)
 
 
 def _losses(columns: Sequence[Column], prices: Sequence[float]) -> list[float]:
@@ -73,7 +79,7 @@ def _losses(columns: Sequence[Column], prices: Sequence[float]) -> list[float]:
     return losses
 
 
-class _Basis:
+class Basis:
     """The columns now in use, one for each row; at first, only each row's slack or overflow."""
 
     def __init__(self, room: Sequence[int], penalty: float) -> None:

@@ -121,11 +121,11 @@ def frontier(board: Board, *, seconds: float = SECONDS) -> list[Solution]:
 
 
 class _Clock:
-    """One question's time: half at most goes to listing gangs, so that there is some left to search them."""
+    """One question's time, and the gangs that its searches share."""
 
     def __init__(self, board: Board, seconds: float) -> None:
         self.start, self.budget = perf_counter(), Budget("the best block", seconds=seconds)
-        self.muster = Muster(board, self.budget.half())
+        self.muster = Muster(board, self.budget)
 
     def any_block(self) -> Found:
         blocks = self.muster.rules.nearest({})

@@ -22,6 +22,8 @@ from protocol.rules.splitting import Split
 # What a line takes for granted about the permanent that it attacks, which other attackers may wear down too.
 GONE_AFTER_FIRST, STANDS_AFTER_FIRST, GONE_AT_END = 1, 2, 4
 
+_MOST_AMOUNTS, _STEPS_AN_AMOUNT = 20_000, 10
+
 PLAYER = ""
 """The defending player, in a plan or a given split. No id is empty."""
 
@@ -229,11 +231,18 @@ class Fight:
         """
         if self.attacker.traits.rampage and threat.lifelink:
             return []  # a newcomer might keep it alive for a lifelinker to hit
+        return self._facing(threat, [line for line in lines if not line.goes_past])
+
+    def at_worst(self, lines: Sequence[Line], threat: Blow) -> Line:
+        """The least that the attacker gets from any such larger gang: the same kills, and no damage past it."""
+        material = min(line.material for line in self._facing(threat, lines))
+        return Line(material, threat.lifelink, 0, threat.lifelink, 0, 0, 0, 0, False, False, ())
+
+    def _facing(self, threat: Blow, lines: Sequence[Line]) -> list[Line]:
         doomed = self.attacker.death_after(threat.marks, threat.counters, threat.deathtouch)
         return [
             line if line.dies or not doomed else Line(line.material + self.worth, *line[1:8], True, False, line.plan)
             for line in lines
-            if not line.goes_past
         ]
 
     def _going_past(self, line: Line, first: int, second: int, has_blockers: bool, flags: int) -> Iterator[Line]:
@@ -293,7 +302,7 @@ class Fight:
     def _each(self, start: int, stop: int) -> range:
         """A range of amounts, paid for before anyone loops over it."""
         if stop > start:
-            self.budget.spend(stop - start if stop - start < 20_000 else inf)
+            self.budget.spend(_STEPS_AN_AMOUNT * (stop - start) if stop - start < _MOST_AMOUNTS else inf)
         return range(start, stop)
 
     def _assigns(self, fighter: Fighter, step: Step) -> int:

@@ -1,7 +1,10 @@
 import json
 from itertools import combinations
+from math import inf
 from random import Random
+from unittest.mock import patch
 
+import pytest
 from hypothesis import given, settings, strategies
 
 from protocol import Scenario
@@ -68,6 +71,33 @@ def test_boards_that_need_branching_agree_with_trying_every_block():
     for seed in range(12):
         board = Scenario.read(limited_board(Random(seed), 4))
         assert best_block(board).score == max(board.resolve(blocks).score for blocks in board.legal_blocks)
+
+
+@seeded
+@given(boards(2, 5, DAMAGE) | boards(3, 5))
+def test_putting_gangs_off_changes_no_answer(board):
+    def answers(patience):
+        with patch("protocol.analysis.gangs.PATIENCE", patience):
+            points = [(each.assured_life, each.score.material) for each in frontier(scenario)]
+            return best_block(scenario).score, is_lethal(scenario), points
+
+    scenario = Scenario.read(board)
+    assert answers(0) == answers(inf)
+
+
+@pytest.mark.parametrize(
+    ("seed", "material", "life"),
+    [(389, 92, 9), (502, 92, 33), (232, 82, 37)],
+    ids=["a 7/7 deathtouch trampler", "a poor first dive", "blockers of use only in pairs"],
+)
+def test_hard_boards_of_twenty_a_side(seed, material, life):
+    best = best_block(Scenario.read(limited_board(Random(seed), 20)), seconds=inf)
+    assert (best.proven, best.score.material, best.score.life) == (True, material, life)
+
+
+def test_a_fight_with_too_many_splits_is_given_up_however_long_the_budget():
+    board = Scenario(["3000/3000 double strike, trample"], ["1/1800", "2/1700", "3/1500"])
+    assert not best_block(board, seconds=inf).proven
 
 
 def test_blockers_of_negative_value_are_worth_losing():

@@ -46,6 +46,7 @@ def race(board, largest_gang):
     whole, solution = timed(best_block, board)
     budget = Budget("", seconds=10)
     muster = Muster(board, budget)
+    muster.take_up_all()
     for front in muster.fronts:
         front.defences[:] = [each for each in front.defences if len(each.members) <= largest_gang]
     [packing] = as_packings(muster, surviving(muster, 1), Budget(""))
