@@ -1,6 +1,7 @@
 """A case as a packing problem: a column for each gang, and its score as one number."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, combinations, zip_longest
 from operator import mul
 from typing import NamedTuple
@@ -48,23 +49,24 @@ def _packing(
     """Gains and loads count from the block in which nobody blocks."""
     sizes = [len(front.attackers) for front in muster.fronts]
     room = [*map(len, muster.kinds), *sizes]
-    hopes, loads = [], []
+    hopes, loads = [], []  # by front, then by what is counted, then by gang
     for front, listed in zip(muster.fronts, outlooks, strict=True):
-        worn = front.target not in lost
-        hopes.append([_best_hope(each.hopes, worn) for _, each in listed])
-        loads.append([(*each.loads, -defence.requirements) for defence, each in listed])
+        merit = partial(_merit, front.target not in lost)
+        lines = [max(each.hopes, key=merit) if len(each.hopes) > 1 else each.hopes[0] for _, each in listed]
+        hopes.append([*zip(*map(merit, lines), strict=True)])
+        loads.append([*zip(*[(*each.loads, -defence.requirements) for defence, each in listed], strict=True)])
 
     binding = []
-    heaviest = _total(sizes, [tuple(map(max, zip(*each, strict=True))) for each in loads])
-    idle = _total(sizes, [each[0] for each in loads])
-    for place, limit in enumerate((*limits, -muster.rules.required)):
-        if heaviest and heaviest[place] > limit:
-            binding.append((len(room), place))
-            room.append(limit - idle[place])
+    for counted, limit in enumerate((*limits, -muster.rules.required)):
+        amounts = [each[counted] for each in loads]
+        if amounts and _total(sizes, map(max, amounts)) > limit:
+            binding.append((len(room), amounts))
+            room.append(limit - _total(sizes, [each[0] for each in amounts]))
 
     # One number ranks as a score does if each part outweighs all that the lesser parts could add up to.
-    extremes = [tuple(max(map(abs, part)) for part in zip(*each, strict=True)) for each in hopes]
-    most_material, most_life, most_poison = _total(sizes, extremes) or (0, 0, 0)
+    most_material, most_life, most_poison = (
+        _total(sizes, [max(map(abs, each[counted])) for each in hopes]) for counted in range(3)
+    )
     per_life = 2 * most_poison + 1
     unit = round(2 * (most_life + 1) * per_life / TIE_BREAK)
 
@@ -73,12 +75,15 @@ def _packing(
 
     columns, picks, idle_gain = [], {}, 0
     for place, listed in enumerate(outlooks):
-        owner, base, base_loads = len(muster.kinds) + place, gain(*hopes[place][0]), loads[place][0]
-        idle_gain += base * sizes[place]
-        for (defence, _), hope, load in zip(listed[1:], hopes[place][1:], loads[place][1:], strict=True):
-            items = (owner, *defence.members)
-            more = [(row, load[each] - base_loads[each]) for row, each in binding if load[each] != base_loads[each]]
-            columns.append(Column(gain(*hope) - base, items, tuple(more)))
+        owner, gains = len(muster.kinds) + place, [*map(gain, *hopes[place])]
+        idle_gain += gains[0] * sizes[place]
+        rows = [(row, amounts[place]) for row, amounts in binding]
+        for gang, (defence, _) in enumerate(listed[1:], 1):
+            items, more = (owner, *defence.members), []
+            for row, each in rows:
+                if each[gang] != each[0]:
+                    more.append((row, each[gang] - each[0]))
+            columns.append(Column(gains[gang] - gains[0], items, tuple(more)))
             picks[items] = place, defence
 
     defender = muster.board.defending_player
@@ -91,9 +96,9 @@ def _packing(
     return Packing(columns, room, unit, -(2 * most_material + 1) * unit, gain_of, picks)
 
 
-def _best_hope(lines: Sequence[Line], worn: bool) -> tuple[int, int, int]:
-    return max([(line.material - line.wear * worn, line.life, -line.poison) for line in lines])
+def _merit(worn: bool, line: Line) -> tuple[int, int, int]:
+    return line.material - line.wear * worn, line.life, -line.poison
 
 
-def _total(sizes: Sequence[int], vectors: Sequence[tuple[int, ...]]) -> tuple[int, ...]:
-    return tuple(sum(map(mul, sizes, part)) for part in zip(*vectors, strict=True))
+def _total(sizes: Sequence[int], amounts: Iterable[int]) -> int:
+    return sum(map(mul, sizes, amounts))

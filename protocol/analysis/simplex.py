@@ -4,7 +4,8 @@ No solver library runs in the browser, and at these sizes calling one costs more
 cannot make a proof wrong: *any* prices give a true bound, and `relax` works its bound out from them afresh.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
 from operator import add, mul
 from typing import NamedTuple
 
@@ -22,6 +23,10 @@ class Column(NamedTuple):
     """The rows of which it uses one unit, once for each unit."""
     loads: tuple[tuple[int, int], ...] = ()
     """Other rows that it uses, and how much of each. A negative amount makes room."""
+
+
+_Candidate = tuple[float, tuple[int, ...], tuple[tuple[int, int], ...]]
+"""A column as the inner loop reads it fastest: a plain tuple, with its gain negated."""
 
 
 class Relaxation(NamedTuple):
@@ -45,38 +50,38 @@ def relax(columns: Sequence[Column], room: Sequence[int], most: int, penalty: fl
     A row with negative room may be left overfull, at `penalty` a unit, so that there is always an answer.
     """
     basis = Basis(room, penalty)
-    candidates = [*columns, *(Column(0, (row,)) for row in range(len(room)))]  # the latter leave a unit unused
+    candidates: list[_Candidate] = [(-float(gain), items, loads) for gain, items, loads in columns]
+    candidates += [(0.0, (row,), ()) for row in range(len(room))]  # these leave a unit unused
     for _ in range(_MOST_PASSES):
         budget.spend()
         prices = basis.prices.copy()
-        losses = _losses(candidates, prices)
+        losses = list(_losses(candidates, prices))
         noise = _NOISE * (1 + sum(map(abs, map(mul, prices, room))) + sum(prices))
-        gainful = sorted([index for index, loss in enumerate(losses) if loss < -100 * noise], key=losses.__getitem__)
+        tolerance = -100 * noise
+        gainful = sorted([index for index, loss in enumerate(losses) if loss < tolerance], key=losses.__getitem__)
         if not gainful:
             break
-        for index in gainful[: 4 * len(room)]:
-            [loss] = _losses((candidates[index],), basis.prices)
-            if loss < 0.7 * losses[index]:  # most of its appeal has outlasted the swaps before it
+        del gainful[4 * len(room) :]
+        for index, loss in zip(gainful, _losses(map(candidates.__getitem__, gainful), basis.prices), strict=True):
+            if loss < 0.6 * losses[index]:  # most of its appeal has outlasted the swaps before it
                 basis.swap_in(index, candidates[index], loss)
     if min(prices, default=0) < -noise:
         prices = [max(price, 0) for price in prices]
-        losses = _losses(columns, prices)
+        losses = list(_losses(candidates, prices))
     losses = losses[: len(columns)]
     bound = sum(map(mul, prices, room)) + (most + len(room)) * (noise - min(0, min(losses, default=0)))
     taken = zip(basis.members, basis.amounts, strict=True)
     return Relaxation(bound, losses, {index: amount for index, amount in taken if 0 <= index < len(columns)}, basis)
 
 
-def _losses(columns: Sequence[Column], prices: Sequence[float]) -> list[float]:
-    losses = []
-    for gain, items, loads in columns:
-        loss: float = -gain
+def _losses(candidates: Iterable[_Candidate], prices: Sequence[float]) -> Iterator[float]:
+    """Each at the prices as they stand when it is asked for."""
+    for loss, items, loads in candidates:
         for row in items:
             loss += prices[row]
         for row, amount in loads:
             loss += prices[row] * amount
-        losses.append(loss)
-    return losses
+        yield loss
 
 
 class Basis:
@@ -91,19 +96,19 @@ class Basis:
         for row, each in enumerate(room):
             self.inverse[row][row] = -1.0 if each < 0 else 1.0
 
-    def swap_in(self, index: int, column: Column, loss: float) -> None:
-        inverse, amounts = self.inverse, self.amounts
-        direction = inverse[column.items[0]]
-        for row in column.items[1:]:
-            direction = list(map(add, direction, inverse[row]))
-        for row, load in column.loads:
-            direction = [each + load * other for each, other in zip(direction, inverse[row], strict=True)]
+    def swap_in(self, index: int, candidate: _Candidate, loss: float) -> None:
+        inverse, amounts, prices = self.inverse, self.amounts, self.prices
+        _, items, loads = candidate
+        direction: Iterable[float] = inverse[items[0]]
+        for row in items[1:]:
+            direction = map(add, direction, inverse[row])
+        for row, load in loads:
+            direction = map(add, direction, map(mul, inverse[row], repeat(float(load))))
         moved = [(row, each) for row, each in enumerate(direction) if each]
-        blocking = [(amounts[row] / each, row) for row, each in moved if each > 1e-7]
+        blocking = [(amounts[row] / each, row, each) for row, each in moved if each > 1e-7]
         if not blocking:
             return
-        step, leaving = min(blocking)
-        pivot = direction[leaving]
+        step, leaving, pivot = min(blocking)
         for row, each in moved:
             amounts[row] -= step * each
         amounts[leaving], self.members[leaving] = step, index
@@ -112,6 +117,6 @@ class Basis:
                 factor = entries[leaving] / pivot
                 for row, each in moved:
                     entry = entries[row] - factor * each
-                    entries[row] = 0.0 if -_NOISE < entry < _NOISE else entry
+                    entries[row] = entry if entry * entry > 1e-24 else 0.0  # noise would fill it up
                 entries[leaving] = factor
-                self.prices[place] -= loss * factor
+                prices[place] -= loss * factor

@@ -22,7 +22,7 @@ from protocol.errors import Budget
 from tests.benchmarks.timing import Row, p95, shown, timed
 from tests.boards import limited_board
 
-BOARDS = 100
+BOARDS = 300
 
 
 def cp_sat(packing):
