@@ -1,16 +1,15 @@
 """Opening a card file, and telling its kind from what is in it."""
 
-import gzip
 import io
 import json
 import re
-import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, Any
 
+from protocol.archives import unpacked
 from protocol.cards.card import Card
 from protocol.cards.card_set import CardSet
 from protocol.cards.fields import DateOrder
@@ -24,8 +23,6 @@ from protocol.files import FilePath
 MAX_WHOLE_BYTES = 64_000_000
 """For whatever is read whole: a sheet, a list, an XML file, or one JSON object."""
 MAX_LINES = 1_100_000
-MAX_EXPANSION = 200
-"""How many times its own size a gzip file may unpack to."""
 
 _JSON_START = re.compile(r'\{\s*["}]|\[\s*[]["{]')
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
@@ -63,21 +60,15 @@ def sample_set() -> CardSet:
 def read_cards(file: IO[bytes] | bytes, name: str, options: SheetOptions | None = None) -> CardSet:
     """The cards in the bytes of a file."""
     notes: list[str] = []
-    packed = io.BytesIO(file) if isinstance(file, bytes) else file
-    try:
-        cards = CardSet.of(name, _read(packed, options or SheetOptions(), notes), notes)
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise BadInput(f"the gzip file is damaged: {error}") from None
+    contents = unpacked(io.BytesIO(file) if isinstance(file, bytes) else file)
+    cards = CardSet.of(name, _read(contents, options or SheetOptions(), notes), notes)
     if not cards.entries:
         raise BadInput("there are no cards in it")
     return cards
 
 
-def _read(packed: IO[bytes], options: SheetOptions, notes: list[str]) -> Iterator[Card]:
-    if not packed.seekable():
-        packed = io.BytesIO(_whole(packed))
-    file = cast(IO[bytes], gzip.GzipFile(fileobj=packed)) if _head(packed).startswith(b"\x1f\x8b") else packed
-    head = _head(file)
+def _read(file: io.BufferedReader, options: SheetOptions, notes: list[str]) -> Iterator[Card]:
+    head = file.peek()[:4096]
     encoding = json.detect_encoding(head)
     start = head.decode(encoding, "replace").lstrip()
     if head.startswith(b"PK\x03\x04"):
@@ -85,7 +76,7 @@ def _read(packed: IO[bytes], options: SheetOptions, notes: list[str]) -> Iterato
     if head.startswith(b"\xd0\xcf\x11\xe0"):
         raise BadInput("this is an old or password-protected Excel file; save it as xlsx or CSV")
     if _JSON_START.match(start):
-        return read_json_cards(_json_values(io.TextIOWrapper(file, encoding), packed), notes)
+        return read_json_cards(_json_values(io.TextIOWrapper(file, encoding)), notes)
     if re.match(r"<[?!]|<\w+\s*>|<cockatrice", start):
         from protocol.cards.cockatrice import read_cockatrice
 
@@ -95,12 +86,6 @@ def _read(packed: IO[bytes], options: SheetOptions, notes: list[str]) -> Iterato
         raise BadInput(f"too large: the limit for a sheet or a list is {MAX_LINES:,} lines")
     table = read_csv(text, options.columns)
     return read_table(table, options, notes) if table else read_names(text)
-
-
-def _head(file: IO[bytes]) -> bytes:
-    head = file.read(4096)
-    file.seek(0)
-    return head
 
 
 def _whole(file: IO[bytes]) -> bytes:
@@ -121,7 +106,7 @@ def _decoded(data: bytes) -> str:
     return str(text)
 
 
-def _json_values(text: IO[str], packed: IO[bytes]) -> Iterator[Any]:
+def _json_values(text: IO[str]) -> Iterator[Any]:
     """The items of a JSON array, or values one after another, without holding a whole bulk file in memory."""
     decode = json.JSONDecoder().raw_decode
     buffer, at, offset, depth = "", 0, 0, 0
@@ -129,8 +114,6 @@ def _json_values(text: IO[str], packed: IO[bytes]) -> Iterator[Any]:
     while True:
         if len(buffer) - at > MAX_WHOLE_BYTES:
             raise BadInput(f"one JSON value is malformed, or is past the limit of {MAX_WHOLE_BYTES // 10**6} MB")
-        if offset > MAX_WHOLE_BYTES and offset > MAX_EXPANSION * packed.tell():
-            raise BadInput(f"too large: it unpacks to more than {MAX_EXPANSION} times its size")
         try:
             more = text.read(min(2**20 + 3 * (len(buffer) - at), MAX_WHOLE_BYTES))
         except UnicodeDecodeError:

@@ -8,23 +8,20 @@ seat without building any Python objects, at a third of the cost, and is parsed 
 """
 
 import codecs
-import gzip
 import io
 import json
 import re
-import zlib
 from collections.abc import Iterator
 from typing import IO, Any, Literal, NamedTuple, NotRequired
 
 from pydantic import TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
+from protocol.archives import DamagedArchive, unpacked
 from protocol.errors import BadInput
 
 MAX_MESSAGE_CHARACTERS = 16_000_000
 MAX_LOG_BYTES = 4_000_000_000
-MAX_EXPANSION = 400
-"""Of a gzip file, once it has given `MAX_MESSAGE_CHARACTERS`. Recorded games expand 25 to 100 times."""
 
 _CHUNK = 1 << 18
 _NOT_PUNCTUATION = re.compile(r"[^\s,\[\]\ufeff]|\[{8}")  # so many brackets are damage
@@ -65,9 +62,7 @@ def read_entries(source: IO[bytes] | str) -> Iterator[Entry | Damage]:
 
 
 def _chunks(file: IO[bytes]) -> Iterator[str]:
-    counted = _Counted(file)
-    plain = io.BufferedReader(counted, _CHUNK)
-    stream = gzip.GzipFile(fileobj=plain) if plain.peek(2).startswith(b"\x1f\x8b") else plain
+    stream = unpacked(file)
     encoding = json.detect_encoding(stream.peek(4)[:4])
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("replace"), translate=True)
     size = 0
@@ -75,25 +70,7 @@ def _chunks(file: IO[bytes]) -> Iterator[str]:
         size += len(block)
         if size > MAX_LOG_BYTES:
             raise BadInput(f"too large: the limit is {MAX_LOG_BYTES // 10**9} GB")
-        if size > max(MAX_MESSAGE_CHARACTERS, MAX_EXPANSION * counted.size):
-            raise BadInput(f"the archive expands more than {MAX_EXPANSION} times; if it is a real log, unpack it first")
         yield decoder.decode(block)
-
-
-class _Counted(io.RawIOBase):
-    """A file, perhaps a pipe, that knows how much of it has been read."""
-
-    def __init__(self, file: IO[bytes]) -> None:
-        self.file, self.size = file, 0
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        block = self.file.read(min(len(buffer), 1 << 16))
-        buffer[: len(block)] = block
-        self.size += len(block)
-        return len(block)
 
 
 class _Reader:
@@ -186,8 +163,8 @@ class _Reader:
             while size <= 2 * held and (piece := next(self.chunks, None)) is not None:
                 pieces.append(piece)
                 size += len(piece)
-        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-            self.fault = f"the archive is cut off or damaged ({error})"
+        except DamagedArchive as error:
+            self.fault = str(error)
         if size > held:
             self.text, self.line_end, self.at = "".join(pieces), self.line_end - self.at, 0
         return size > held

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from protocol.cards import Overrides, load_cards, loading, read_cards, sample_set
+from protocol.cards import Overrides, load_cards, read_cards, sample_set
 from protocol.errors import BadInput
 
 
@@ -193,7 +193,7 @@ LAUGHS = b'<!DOCTYPE x [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><cards>&b;</c
         (b"<html><body>", "starts with <html>"),
         (b"PK\x03\x04junk", "xlsx"),
         (b"\xd0\xcf\x11\xe0junk", "old or password-protected"),
-        (gzip.compress(b"Eel\n" * 100)[:-9], "gzip file is damaged"),
+        (gzip.compress(b"Eel\n" * 100)[:-9], "gzip file is cut off or damaged"),
         (bytes(range(128)), "not a card file"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -205,8 +205,8 @@ def test_what_is_refused(data, cause):
 
 @pytest.mark.parametrize("start", [b"", b'["', b'["a",'])
 def test_a_gzip_bomb_is_refused(monkeypatch, start):
-    monkeypatch.setattr(loading, "MAX_WHOLE_BYTES", 100_000)
-    with pytest.raises(BadInput, match=r"too large|limit"):
+    monkeypatch.setattr("protocol.archives.FREE_BYTES", 100_000)
+    with pytest.raises(BadInput, match="expands more than 400 times"):
         read(gzip.compress(start + b" " * 5_000_000))
 
 

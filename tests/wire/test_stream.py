@@ -104,6 +104,6 @@ def test_an_endless_line_is_refused(start, filler, monkeypatch):
 
 
 def test_an_archive_that_expands_without_bound_is_refused(monkeypatch):
-    monkeypatch.setattr(stream, "MAX_MESSAGE_CHARACTERS", 10_000)
+    monkeypatch.setattr("protocol.archives.FREE_BYTES", 10_000)
     with pytest.raises(BadInput, match="expands"):
         read(gzip.compress(b"{}\n" * 100_000))
