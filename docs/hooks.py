@@ -41,7 +41,7 @@ def on_pre_build(config: MkDocsConfig) -> None:
 
 @event_priority(50)  # before mkdocs-jupyter looks for notebooks
 def on_files(files: Files, config: MkDocsConfig) -> None:
-    for path in sorted(NOTEBOOKS.glob("*.ipynb")):
+    for path in sorted(NOTEBOOKS.glob("[!.]*.*")):
         files.append(File(f"notebooks/{path.name}", str(ROOT), config.site_dir, config.use_directory_urls))
     for name, path in reference.write_downloads(Path(scratch.name)).items():
         files.append(File.generated(config, name, abs_src_path=str(path)))

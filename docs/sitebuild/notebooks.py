@@ -2,6 +2,7 @@
 
 import logging
 import posixpath
+import re
 from html import escape
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -42,13 +43,14 @@ def download_name(page: Page) -> str:
 def download(page: Page) -> bytes:
     """The page as a notebook to take away."""
     path = Path(str(page.file.abs_src_path))
-    if path.suffix == ".ipynb":
-        return str(jupytext.writes(working_copy(path), "ipynb")).encode()
     notebook = jupytext.read(path)
-    notebook.cells = [cell for cell in notebook.cells if cell.cell_type != "raw"]  # the front matter
-    for number, cell in enumerate(notebook.cells):
-        cell.id = str(number)  # not random, or JupyterLite would be built anew each time
-    return str(jupytext.writes(notebook, "ipynb")).encode()
+    if path.suffix == ".md":
+        notebook.cells = [cell for cell in notebook.cells if cell.cell_type != "raw"]  # the front matter
+        for number, cell in enumerate(notebook.cells):
+            cell.id = str(number)  # not random, or JupyterLite would be built anew each time
+            if cell.cell_type == "markdown":  # its links as a notebook's would be
+                cell.source = re.sub(r"\]\((?=[\w-]+\.md)", "](../docs/", cell.source).replace("](../notebooks/", "](")
+    return str(jupytext.writes(working_copy(notebook), "ipynb")).encode()
 
 
 def finish_page(cells: str, page: Page, files: Files, manifest: str) -> str:

@@ -121,7 +121,7 @@ def copy_notebooks(folder: Path) -> None:
         if copy.exists() or not original.is_file():
             continue
         if original.suffix == ".ipynb":
-            notebook = working_copy(original)
+            notebook = working_copy(nbformat.read(original, as_version=4))
             save_text(copy, nbformat.writes(notebook))
             with NotebookNotary() as notary:  # JupyterLab strips the styles from outputs that it does not trust
                 notary.sign(notebook)
@@ -129,12 +129,11 @@ def copy_notebooks(folder: Path) -> None:
             shutil.copyfile(original, copy)
 
 
-def working_copy(path: Path) -> Any:
-    """A notebook with the stylesheet put back in its pictures, and a button on each picture of a widget.
+def working_copy(notebook: Any) -> Any:
+    """The notebook with the stylesheet put back in its pictures, and a button on each picture of a widget.
 
     The manual is not beside a copy, so a link to one of its pages becomes that page's name.
     """
-    notebook = nbformat.read(path, as_version=4)
     style = style_element((*STYLES, *sorted(set((_PACKAGE / "ui").rglob("*.css")).difference(STYLES))))
     for cell in notebook.cells:
         if cell.cell_type == "markdown":

@@ -65,6 +65,14 @@ def test_a_notebook_page_downloads_with_the_same_code(pages, site_folder, addres
     assert code == [each.text.strip() for each in page.select(".source code")]
 
 
+def test_a_notebook_in_jupyterlite_links_only_to_what_is_beside_it(site_folder):
+    folder = site_folder / "lite" / "files"
+    cells = [cell for path in folder.glob("*.ipynb") for cell in nbformat.read(path, 4).cells]
+    prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    links = set(re.findall(r"\]\((?!https:)([^)#]+)", prose))
+    assert {"gallery.ipynb", "game.log"} <= links <= {path.name for path in folder.iterdir()}
+
+
 def test_rule_numbers_link_to_their_explanations(pages):
     link = pages["notebooks/blocking/"].select_one("a[href='../../rules/#702.111b']")
     assert link["title"] in pages["rules/"].find(id="702.111b").find_parent("tr").text

@@ -52,8 +52,9 @@ def test_a_notebook_is_stored_as_refresh_leaves_it(path):
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_a_working_copy_links_only_to_what_is_beside_it(path):
-    prose = "\n".join(cell.source for cell in working_copy(path).cells if cell.cell_type == "markdown")
-    assert set(re.findall(r"\]\((?!https:)([^)#]+)", prose)) <= {each.name for each in NOTEBOOKS}
+    copy = working_copy(nbformat.read(path, as_version=4))
+    prose = "\n".join(cell.source for cell in copy.cells if cell.cell_type == "markdown")
+    assert set(re.findall(r"\]\((?!https:)([^)#]+)", prose)) <= {each.name for each in path.parent.iterdir()}
 
 
 def test_the_wheel_holds_the_notebooks_and_every_file_of_the_package(tmp_path):
