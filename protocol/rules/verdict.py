@@ -60,12 +60,16 @@ class Verdict(Drawn):
         """Known to be legal. An unknown verdict is neither legal nor illegal: see `status`."""
         return self.status == "legal"
 
+    @property
+    def title(self) -> str:
+        what = "block" if self.stage == "blocks" else "split"
+        return f"Cannot tell if this {what} is legal" if self.status == "unknown" else f"{self.status.title()} {what}"
+
     def __bool__(self) -> bool:
         return self.legal
 
     def __str__(self) -> str:
-        lines = [f"{self.status.capitalize()} {'block' if self.stage == 'blocks' else 'split'}."]
-        lines += [f"- {reason}" for reason in (*self.violations, *self.unknowns)]
+        lines = [f"{self.title}.", *(f"- {reason}" for reason in (*self.violations, *self.unknowns))]
         if self.suggestion is not None:
             lines.append(f"A legal block close to it: {describe_blocks(self.suggestion, self.names)}.")
         return "\n".join([*lines, *(f"Note: {caveat}" for caveat in self.caveats)])

@@ -56,13 +56,11 @@ def draw_violations(violations: Iterable[Violation]) -> list[Markup]:
 
 def draw_verdict(verdict: Verdict, *more: object) -> Markup:
     """The verdict and all its reasons, then anything `more`."""
-    what = "block" if verdict.stage == "blocks" else "split"
-    title = f"Cannot tell if this {what} is legal" if verdict.status == "unknown" else f"{verdict.status} {what}"
     reasons = [*draw_violations(verdict.violations), *(tag("li", unknown) for unknown in verdict.unknowns)]
     nearest = None if verdict.suggestion is None else describe_blocks(verdict.suggestion, verdict.names)
     return tag(
         f"div.box.stack.verdict.{verdict.status}",
-        tag("p.status", tag("span", SIGNS[verdict.status], " ", aria_hidden=True), title.capitalize()),
+        tag("p.status", tag("span", SIGNS[verdict.status], " ", aria_hidden=True), verdict.title),
         bool(reasons) and tag("ul", reasons),
         nearest and tag("p", f"A legal block close to it: {nearest}."),
         more,
