@@ -1,22 +1,20 @@
-"""A game view read as creatures of the rules, with a note of everything that it leaves in doubt."""
+"""A game view read as creatures of the rules."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from protocol.referee.doubts import Doubt, Effect
 from protocol.referee.keywords import is_keyword, read_keyword
 from protocol.referee.states import COUNTER_OF
-from protocol.referee.wording import Subject, clauses_of, grants_of
-from protocol.rules.abilities import EVASION, LANDS, TRIGGER, read_ability
+from protocol.rules.abilities import LANDS, TRIGGER, read_ability
 from protocol.rules.card_text import read_text
 from protocol.rules.creature import Creature
 from protocol.rules.fighter import FATAL_POISON
 from protocol.rules.qualities import COLORS
 from protocol.rules.scenario import Scenario
 from protocol.wire import Card, GameView
-from protocol.wire.view import COMBAT_DAMAGE, DECLARE_ATTACKERS, DECLARE_BLOCKERS, FIRST_STRIKE_DAMAGE
+from protocol.wire.view import COMBAT_DAMAGE, DECLARE_ATTACKERS, DECLARE_BLOCKERS, FIRST_STRIKE_DAMAGE, SPENT_ZONES
 
 _NUMBER = re.compile("[+-]?[0-9]{1,10}")
 _TYPES = ("Artifact", "Enchantment", "Land", "Planeswalker", "Battle", "Kindred", "Tribal")
@@ -99,7 +97,7 @@ def counters_on(card: Card) -> int | None:
     return next((count for kind, count in card.counters.items() if kind.lower() == wanted), None)
 
 
-def _label(card: Card) -> str:
+def label(card: Card) -> str:
     return card.name[:100]
 
 
@@ -117,6 +115,7 @@ class Battlefield:
         """In Forge's spelling, if it is a step that combat cares about."""
         self.cards: dict[str, Card] = {}
         self.emblems: list[Card] = []
+        self.spent: list[Card] = []
         self.phased_out: set[str] = set()
         self.controller: dict[str, str] = {}
         for zone in view.zones:
@@ -125,16 +124,18 @@ class Battlefield:
                     self.phased_out.add(card.id)
                 elif zone.zone == "battlefield":
                     self.cards[card.id] = card
+                elif zone.zone in SPENT_ZONES:
+                    self.spent.append(card)
                 elif zone.zone == "command" and not any(has_type(card, kind) for kind in ("creature", *_TYPES)):
                     self.emblems.append(card)
                 self.controller[card.id] = card.controller_id or zone.owner_id
 
     def name(self, id: str) -> str:
-        return (_label(self.cards[id]) if id in self.cards else "") or id
+        return (label(self.cards[id]) if id in self.cards else "") or id
 
     @property
     def names(self) -> dict[str, str]:
-        return {id: f"{_label(card)} ({id})" for id, card in self.cards.items() if card.name}
+        return {id: f"{label(card)} ({id})" for id, card in self.cards.items() if card.name}
 
     def controlled_by(self, player: str) -> list[Card]:
         return [card for id, card in self.cards.items() if self.controller[id] == player]
@@ -155,7 +156,7 @@ class Battlefield:
         abilities = self.reading(card).abilities
         fields = {
             "id": id,
-            "name": _label(card) or None,
+            "name": label(card) or None,
             "power": power or 0,
             "toughness": toughness,
             "abilities": tuple(each for each in abilities if triggers or read_ability(each).ability.kind != TRIGGER),
@@ -211,7 +212,7 @@ class Battlefield:
             permanents=[
                 {
                     "id": id,
-                    "name": _label(card) or None,
+                    "name": label(card) or None,
                     "kind": "battle" if has_type(card, "battle") else "planeswalker",
                     "counters": max(counters_on(card) or 1, 1),
                 }
@@ -235,69 +236,3 @@ class Battlefield:
         if card.attacking_player_id not in (None, self.controller[id]):
             return card.attacking_player_id
         return card.attack_target_id if card.attack_target_id in players else players[0] if len(players) == 1 else None
-
-    @cached_property
-    def doubts(self) -> list[Doubt]:
-        """From the text of every permanent and emblem."""
-        return [doubt for card in (*self.cards.values(), *self.emblems) for doubt in self._doubts_from(card)]
-
-    def _doubts_from(self, card: Card) -> Iterator[Doubt]:
-        name, reading, itself = _label(card) or card.id, self.reading(card), frozenset([card.id])
-        if reading.silenced:
-            reason = f"{name} has lost a keyword that it prints, and may have lost its other abilities."
-            yield from _either_way(reason, itself, Effect.SILENCES)
-        if card.visibility == "hidden":
-            reason = f"The state does not show the abilities of {name}."
-            yield from _either_way(reason, itself, Effect.FORBIDS, Effect.PERMITS, Effect.REASSIGNS)
-        if not card.text and card.attached_to:
-            reason = f"The state does not show what {name} does to {self.name(card.attached_to)}."
-            yield from _either_way(reason, frozenset([card.attached_to]), *Effect)
-        for id in (id for id in card.attachment_ids if id not in self.controller or self._lacks_text(id)):
-            yield from _either_way(f"The state does not show what {id} does to {name}.", itself, *Effect)
-        for line in reading.unmodelled:
-            yield from self._doubts_from_line(card, line, f'{name} has text that we do not model: "{line[:300]}"')
-
-    def _doubts_from_line(self, card: Card, line: str, reason: str) -> Iterator[Doubt]:
-        for effect, subject, role, own_attack in clauses_of(line, card.name):
-            if own_attack and card.is_attacking is False:
-                continue
-            ids = self._subjects(card, subject)
-            if role != "blocker":
-                yield Doubt(effect, reason, attackers=ids)
-            if role != "attacker":
-                yield Doubt(effect, reason, blockers=ids)
-        subject, phrases = grants_of(line)
-        for phrase in phrases:
-            others = (self.cards.get(id) for id in self._subjects(card, subject) or () if id != card.id)
-            lacking = frozenset(each.id for each in others if each and phrase not in self.reading(each).abilities)
-            ability = read_ability(phrase).ability
-            if ability.evades or ability.minimum:
-                yield Doubt(Effect.FORBIDS, reason, attackers=lacking)
-            if ability.kind == EVASION and not ability.minimum:
-                yield Doubt(Effect.PERMITS, reason, blockers=lacking)
-            if {"trample", "deathtouch"}.intersection(ability.traits):
-                yield Doubt(Effect.REASSIGNS, reason, attackers=lacking)
-
-    def _lacks_text(self, id: str) -> bool:
-        return id in self.cards and not self.cards[id].text
-
-    def _subjects(self, card: Card, subject: Subject) -> frozenset[str] | None:
-        if subject == "self":
-            return frozenset([card.id])
-        if subject == "host":
-            return self._hosts(card) or (
-                None if has_type(card, "enchantment") and not is_creature(card) else frozenset()
-            )
-        if subject == "anyone":
-            return None
-        yours = subject == "yours"
-        return frozenset(id for id in self.cards if (self.controller[id] == self.controller[card.id]) == yours)
-
-    def _hosts(self, card: Card) -> frozenset[str]:
-        wearers = (id for id, other in self.cards.items() if card.id in other.attachment_ids)
-        return frozenset([card.attached_to] if card.attached_to else wearers)
-
-
-def _either_way(reason: str, ids: frozenset[str], *effects: Effect) -> list[Doubt]:
-    """Doubts about these creatures, whether they attack or block."""
-    return [Doubt(effect, reason, *sides) for effect in effects for sides in ((ids, None), (None, ids))]

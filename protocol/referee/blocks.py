@@ -14,6 +14,7 @@ from protocol.referee.battlefield import Battlefield, is_creature
 from protocol.referee.doubts import Doubt, Effect
 from protocol.referee.mismatches import block_mismatches, is_explained
 from protocol.referee.overturning import weigh
+from protocol.referee.unmodelled import unmodelled_on
 from protocol.rules.blocking import LegalBlocks
 from protocol.rules.constraints import Attack, Blocks
 from protocol.rules.scenario import Scenario
@@ -85,14 +86,16 @@ class BlockQuestion:
         except BadInput as error:
             return bare._recalling(field, f"The state does not make a board ({error}).", current=True)
         legal, unshown = gaps.filled_in(scenario.legal_blocks, bare.legal, field)
-        doubts = [*bare.doubts, *field.doubts, *unshown, *gaps.missing_facts(scenario, field)]
+        from_text, explanations = unmodelled_on(field)
+        doubts = [*bare.doubts, *from_text, *unshown, *gaps.missing_facts(scenario, field)]
         mismatches = list(block_mismatches(asked, legal))
         unexplained = [each for each in mismatches if not is_explained(each, doubts)]
+        causes = [*doubts, *explanations]
         # A state does not show every effect, so a stricter prompt casts a doubt. A looser one casts none, since
         # some engines offer everything.
         doubts += [each for each in mismatches if each.effect is Effect.FORBIDS]
         doubts += [each for each in unexplained if each.effect is Effect.LURES]
-        disagreements = tuple(each.reason for each in unexplained)
+        disagreements = tuple(each.reason for each in unexplained if not is_explained(each, causes))
         return cls(prompt, asked, legal, scenario, disagreements, tuple(doubts))
 
     def check(self, blocks: Blocks | Iterable[tuple[str, str]]) -> Verdict:
@@ -117,7 +120,7 @@ class BlockQuestion:
     def _recalling(self, field: Battlefield, why: str, *, current: bool) -> Self:
         """Judge by the prompt, but doubt it wherever the state that is set aside would judge otherwise."""
         unshown = (*gaps.recalled(self.legal, field, why), *gaps.absent(self.legal, field, why, current=current))
-        doubts = (*self.doubts, *field.doubts, *unshown)
+        doubts = (*self.doubts, *unmodelled_on(field).doubts, *unshown)
         caveats = (f"{why} The block is judged by the prompt's own fields.", *self.legal.caveats)
         return replace(self, legal=replace(self.legal, names=field.names, caveats=caveats), doubts=doubts)
 

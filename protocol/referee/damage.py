@@ -14,6 +14,7 @@ from protocol.referee.battlefield import Battlefield, counters_on, is_blank, num
 from protocol.referee.doubts import Effect
 from protocol.referee.mismatches import damage_mismatches
 from protocol.referee.position import position
+from protocol.referee.unmodelled import unmodelled_on
 from protocol.referee.wording import follows_blocks
 from protocol.rules.abilities import TRIGGER, read_ability, traits_of
 from protocol.rules.combat import Combat, Splits
@@ -109,7 +110,7 @@ class DamageQuestion:
         scenario, combat, legal = rebuilt(trusting_prompt=False)
         doubts = [
             each
-            for each in field.doubts
+            for each in unmodelled_on(field).doubts
             if any(each.touches(id, asked.attacker_id) for id in asked.blocker_ids or [""])
         ]
         reassigned = [doubt.reason for doubt in doubts if doubt.effect is Effect.REASSIGNS]

@@ -19,7 +19,7 @@ from protocol.referee.history import Asked, History
 from protocol.referee.seats import Seats, seat_of
 from protocol.rules.splitting import Assignee, LegalSplits
 from protocol.rules.verdict import Verdict
-from protocol.wire import ChooseBlockers, DeclareBlockers, Malformed, Prompt, Response
+from protocol.wire import ChooseBlockers, DeclareBlockers, Malformed, Prompt
 from protocol.wire.envelopes import answered_type, dig, prompt_in, read_response
 from protocol.wire.prompts import COMBAT_PROMPTS, PromptType
 from protocol.wire.stream import Entry
@@ -83,9 +83,11 @@ class Dialogue:
             raise Malformed(f"it answers prompt {id}, which was never asked")
         exchange = _unjudged(entry.line, id, type, asked)
         try:
-            exchange = _judged(exchange, read_response(data))
+            exchange = _judged(exchange, data)
         except Malformed as error:
-            self._report(replace(exchange, verdict=_unknown(type, f"The answer is malformed: {error}")))
+            self._report(
+                replace(exchange, verdict=_unknown(type, f"The answer is malformed: {error}".replace("\n", "; ")))
+            )
             raise
         if not asked:
             self._report(exchange)
@@ -160,10 +162,11 @@ def _unjudged(line: int, id: int, type: PromptType, asked: Asked | None) -> Exch
     return Exchange(line, id, type, verdict, question, None, history.number, history.turn, mismatches)
 
 
-def _judged(exchange: Exchange, response: Response) -> Exchange:
+def _judged(exchange: Exchange, message: dict[str, Any]) -> Exchange:
+    if (claimed := answered_type(message)) not in (None, exchange.type):
+        raise Malformed(f"it answers {str(claimed)[:60]}, but prompt {exchange.prompt_id} is {exchange.type}")
+    response = read_response(message)
     question, output, verdict = exchange.question, response.output, exchange.verdict
-    if response.action.type != exchange.type:
-        raise Malformed(f"it answers {response.action.type}, but prompt {exchange.prompt_id} is {exchange.type}")
     if isinstance(output, DeclareBlockers):
         verdict = question.check(output.pairs) if isinstance(question, BlockQuestion) else verdict
     elif isinstance(question, DamageQuestion):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from protocol.errors import BadInput
 from protocol.referee.battlefield import Battlefield, has_type, is_creature, number
 from protocol.referee.doubts import Effect
+from protocol.referee.unmodelled import unmodelled_on
 from protocol.rules.combat import Combat
 from protocol.rules.creature import Creature
 from protocol.rules.fighter import FIRST, REGULAR
@@ -64,7 +65,8 @@ def _as_asked(
     changes: dict[str, object] = {}
     if card.attack_target_id is None:
         changes["attacking"] = next((each for each in (*walkers, asked.defender_id) if each in field.cards), None)
-    recounts = (each for each in field.doubts if each.effect is Effect.RECOUNTS and each.blockers is None)
+    doubts = unmodelled_on(field).doubts
+    recounts = (each for each in doubts if each.effect is Effect.RECOUNTS and each.blockers is None)
     recounted = any(each.touches(attacker=card.id) for each in recounts)
     if trusting_prompt or recounted or number(card.power) is None:
         changes["power"] = asked.total_damage

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from protocol.errors import quoted
+from protocol.referee.wording import lingers
 from protocol.wire import GameView, Malformed, State, apply_patch
 from protocol.wire.envelopes import dig
 from protocol.wire.stream import Entry
+from protocol.wire.view import SPENT_ZONES
 
 MAX_SEATS = 16
 
@@ -31,6 +33,8 @@ class Snapshot:
     view: GameView | None = None
     """None until a prompt needs it, and if it is malformed."""
     read: bool = False
+    turn_before: Entry | None = None
+    """The last state of an earlier turn."""
 
     @property
     def line(self) -> int:
@@ -40,7 +44,7 @@ class Snapshot:
     def state(self) -> Any:
         if self.entry.unparsed:
             self.entry = Entry(self.line, self.entry.whole())
-        return self.entry.data.get("state", self.entry.data)
+        return _body(self.entry.data)
 
 
 class Seats:
@@ -51,6 +55,8 @@ class Seats:
         """Least recent first."""
         self._unaddressed: deque[Snapshot] = deque(maxlen=4)
         """With no `forPlayer`, only fingerprints tell one seat's patches from another's."""
+        self._latest: Entry | None = None
+        self._turn_before: Entry | None = None
 
     def take_state(self, entry: Entry) -> None:
         self._keep(Snapshot(entry, seat_of(entry.data), entry.data.get("fingerprint")))
@@ -98,13 +104,18 @@ class Seats:
         if not snapshot.read:
             snapshot.read = True
             try:
-                snapshot.view = _view_of(snapshot.state)
+                snapshot.view = _view_of(snapshot.state, snapshot.turn_before)
             except Malformed as error:
                 snapshot.outdated = f"The state on line {snapshot.line} is malformed."
                 self._complain(snapshot.line, f"state: {error}")
         return snapshot
 
     def _keep(self, snapshot: Snapshot) -> None:
+        if self._latest:
+            then, now = (dig(_body(each.data), "gameView", "turn") for each in (self._latest, snapshot.entry))
+            if then != now:  # a turn that goes backwards is another game's
+                self._turn_before = self._latest if type(then) is type(now) is int and then < now else None
+        self._latest, snapshot.turn_before = snapshot.entry, self._turn_before
         self._last.pop(snapshot.seat, None)
         self._last[snapshot.seat] = snapshot
         if len(self._last) > MAX_SEATS:
@@ -113,12 +124,36 @@ class Seats:
             self._unaddressed.append(snapshot)
 
 
-def _view_of(state: Any) -> GameView:
-    """Hands, libraries and graveyards go unread."""
+def _body(message: dict[str, Any]) -> Any:
+    return message.get("state", message)
+
+
+def _view_of(state: Any, turn_before: Entry | None) -> GameView:
+    """Hands and libraries go unread, and so do the spent cards that cannot be affecting this turn."""
     if isinstance(zones := dig(state, "gameView", "zones"), list):
+        spent = _lingering(state)
+        for key in _lingering(_body(turn_before.whole())) if spent and turn_before else ():
+            if key in spent and "next turn" not in spent[key]["text"]:
+                del spent[key]
         zones = [zone if dig(zone, "zone") in ("battlefield", "command", None) else _UNREAD for zone in zones]
+        zones += [{"zone": zone, "ownerId": owner, "cards": [card]} for (zone, owner, _), card in spent.items()]
         state = {"gameView": state["gameView"] | {"zones": zones}}
     return State.read(state if isinstance(state, dict) else {}).game_view
+
+
+def _lingering(state: Any) -> dict[tuple[str, str, str], Any]:
+    """The cards in graveyards and exile whose effects may outlast them, by zone, owner and id."""
+
+    def listed(value: Any) -> list[Any]:
+        return value if isinstance(value, list) else []
+
+    return {
+        (zone["zone"], str(zone.get("ownerId")), str(card.get("id"))): card
+        for zone in listed(dig(state, "gameView", "zones"))
+        if dig(zone, "zone") in SPENT_ZONES
+        for card in listed(zone.get("cards"))
+        if isinstance(text := dig(card, "text"), str) and lingers(text)
+    }
 
 
 def seat_of(message: dict[str, Any], key: str = "forPlayer") -> str | None:

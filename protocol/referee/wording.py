@@ -28,14 +28,21 @@ class Clause(NamedTuple):
     role: Role
     own_attack: bool
     """It applies only if the card itself is attacking."""
+    passing: bool
+    """It applies only if an ability was used earlier. An attack trigger is sure to have been."""
+    expressible: bool
+    """A prompt has a field that would show it."""
 
 
 _SELF = r"(?:this (?:creature|permanent|card|token|vehicle)|cardname|~)"
 _HOST = r"(?:enchanted|equipped) (?:creature|permanent)"
 _REMINDER = re.compile(r"\(([^()]*)\)")
 _ABILITY_WORD = re.compile(r"^[\w' ,]{1,40} — ")
-_TRIGGER = re.compile(r"(?:when|whenever|at)\b[^,]*,")
+_TOKENS_OWN = re.compile(r'(?<=token)s? with [^".]*"[^"]*"')
+_TRIGGER = re.compile(r"(?:when|whenever|at|you may exert)\b[^,]*,")
 _AIMED = re.compile(rf"blocks? (?:{_SELF}|{_HOST})(?!'s)|(?:{_SELF}|{_HOST})'s [^.]* block it\b")
+_AIMED_AT_YOURS = re.compile(r"^[^.]*can't block creatures you control$")
+_LINGERS = re.compile(r"this (?:turn|combat)|end of (?:turn|combat)|next turn|\b(?:suspect|detain)\b", re.IGNORECASE)
 _GRANT = re.compile(rf"({_HOST}|(?:other )?creatures you control) (?:gets? \S+ and )?ha(?:s|ve) ([^.]+)")
 _LURE = r"able to block[^.]*do so"
 _AFTER_BLOCKS = re.compile(r"(?<!be )blocked|blocking|\b(?:when|whenever|at|if|as)\b[^,.]*block")
@@ -61,6 +68,7 @@ _WORDINGS: Wordings = [
             r"(?:can't|cannot|can only)[^.]*\bblock(?:ed)?\b|can (?:block|be blocked) only|unblockable",
             Effect.FORBIDS,
         ),
+        (r"\b(?:suspect|detain)\b", Effect.FORBIDS),
         (r"^(?:protection\b|landwalk\b|[\w -]+walk$|decayed|unleash|space sculptor)", Effect.FORBIDS),
         (r"declare blockers step|blockers (?:are|have been) declared",),  # only a time
         (r"\bblock(?:ers?)?\b", Effect.FORBIDS, Effect.PERMITS, Effect.UNTAPS, Effect.SEVERAL, Effect.LURES),
@@ -74,7 +82,7 @@ def clauses_of(line: str, name: str) -> tuple[Clause, ...]:
     words = tidy(line[:2000])
     for alias in filter(None, (tidy(name), tidy(name).partition(",")[0])):
         words = re.sub(rf"(?<!\w){re.escape(alias)}(?!\w)", "~", words)
-    bare = _ABILITY_WORD.sub("", _REMINDER.sub("", words)).strip(" .")
+    bare = _ABILITY_WORD.sub("", _TOKENS_OWN.sub("", _REMINDER.sub("", words))).strip(" .")
     if len(bare.split()) <= 2:  # a keyword, which its reminder text may explain
         explained = (each for reminder in _REMINDER.findall(words) for each in _clauses(reminder, None, _WORDINGS[:-1]))
         return tuple(_clauses(bare, "self")) or tuple(explained)
@@ -88,6 +96,11 @@ def grants_of(line: str) -> tuple[Subject, tuple[str, ...]]:
     return (_subject(grant[1], False), read_text(grant[2], "").abilities) if grant else ("anyone", ())
 
 
+def lingers(text: str) -> bool:
+    """Whether some text may have an effect that outlasts its card."""
+    return bool(_LINGERS.search(text[:2000]))
+
+
 def follows_blocks(line: str) -> bool:
     """Whether a line may change a creature once blockers are declared."""
     return bool(_AFTER_BLOCKS.search(line[:2000].lower()))
@@ -98,23 +111,23 @@ def _clauses(words: str, subject: Subject | None = None, wordings: Wordings = _W
     occasion, rest = (once[0], words[once.end() :].strip()) if once else ("", words)
     on_attack = bool(once and once.re is _TRIGGER and re.search(r"\battacks?\b(?! and isn't)", occasion))
     too_late = once and once.re is _TRIGGER and "block" in occasion and not on_attack
-    aimed = _AIMED.search(rest)
     whom, role = subject or _subject(rest, bool(re.search(_SELF, occasion))), _role(rest)
-    own_attack = on_attack and bool(re.search(rf"{_SELF} attacks", occasion))
+    scope: tuple[Subject, Role] = whom, role
+    if aimed := _AIMED.search(rest):
+        scope = "self" if re.search(_SELF, aimed[0]) else "host", "attacker"
+    elif _AIMED_AT_YOURS.match(rest):
+        scope = "yours", "attacker"
+    own_attack = on_attack and bool(re.search(rf"{_SELF} (?:as it )?attacks", occasion))
+    timing = own_attack, bool(once) and not on_attack
+    plain = not re.search(r"unless[^.]* pays?\b|block alone|no more than", rest)  # no field can say these
     for pattern, effects in wordings:
         rest, found = pattern.subn(" ", rest)
         for effect in effects if found else ():
-            # What an ability did earlier in the turn shows in the prompt, if the prompt can express it, as a
-            # spell's effect would. Only an attack trigger is sure to be in force.
-            expressible = effect in (Effect.FORBIDS, Effect.CHALLENGES) or pattern.pattern == _LURE
+            expressible = plain and (effect in (Effect.FORBIDS, Effect.CHALLENGES) or pattern.pattern == _LURE)
             if effect in (Effect.REASSIGNS, Effect.RECOUNTS, Effect.RESIZES, Effect.SILENCES):
-                yield Clause(effect, "anyone" if effect is Effect.RESIZES else whom, "either", own_attack)
-            elif too_late or (once and not on_attack and expressible):
-                continue
-            elif aimed:
-                yield Clause(effect, "self" if re.search(_SELF, aimed[0]) else "host", "attacker", own_attack)
-            else:
-                yield Clause(effect, whom, role, own_attack)
+                yield Clause(effect, "anyone" if effect is Effect.RESIZES else whom, "either", *timing, expressible)
+            elif not too_late:
+                yield Clause(effect, *scope, *timing, expressible)
 
 
 def _subject(words: str, it_is_self: bool) -> Subject:
@@ -126,7 +139,9 @@ def _subject(words: str, it_is_self: bool) -> Subject:
     main = main.removeprefix("you may have ")
     if len(sentences) > 1 or "block" in condition or re.search(r"\band (?:\S+ ){0,2}creatures? (?:\S+ )*can", main):
         return "anyone"
-    if main.startswith("it ") and "target" not in words:
+    if main.startswith("otherwise, it ") and "target" not in words:
+        main = words
+    elif main.startswith("it ") and "target" not in words:
         main = "~" if it_is_self else condition.removeprefix("as long as ").removeprefix("if ")
     if named := re.match(rf"(?:({_SELF})|{_HOST})(?! and |'s)", main):
         return "self" if named[1] else "host"

@@ -3,8 +3,8 @@
 JSON Lines, a JSON array and documents one after another are all objects with punctuation between them, so one
 reader serves. After damage it picks up again at the next line or envelope that starts a message.
 
-Most of a log is states that no combat needs. A state on a line of its own is checked for syntax and for its
-seat without building any Python objects, at a third of the cost, and is parsed only if it is asked for.
+Most of a log is states that no combat needs. A state on a line of its own is checked for syntax, seat and
+turn without building any Python objects, at a third of the cost, and is parsed only if it is asked for.
 """
 
 import codecs
@@ -29,10 +29,19 @@ _ENVELOPE = r'\{\s{0,40}"kind" ?: ?"(?:state|stateDelta|prompt|response|error)"'
 _DECODER = json.JSONDecoder()
 
 
+class _ViewHead(TypedDict, total=False):
+    turn: int
+
+
+class _BodyHead(TypedDict, total=False):
+    gameView: _ViewHead
+
+
 class _StateHead(TypedDict):
     kind: Literal["state"]
     forPlayer: NotRequired[str]
     fingerprint: NotRequired[str]
+    state: NotRequired[_BodyHead]
 
 
 _read_state_head = TypeAdapter(_StateHead).validator.validate_json
@@ -42,7 +51,7 @@ class Entry(NamedTuple):
     line: int
     data: dict[str, Any]
     unparsed: str = ""
-    """For a state, perhaps its text; `data` then holds only the envelope's own fields."""
+    """For a state, perhaps its text; `data` then holds only the envelope's own fields, and the turn."""
 
     def whole(self) -> dict[str, Any]:
         return json.loads(self.unparsed) if self.unparsed else self.data

@@ -17,6 +17,8 @@ DECLARE_BLOCKERS = "combatDeclareBlockers"
 FIRST_STRIKE_DAMAGE = "combatFirstStrikeDamage"
 COMBAT_DAMAGE = "combatDamage"
 
+SPENT_ZONES = ("graveyard", "exile")
+
 Size = StrictStr | SkipJsonSchema[Int32] | None
 """A string on the wire. A number cannot be mistaken, so it is read too."""
 
@@ -74,7 +76,7 @@ class Card(_Part):
 class Zone(_Part):
     """One player's part of a zone."""
 
-    zone: StrictStr = Field(description="Combat reads `battlefield`, and `command` for emblems")
+    zone: StrictStr = Field(description="Combat reads `battlefield`, `command`, `graveyard` and `exile`")
     owner_id: Id
     cards: tuple[Card, ...] = ()
 

@@ -7,6 +7,8 @@ FLYER = card("ape", keywords=["Flying"], text="Flying")
 HOME, ONE, OTHER = [], [("bear", "ape")], [("boar", "asp")]
 BOTH = [("bear", "ape"), ("bear", "asp")]
 LURE = "All creatures able to block Ape do so."
+EXERT = "You may exert {} as it attacks. When you do, Elves can't block this turn."
+TOLL = "{1}: Elves can't block this turn unless their controller pays {3}."
 
 
 def exchange(pairs, *cards, **fields):
@@ -45,6 +47,8 @@ def aura(text, host):
         "Slink {2} (You may cast this for {2} during the declare blockers step.)",
         "Ninjutsu {1} ({1}, Return an unblocked attacker you control to hand: Put this card onto the battlefield.)",
         "Crew 2",
+        '• Create a 1/1 Rat creature token with "This token can\'t block."',
+        "When Ape enters, suspect it.",
         "{1}: Untap Ape. Activate only during the declare blockers step.",
     ],
 )
@@ -67,6 +71,15 @@ def test_harmless_text_spoils_nothing(text):
             "legal legal legal unknown",
         ),
         ([aura("Enchanted creature gets +2/+2.", "bear")], "legal legal legal illegal"),
+        (
+            [aura("Enchanted creature gets +1/+0 as long as it's an Elf. Otherwise, it can't block.", "bear")],
+            "legal unknown legal illegal",
+        ),
+        ([card("ape", text="Small creatures can't block creatures you control.")], "legal unknown unknown illegal"),
+        ([card("bear", text="Small creatures can't block creatures you control.")], "legal legal legal illegal"),
+        ([card("ape", text=EXERT.format("Ape"))], "legal unknown unknown illegal"),
+        ([card("bear", text=EXERT.format("Bear"))], "legal legal legal illegal"),
+        ([card("ape", text=LURE), permanent("toll", "Enchantment", TOLL, "p0")], "unknown unknown unknown illegal"),
         ([aura("Enchanted creature has flying.", "ape")], "legal unknown legal illegal"),
         ([aura("Enchanted creature has flying.", "ape"), FLYER], "legal illegal legal illegal"),
         (

@@ -211,6 +211,13 @@ def test_a_response_has_an_entry_for_every_blocker():
     assert question.respond({"boar": 4, "p1": 0}).to_json() == without(split(bear=0, boar=4), "fromPlayer")
 
 
+def test_an_answer_of_another_type_is_named_as_such():
+    found = judged(block_prompt(["ape"], ["bear"]), response("chooseAction", {"type": "pass"}, seat="p1"))
+    assert found.verdict.unknowns == (
+        "The answer is malformed: it answers chooseAction, but prompt 1 is chooseBlockers",
+    )
+
+
 def test_the_command(tmp_path, capsys):
     files = {"game": lines(*GAME), "fine": lines(ASKED, THROUGH, CUT), "junk": b"<html>\n", "empty": b""}
     for name, content in files.items():
