@@ -15,6 +15,9 @@ MAX_DEPTH = 20
 
 
 def read_cockatrice(file: IO[bytes]) -> Iterator[Card]:
+    """Version 3 has no sides. There, a card with no cost is a back face if it is tied to another."""
+    cards: list[Card] = []
+    costless, second = set[str](), set[str]()
     depth = 0
     try:
         for event, element in iterparse(file, ("start", "end")):
@@ -25,12 +28,18 @@ def read_cockatrice(file: IO[bytes]) -> Iterator[Card]:
                 raise BadInput("the XML is nested too deeply")
             if event == "end" and element.tag == "card":
                 if card := _card(element):
-                    yield card
+                    cards.append(card)
+                    if element.findtext(".//manacost", "").strip():
+                        second.update((each.text or "").strip() for each in element.iterfind("related"))
+                    elif element.find(".//side") is None:
+                        costless.add(card.name)
                 element.clear()
     except DefusedXmlException:
         raise BadInput("the XML defines entities, which a card file has no need of") from None
     except (ParseError, LookupError) as error:
         raise BadInput(f"not valid XML: {error}") from None
+    backs = costless & second
+    return (card for card in cards if card.name not in backs)
 
 
 def _card(element: Element) -> Card | None:
@@ -46,7 +55,6 @@ def _card(element: Element) -> Card | None:
     if value("maintype") == "Creature" and "creature" not in value("type").lower():
         type_line = f"Creature {value('type')}"
     token = value("token").lower() in ("1", "true") or fields.is_token(value("name"), type_line, rarity)
-    # Version 3 has no sides. There, a back face is a card with no cost that is tied to another.
     tied = element.find("related[@attach]") is not None or value("reverse-related")
     back = value("side").lower() == "back" if value("side") else tied and not value("manacost")
     if token or back or not value("name"):

@@ -52,8 +52,8 @@ class UnclearColumns(BadInput):
 
 
 def _plain(header: str) -> str:
-    """A header without its punctuation, or a remark in brackets."""
-    return re.sub(r"(?<=\w) ?\(.*|[\W_]", "", key_of(header[:80].replace("//", "")))
+    """A header without its punctuation, or a remark in brackets. That of a back face's column stays apart."""
+    return re.sub(r"^front\b|\bfront$|(?<=\w) ?\((?!back).*|[\W_]", "", key_of(header[:80].replace("//", "")))
 
 
 def _letter(column: int) -> str:
@@ -146,11 +146,28 @@ class Table:
         return [column for column in range(len(self.header)) if column not in self.roles.values()]
 
     @cached_property
-    def more_text(self) -> list[int]:
-        """Columns such as "Ability 2", which add to the rules text. Beside a "Name 2", they are another face's."""
+    def _front(self) -> dict[int, str]:
+        """The spare columns, but for another face's: those headed "back", or "Text 2" beside a "Name 2"."""
         headers = list(map(_plain, self.header))
-        other_face = "2" if any(map(_SECOND_FACE.fullmatch, headers)) else None
-        return [each for each in self.spare if _MORE_TEXT.fullmatch(headers[each]) and headers[each][-1] != other_face]
+        other = re.compile(r"\bback\b|2\W*$" if any(map(_SECOND_FACE.fullmatch, headers)) else r"\bback\b", re.I)
+        return {each: headers[each] for each in self.spare if not other.search(self.header[each])}
+
+    @cached_property
+    def more_text(self) -> list[int]:
+        """Columns such as "Ability 2", which add to the rules text."""
+        return [
+            column
+            for column, header in self._front.items()
+            if _MORE_TEXT.fullmatch(header) or (header == "evasion" and self.gives_abilities(column))
+        ]
+
+    @cached_property
+    def stray_abilities(self) -> list[int]:
+        """The columns that name abilities, and are not read."""
+        return [each for each in self._front if each not in self.more_text and self.gives_abilities(each)]
+
+    def gives_abilities(self, column: int) -> bool:
+        return any(read_text(cell, "").abilities for cell in self.cells(column)[:200])
 
     @property
     def has_sizes(self) -> bool:
@@ -191,11 +208,8 @@ class Table:
         return ""
 
     def _stray_text(self) -> str:
-        def gives_abilities(column: int) -> bool:
-            return any(read_text(cell, "").abilities for cell in self.cells(column)[:200])
-
         used = [*self.more_text, *(self.roles[role] for role in ("text", "keywords") if role in self.roles)]
-        if self.has_sizes and "text" not in self.chosen and not any(map(gives_abilities, used)):
-            for column in filter(gives_abilities, self.spare):
+        if self.has_sizes and "text" not in self.chosen and not any(map(self.gives_abilities, used)):
+            for column in self.stray_abilities:
                 return f"{quoted(self.labels[column])} holds abilities, but is not headed as rules text"
         return ""

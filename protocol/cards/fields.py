@@ -8,6 +8,8 @@ from unicodedata import normalize
 from protocol.cards.card import BOOSTER, front
 from protocol.rules.qualities import COLORS
 
+TICKS = ("true", "yes", "y", "x", "1", "✓", "✔")
+
 DateOrder = Literal["month-first", "day-first"]
 DATED = "it was saved as a date"
 

@@ -10,6 +10,7 @@ from protocol.errors import BadInput, quoted
 
 _MAX_DEPTH = 8
 _NOT_CARDS = frozenset(("token", "double_faced_token", "emblem", "art_series"))
+_DECK_PARTS = ("commander", "mainBoard", "sideBoard")
 _TEXT_KEYS = ("oracle_text", "text", "oracleText", "rules_text", "rulesText", "rules", "desc")
 
 
@@ -35,7 +36,9 @@ def _entries(document: Any, notes: list[str], depth: int = 0) -> Iterator[dict[s
         yield {"name": document}
     elif not isinstance(document, dict):
         raise BadInput("not Scryfall or MTGJSON cards: a card should be an object")
-    elif holder := next((key for key in ("cards", "mainBoard", "data") if key in document), None):
+    elif "mainBoard" in document:
+        yield from _entries([document.get(key) or [] for key in _DECK_PARTS], notes, depth + 1)
+    elif holder := next((key for key in ("cards", "data") if key in document), None):
         if document.get("has_more"):
             notes.append("This is one page of a longer Scryfall list.")
         yield from _entries(document[holder], notes, depth + 1)
@@ -69,11 +72,18 @@ def _card(entry: dict[str, Any]) -> Card | None:
         type_line,
         read_number("" if face.get("power") is None else str(face["power"])),
         read_number("" if face.get("toughness") is None else str(face["toughness"])),
-        next(filter(None, map(face.get, _TEXT_KEYS)), "").strip(),
+        _text(face),
         "".join(color for color in "WUBRG" if color in colors),
         next((read_mana_value(str(value)) for value in values if value is not None), None),
         (entry.get("rarity") or "").lower(),
     )
+
+
+def _text(face: dict[str, Any]) -> str:
+    """Lists stand in only for a card with no field of text, since MTGJSON's keywords are those of both faces."""
+    keys = _TEXT_KEYS if "side" in face or face.keys() & _TEXT_KEYS else ("keywords", "abilities")
+    parts = [each if isinstance(each, str) else "\n".join(each) for each in map(face.get, keys) if each]
+    return "\n".join(parts[:1] if keys is _TEXT_KEYS else parts).strip()
 
 
 def _is_back(entry: dict[str, Any], name: str) -> bool:

@@ -11,6 +11,7 @@ from protocol.cards.card_set import some
 from protocol.cards.columns import Row, Table
 from protocol.cards.fields import DateOrder, Size
 from protocol.cards.name_lists import read_names
+from protocol.cards.sheet_text import SheetText, whole_rows
 from protocol.errors import BadInput, quoted, unknown
 
 COLUMNS_READ = "Columns read"
@@ -25,7 +26,7 @@ _SUMMARY = re.compile(r"(?:(?:grand |sub)?totals?|sum|average|avg|mean|median|co
 _VESSEL = re.compile(r"vehicle|spacecraft", re.I)
 _BACK = re.compile(r"\bback\b|^b$", re.I)
 _TOKENS = ("token", "tokens")
-_YES = ("true", "yes", "y", "x", "1")
+_NIGHTBOUND = re.compile(r"(?:^|, )nightbound\b", re.I | re.M)
 
 
 @dataclass(frozen=True)
@@ -69,22 +70,24 @@ def read_table(table: Table, options: SheetOptions, notes: list[str]) -> Iterato
     table.check()
     used = ", ".join(f"{role} = {quoted(table.labels[column])}" for role, column in table.roles.items())
     remarks = {f"{COLUMNS_READ}: {used}.": None}
-    if table.has_sizes and table.roles.keys().isdisjoint(("text", "keywords")):
+    texts = SheetText(table)
+    if table.has_sizes and table.roles.keys().isdisjoint(("text", "keywords")) and not (texts.ticks or table.more_text):
         remarks["There is no column of rules text, so no creature has abilities."] = None
     left_out: dict[str, list[str]] = defaultdict(list)
+    passed_over: dict[str, list[str]] = defaultdict(list)
     unnamed, heading = 0, ""
-    for row in table.rows:
+    for row in whole_rows(table):
         if len(filled := list(filter(None, row))) == 1:
             heading = filled[0].lower().rstrip(":")
         cells = {role: row[column] for role, column in table.roles.items()}
-        card = _card(cells, [row[column] for column in table.more_text], options.dates, not table.has_sizes)
+        card = _card(cells, texts.of(row), options.dates, not table.has_sizes)
         sized = card.power or card.toughness or card.size_doubt
         typed = _CARD_TYPE.search(card.type_line)
         if fields.is_token(card.name, card.type_line, card.rarity, cells.get("side", "")) or (
             sized and not card.mana_value and (heading in _TOKENS or _marked_as_token(table, row))
         ):
             left_out["tokens"].append(card.name)
-        elif _BACK.search(cells.get("side", "")) or card.name.lower().endswith("(back)"):
+        elif _is_back(card, cells.get("side", "")):
             left_out["back faces"].append(card.name)
         elif table.has_sizes and not typed and (not sized or _SUMMARY.fullmatch(card.name)):
             left_out["totals, or as having neither a card type nor a size"].append(card.name)
@@ -97,20 +100,30 @@ def read_table(table: Table, options: SheetOptions, notes: list[str]) -> Iterato
                 card = replace(card, name=f"Unnamed {(unnamed := unnamed + 1)}")
             if card.power and card.toughness and not card.is_creature and not _VESSEL.search(card.type_line):
                 left_out["having a size, but a type that is not creature"].append(card.name)
+            for label in texts.passed_over(row, card) if card.is_creature else ():
+                passed_over[label].append(card.name)
             yield card
+    for label, names in passed_over.items():
+        remarks[f"The abilities under {quoted(label)} were not given to {some(names)}."] = None
     for reason, names in left_out.items():
         if any(names):
             remarks[f"Rows left out as {reason}: {some(list(filter(None, names)))}."] = None
     notes += [remark for remark in remarks if remark not in notes]
 
 
+def _is_back(card: Card, side: str) -> bool:
+    """Only a back face has nightbound without daybound (702.145a)."""
+    nocturnal = _NIGHTBOUND.search(card.text) and "daybound" not in card.text.lower() and not card.mana_value
+    return bool(_BACK.search(side) or card.name.lower().endswith("(back)") or nocturnal)
+
+
 def _marked_as_token(table: Table, row: Row) -> bool:
     """By a column that has no role. Cards that only make tokens get such marks too, but they have a cost."""
     marks = ((table.header[column].lower().rstrip("?"), row[column].lower()) for column in table.spare)
-    return any(cell == "token" or (header in ("token", "is token") and cell in _YES) for header, cell in marks)
+    return any(cell == "token" or (header in ("token", "is token") and cell in fields.TICKS) for header, cell in marks)
 
 
-def _card(cells: Mapping[str, str], more_text: list[str], dates: DateOrder | None, listed_only: bool) -> Card:
+def _card(cells: Mapping[str, str], text: str, dates: DateOrder | None, listed_only: bool) -> Card:
     size = _size(cells, dates)
     colors, mana_value = fields.read_cost(cells.get("cost", ""))
     stated = fields.read_mana_value(cells.get("manavalue", ""))
@@ -119,7 +132,7 @@ def _card(cells: Mapping[str, str], more_text: list[str], dates: DateOrder | Non
         " ".join(filter(None, (front(cells.get(role, "")) for role in ("supertype", "type", "subtype")))),
         size.power,
         size.toughness,
-        _text(cells, more_text),
+        text,
         colors or fields.read_colors(cells.get("color", "")),
         mana_value if stated is None else stated,
         fields.read_rarity(cells.get("rarity", "")),
@@ -134,18 +147,3 @@ def _size(cells: Mapping[str, str], dates: DateOrder | None) -> Size:
         return Size("", "") if power.lower() == "n/a" else Size(power, toughness)
     together = fields.read_size(cells.get("size") or cells.get("power", ""), dates)
     return together if together.power or not (power or toughness) else Size(power, toughness)
-
-
-def _text(cells: Mapping[str, str], more_text: list[str]) -> str:
-    """The front face's text. What other columns hold is added unless the text already speaks of it."""
-    text = cells.get("text", "")
-    if "//" in cells["name"] + cells.get("type", ""):  # its keywords would be those of both faces
-        return front(text)
-    mentioned = "\n".join([text, *more_text]).lower()
-    keywords = (each.strip("[]'\" ") for each in re.split("[,;\n]", cells.get("keywords", "")))
-    lines = (
-        ", ".join(each for each in keywords if each.lower() not in mentioned),
-        text,
-        *(each for each in more_text if each.lower() not in text.lower()),
-    )
-    return "\n".join(filter(None, lines))

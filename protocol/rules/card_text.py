@@ -40,9 +40,11 @@ _CONTINUES = re.compile(r"(?:and|or|as long|until|unless|if|while|except|by|this
 # What follows a level, a station threshold or another face's divider is not the creature's as it stands.
 _SECTION = re.compile(
     r"(?:\[|(?:\{\w+\})+: )?(?:level|lv\.?|station) ?\d|\[?\d+(?:\+|[-–]\d+) ?(?:[]|]|$)|\d+/\d+$|"
-    r"[-/\\=_]{2}|—+(?: |$)|back(?: side| face)?:",
+    r"[-/\\=_]{2}|—+(?: |$)|[(\[]?back(?: side| face)?(?:[]):]|$)|transforms? into\b",
     re.I,
 )
+# Below the first line, a name with a size, or a type line, begins another face.
+_FACE = re.compile(r"[\w ,'’-]{1,60} \(?\d+/\d+\)?$|(?:\w+ ){0,2}creature [—–-]+ [\w ]+$", re.I)
 _BULLETS = ("•", "*", "-", "·", "+", "{P}")
 
 _NEVER_STATIC = ("When ", "Whenever ", "At the ", "{")  # most lines, so it pays to pass them by
@@ -95,7 +97,8 @@ def _lines(text: str) -> Iterator[tuple[str, bool]]:
     applies, previous = True, ""
     for line in lines:
         unmarked_modes = previous.endswith(("—", "–", "-", ":", "hoose one.")) and not line.startswith(_BULLETS)
-        applies = applies and not unmarked_modes and not _SECTION.match(line)
+        other_face = previous and (" // " in previous or _FACE.match(line))
+        applies = applies and not (unmarked_modes or other_face or _SECTION.match(line))
         previous = line
         yield line, applies
 

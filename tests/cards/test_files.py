@@ -113,6 +113,17 @@ def test_older_mtgjson_has_no_sides():
     assert lines(read({"SLT": {"cards": [body | {"name": "Moth"}, body | {"name": "Grub"}]}})) == ["Grub 1/2"]
 
 
+def test_every_part_of_a_deck():
+    deck = {"name": "Deck", "type": "Commander Deck", "commander": [EEL], "mainBoard": [], "sideBoard": [CRAB]}
+    assert lines(read({"meta": {}, "data": deck})) == BOTH
+
+
+def test_lists_of_abilities_stand_in_for_text():
+    body = {"type": "Creature", "power": 1, "toughness": 1, "keywords": ["Flying"]}
+    cards = [{"name": "Gull", "abilities": ["menace"]}, {"name": "Grub", "side": "a"}, {"name": "Eft", "text": ""}]
+    assert lines(read([body | each for each in cards])) == ["Gull 1/1 flying, menace", "Grub 1/1", "Eft 1/1"]
+
+
 def test_numbers_as_scripts_write_them():
     cards = read([EEL | {"power": 3.0, "toughness": 2, "cmc": "2.0"}, CRAB | {"power": None, "cmc": float("nan")}])
     assert (lines(cards), cards.cards[0].mana_value) == (["Éel's Kin 3/2 flying"], 2)
@@ -126,6 +137,8 @@ COCKATRICE = """<?xml version="1.0" encoding="UTF-8"?><cockatrice_carddatabase v
   <type>Artifact Creature - Crab</type><pt>0/4</pt><color>G</color><color>W</color></card>
 <card><name>Back</name><prop><type>Creature</type><pt>9/9</pt><side>back</side></prop></card>
 <card><name>Old Back</name><type>Creature</type><pt>9/9</pt><related attach="attach">Old Crab</related></card>
+<card><name>Moth</name><type>Creature</type><pt>9/9</pt><related>Cocoon</related></card>
+<card><name>Cocoon</name><type>Artifact</type><manacost>2</manacost><related>Moth</related></card>
 <card><name>Fry Token</name><type>Creature</type><pt>1/1</pt></card>
 <card><name>Egg</name><token>1</token><prop><type>Creature</type><pt>0/1</pt></prop></card>
 </cards></cockatrice_carddatabase>"""

@@ -67,6 +67,12 @@ SAME = {
     "numbered text": "Name,P/T,Rules 1,Rules 2\nÉel,3/2,Flying,~ can't block.\nCrab,0/4,,",
     "a second face's columns": f"Name,P/T,Text,Name 2,P/T 2,Text 2\nÉel,3/2,{TEXT},Ray,5/5,Trample\nCrab,0/4",
     "both faces' keywords": f"Name,P/T,Text,Keywords\nÉel,3/2,{TEXT},['Flying']\nCrab // Ray,0/4,,Trample",
+    "front and back": f"Text (Back),Front Name,P/T (Front),Text (Front)\nFear,Éel,3/2,{TEXT}\n,Crab,0/4",
+    "back columns": f"Name,P/T,Text,Back P/T,Back Text\nÉel,3/2,{TEXT},5/5,Trample\nCrab,0/4",
+    "evasion apart": f"Name,P/T,Text,Evasion\nÉel,3/2,,{TEXT}\nCrab,0/4",
+    "evasion as a tick": f"Name,P/T,Text,Evasion\nÉel,3/2,{TEXT},Yes\nCrab,0/4,,No",
+    "ticks": "Name,P/T,Flying,Trample?,Text\nÉel,3/2,x,FALSE,~ can't block.\nCrab,0/4,,0",
+    "text over two rows": "Name,P/T,Text\nÉel,3/2,Flying\n,,~ can't block.\nCrab,0/4",
     "commas without quotes": "Name,P/T,Text\nÉel,3/2,Flying, can't block\nCrab,0/4,",
     "space after a quote": CLEAN.replace('."\n', '." \n'),
     "date as typed": CLEAN.replace("3/2", "3/2/2026"),
@@ -77,6 +83,7 @@ SAME = {
 def test_the_same_cards(data):
     cards = read(data)
     assert (lines(cards), cards.skipped, cards.not_found) == (EXPECTED, (), ())
+    assert not cards["Éel"].unmodelled
 
 
 @pytest.mark.parametrize(
@@ -125,13 +132,32 @@ def test_an_open_quote_does_not_swallow_cards(below):
         ("Egg (token),,Creature,0/1", "tokens"),
         ("Tokens:\nEgg,,Creature,0/1", "tokens"),
         ("Egg,,Creature,0/1,,,Transform back", "back faces"),
+        ("Egg,,Creature,0/1,,,,Nightbound", "back faces"),
         ("Egg,2,Artifact Creture,0/1", "having a size, but a type that is not creature"),
     ],
 )
 def test_rows_that_are_left_out_are_named(rows, reason):
-    cards = read(f"Name,Cost,Type,P/T,Token?,Kind,Layout\nHen,1W,Creature,1/1,TRUE,Token\n{rows}")
+    cards = read(f"Name,Cost,Type,P/T,Token?,Kind,Layout,Text\nHen,1W,Creature,1/1,TRUE,Token\n{rows}")
     assert lines(cards) == ["Hen 1/1"]
     assert any(note.startswith(f"Rows left out as {reason}: Egg") for note in cards.notes)
+
+
+@pytest.mark.parametrize(
+    ("columns", "rows", "abilities", "noted"),
+    [
+        ("Keywords,Text", "Flying,Your Birds with flying get +0/+1.", ("flying",), False),
+        ("Keywords,Text", "Reach,You may breach a wall.", ("reach",), False),
+        ("Ability 1,Ability 2", "Your Birds have flying.,Flying", ("flying",), False),
+        ("Keywords,Text", "Flying,{1}: Hen gains flying.", (), True),
+        ("Keywords,Text", "Flying,Your Birds have flying.\nGull,1/1,Flying,Flying", (), True),  # tags
+        ("Keywords,Text", '"Flying, Transform",{1}: Transform Hen.', (), True),
+        ("Notes,Text", "Flying,Trample", ("trample",), True),
+    ],
+)
+def test_an_ability_beside_the_text_is_given_or_noted(columns, rows, abilities, noted):
+    cards = read(f"Name,P/T,{columns}\nHen,1/1,{rows}")
+    assert cards["Hen"].abilities == abilities
+    assert any(note.endswith("were not given to Hen.") for note in cards.notes) == noted
 
 
 def test_a_sheet_with_no_header_keeps_its_first_card():
