@@ -2,6 +2,7 @@
 
 import re
 from calendar import month_abbr
+from functools import lru_cache
 from typing import Literal, NamedTuple
 from unicodedata import normalize
 
@@ -29,6 +30,7 @@ class Size(NamedTuple):
     doubt: str = ""
 
 
+@lru_cache(maxsize=4096)
 def read_number(cell: str) -> str:
     """A power or a toughness without what spreadsheets add. Anything but a number is left as it is."""
     cell = normalize("NFKC", front(cell)).strip("'=\" ").replace("−", "-")
@@ -36,6 +38,7 @@ def read_number(cell: str) -> str:
     return str(int(number[1])) if number else cell.strip("-–—")
 
 
+@lru_cache(maxsize=4096)
 def read_size(cell: str, dates: DateOrder | None = None) -> Size:
     """A cell such as "3/2", which a spreadsheet may have taken for a date."""
     cell = normalize("NFKC", front(cell)).strip("'=\"()[] ")
@@ -53,6 +56,7 @@ def read_size(cell: str, dates: DateOrder | None = None) -> Size:
     return Size("", "", f'"{cell[:40]}" is not power/toughness' if re.search(r"[\d*]", cell) else "")
 
 
+@lru_cache(maxsize=4096)
 def read_cost(cost: str) -> tuple[str, int | None]:
     """The colors and the mana value (202.2, 202.3) of a cost such as "{2}{W/U}" or "3ww"."""
     cost = front(cost).upper()

@@ -41,13 +41,13 @@ class SheetText:
 
     def of(self, row: Row) -> str:
         """The front face's."""
-        name, text = self._cell(row, "name"), self._cell(row, "text")
-        if "//" in name + self._cell(row, "type") or "Transform" in self._keywords(row):
+        name, text, listed = self._cell(row, "name"), self._cell(row, "text"), self._keywords(row)
+        if "//" in name + self._cell(row, "type") or "Transform" in listed:
             return front(text)  # its keywords would be those of both faces
         for more in (row[column] for column in self.table.more_text):
             if more and not self._is_covered(more, text, name):
                 text = f"{text}\n{more}".strip()
-        keywords = ", ".join(each for each in self._keywords(row) if not self._is_covered(each, text, name))
+        keywords = ", ".join(each for each in listed if not self._is_covered(each, text, name))
         return f"{keywords}\n{text}".strip()
 
     def passed_over(self, row: Row, card: Card) -> Iterator[str]:
