@@ -3,7 +3,6 @@
 # mypy: allow-untyped-calls
 
 import argparse
-import json
 import re
 import shutil
 from datetime import UTC, datetime
@@ -18,29 +17,13 @@ from nbformat.sign import NotebookNotary
 
 from protocol.errors import BadInput
 from protocol.files import save_text
-from protocol.ui.markup import STYLE_ELEMENT, STYLES, style_element, tag
+from protocol.ui.markup import STYLE_ELEMENT, STYLES, style_element
+from protocol.ui.play_button import play_button
 
 FIRST_NOTEBOOK = "tour.ipynb"
 
 _PACKAGE = Path(__file__).parents[1]
 _WIDGET = "application/vnd.jupyter.widget-view+json"
-_PLAY = tag(
-    "div.combatlab",
-    # JupyterLab draws a notebook a moment before it has a kernel, and a cell run in that moment only loses its picture.
-    tag("style", "@keyframes combatlab-waking { from, to { opacity: .45; pointer-events: none } }"),
-    tag(
-        "p.row",
-        tag(
-            "button.button.primary",
-            "▶ Make it live",
-            data_commandlinker_command="apputils:run-all-enabled",
-            data_commandlinker_args=json.dumps({"commands": ["notebook:run-all-above", "notebook:run-cell"]}),
-            style="animation: combatlab-waking 1.5s",
-        ),
-        tag("span.muted", "This is a picture. The button runs its cell, and any above it afresh."),
-    ),
-    style="margin-bottom: 8px",
-)
 _MANUAL_LINK = re.compile(r"\[([^]]+)\]\(\.\./(docs/[^)#]+)[^)]*\)")
 
 
@@ -105,9 +88,10 @@ class _Files(AsyncLargeFileManager):
     async def get(self, *arguments: Any, **options: Any) -> Any:
         file = await super().get(*arguments, **options)
         if file["type"] == "notebook" and file["content"] and file["last_modified"] < self._started:
-            for output in (output for cell in file["content"].cells for output in cell.get("outputs", ())):
-                if "text/html" in (shown := output.get("data", {})) and shown.pop(_WIDGET, None):
-                    shown["text/html"] = f"{_PLAY}{shown['text/html']}"
+            for cell in file["content"].cells:
+                for output in cell.get("outputs", ()):
+                    if "text/html" in (shown := output.get("data", {})) and shown.pop(_WIDGET, None):
+                        shown["text/html"] = f"{play_button(cell.source)}{shown['text/html']}"
         return file
 
 
@@ -140,6 +124,6 @@ def working_copy(notebook: Any) -> Any:
             cell.source = _MANUAL_LINK.sub(r"\1 (`\2` in the repository)", cell.source)
         for output in cell.get("outputs", ()):
             if html := output.get("data", {}).get("text/html"):
-                play = _PLAY if output.metadata.get("widget") else ""
+                play = play_button(cell.source) if output.metadata.get("widget") else ""
                 output.data["text/html"] = f"{play}{STYLE_ELEMENT.sub(lambda _: style, html)}"
     return notebook

@@ -92,10 +92,7 @@ class Board(Drawn, Model):
         [(commonest, uses)] = Counter(each.id for each in everyone).most_common(1)
         if uses > 1:
             raise BadInput(f"the id {quoted(commonest)} is used {uses} times")
-        targets = [self.defending_player.id, *(permanent.id for permanent in self.permanents)]
-        for attacker in self.attackers:
-            if attacker.attacking not in (None, *targets):
-                raise unknown(f"target for {self.names[attacker.id]}:", str(attacker.attacking), targets)
+        vars(self).update(attackers=tuple(map(self._aimed_by_id, self.attackers)))  # frozen only once it is built
         for blocker in self.blockers:
             if blocker.attacking:
                 raise BadInput(f"{self.names[blocker.id]} is among the blockers, so it cannot be attacking")
@@ -103,6 +100,17 @@ class Board(Drawn, Model):
             if creature.damage and Fighter.of(creature).death:
                 raise BadInput(f"{self.names[creature.id]} already has lethal damage, and would have died (704.5g)")
         return self
+
+    def _aimed_by_id(self, attacker: Creature) -> Creature:
+        if (target := attacker.attacking) is None:
+            return attacker
+        ids = [self.defending_player.id, *(permanent.id for permanent in self.permanents)]
+        if target in ids:
+            return attacker
+        names = {self.names[id]: id for id in ids[1:]}
+        if found := next((id for name, id in names.items() if name.casefold() == target.casefold()), None):
+            return attacker.model_copy(update={"attacking": found})
+        raise unknown(f"target for {self.names[attacker.id]}:", target, [*ids, *names])
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
         """As `replace`: pydantic's own copy would keep what was cached about the old board."""

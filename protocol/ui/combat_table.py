@@ -1,6 +1,7 @@
 """The widget for a whole combat: edit the board, block, play tricks, split the damage and see the outcome."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -44,6 +45,18 @@ class Play:
             return self.scenario.resolve()
         except CombatLabError as error:
             return error
+
+    @cached_property
+    def so_far(self) -> Outcome | None:
+        """The outcome, or the position before the step that cannot be played. None if the blocks are illegal."""
+        if isinstance(self.result, Outcome):
+            return self.result
+        combat = None
+        with suppress(CombatLabError):
+            combat = self.scenario.combat()
+            if combat.step == FIRST:
+                combat = combat.deal(self.scenario.splits.get(FIRST))
+        return combat.outcome if combat else None
 
     @cached_property
     def divisions(self) -> dict[tuple[Step, str], Division] | CombatLabError:
@@ -114,6 +127,12 @@ class CombatTable(BlockingPanel):
     def _declaration(self) -> Declaration:
         return self._play.declaration
 
+    def lay_out(self, scenario: Scenario) -> None:
+        """Put a scenario on the table, at the stage of its last play."""
+        plays = {"damage": scenario.splits, "tricks": scenario.tricks, "block": scenario.attackers}
+        self._stage, self._sharing, self._picked = next(filter(plays.get, plays), "edit"), False, None
+        self.scenario = scenario
+
     def _declare(self, declaration: Declaration) -> None:
         if declaration.blocks != self.scenario.blocks:
             self.scenario = self.scenario.replace(blocks=declaration.blocks, splits={})
@@ -139,7 +158,7 @@ class CombatTable(BlockingPanel):
 
     def on_load(self, filename: str, content: bytes) -> None:
         try:
-            self.scenario = Scenario.read(parse_document(content))
+            self.lay_out(Scenario.read(parse_document(content)))
         except BadInput as error:
             raise BadInput(f"{filename}: {error}") from None
 
@@ -147,9 +166,7 @@ class CombatTable(BlockingPanel):
         self._sharing = not self._sharing
 
     def on_link(self, fields: dict[str, str]) -> None:
-        self.scenario = read_link(fields["text"])
-        self._sharing, self._picked = False, None
-        self._stage = "damage" if self.scenario.splits else "tricks" if self.scenario.tricks else "block"
+        self.lay_out(read_link(fields["text"]))
 
     def on_sweep(self) -> None:
         self.scenario = Scenario()
@@ -227,7 +244,7 @@ class CombatTable(BlockingPanel):
     def _draw_position(self, **options: Any) -> Markup:
         result, scenario = self._play.result, self.scenario
         flagged = at_fault(result.verdict) if isinstance(result, IllegalPlay) else ()
-        return Table(scenario.legal_blocks, scenario.blocks, self.outcome, flagged, **options).draw()
+        return Table(scenario.legal_blocks, scenario.blocks, self._play.so_far, flagged, **options).draw()
 
     def _draw_result(self, brief: bool) -> Markup:
         result = self._play.result
@@ -246,7 +263,8 @@ class CombatTable(BlockingPanel):
             bool(scenario.creatures) and tag("p", button("Empty the table", "sweep")),
         )
         result = bool(scenario.attackers) and tag("div", self._draw_result(brief=True), aria_live="polite")
-        right = result, editor.draw_players_editor(scenario)
+        aside = bool(scenario.tricks) and tag("p.muted", "That result counts your tricks, which are not drawn here.")
+        right = result, aside, editor.draw_players_editor(scenario)
         return join(
             Table(scenario.legal_blocks, scenario.blocks, click="lift", picked=self._picked).draw(),
             tag("div.columns", tag("div.stack", left), tag("div.stack", right)),

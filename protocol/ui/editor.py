@@ -130,7 +130,7 @@ def draw_players_editor(scenario: Scenario) -> Markup:
     attacker, defender = scenario.attacking_player, scenario.defending_player
     permanents = (
         tag(
-            "div.row",
+            "div.row.permanent",
             _field(each.kind.capitalize(), each.id, "name", each.name),
             _field("Counters", each.id, "counters", each.counters),
             button("×", "remove", each.id, look="quiet", aria_label=f"Remove {scenario.names[each.id]}"),

@@ -166,3 +166,11 @@ def test_every_view_draws_and_stays_small(cards):
         assert len(do(bench, ("view", view)).html) < 300_000
         still = bench._repr_mimebundle_()[0]["text/html"]
         assert not re.search("<(button|input|select)", still)
+
+
+def test_a_what_if_is_dropped_when_its_card_changes_under_it():
+    bench = Workbench(read_cards(TINY, "tiny"), card="Bear").what_if(power=3)
+    assert "From 2/2 to 3/2" in bench.html
+    bench.override("Bear", toughness=3)
+    bench.repaint()
+    assert "Overridden as 2/3" in bench.html

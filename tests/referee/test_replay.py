@@ -1,9 +1,11 @@
 from pathlib import Path
 
+import pytest
 from hypothesis import assume, given, settings
 
-from protocol import BadInput
+from protocol import BadInput, Scenario
 from protocol.ui import Replay
+from protocol.ui.combat_table import Play
 from tests.referee.logs import APE, BEAR, BLOCKED, block, block_prompt, damage_prompt, damaged_logs, split, state
 
 GAME = Path(__file__).parents[2] / "notebooks" / "game.log"
@@ -19,25 +21,52 @@ def test_the_findings_come_round_in_order():
     assert replay.exchange is replay.report.exchanges[2]
 
 
-def test_a_split_reopens_on_the_board_that_it_was_asked_on():
-    before = [
-        state(APE | {"keywords": ["Trample", "Flanking"]}, BEAR),
-        block_prompt(["ape"], ["bear"]),
-        block(*BLOCKED),
-    ]
-    for toughness, abilities, status in [("1", ("trample", "flanking"), "legal"), ("5", ("trample",), "illegal")]:
-        replay = Replay(
-            [
-                *before,
-                state(APE, BEAR | {"toughness": toughness}, blocks=BLOCKED),
-                damage_prompt(id=2),
-                split(2, bear=1, p1=3),
-            ]
-        )
-        replay.act("show", 1)
-        replay.act("experiment")
-        assert replay.table.scenario.creatures["ape"].abilities == abilities
-        assert replay.table.verdict.status == replay.exchange.verdict.status == status
+def transcript(scenario):
+    return Play(scenario).engine().transcript
+
+
+def reopened(messages):
+    """The table for the last answer."""
+    replay = Replay(messages)
+    replay.act("show", len(replay.report.exchanges) - 1)
+    replay.act("experiment")
+    assert replay.table.verdict.status == replay.exchange.verdict.status
+    return replay.table
+
+
+@pytest.mark.parametrize(
+    "trick",
+    [
+        {"target": "Rhino", "power": 2},
+        {"target": "Wall", "toughness": 1, "damage": 2},
+        {"target": "Elk", "remove": True},
+        {"target": "Rhino", "abilities": ["flying", "deathtouch"]},
+        {"target": "Rhino", "abilities": ["protection from white"]},
+    ],
+)
+@pytest.mark.parametrize("life_lost", [0, 3], ids=["as tricks", "from the damage step"])
+def test_a_split_reopens_on_a_board_that_ends_as_the_combat_did(trick, life_lost):
+    scenario = Scenario(
+        ["Rhino 3/3 double strike, trample", "Knight 2/2 first strike", "Ogre 3/3 flanking"],
+        ["Wall 2/9 white", "Elk 3/4", "Imp 1/1"],
+        blocks={"Wall": "Rhino", "Imp": "Rhino", "Elk": "Ogre"},
+        splits={"firstStrike": {"Rhino": {"Wall": 3 + trick.get("power", 0)}}},
+        tricks=[trick],
+    )
+    messages = transcript(scenario)
+    messages[0]["state"]["gameView"]["players"][1]["life"] += life_lost  # to a spell, which no trick can stand for
+    table, expected = reopened(messages), scenario.resolve()
+    assert table.outcome.life == expected.life
+    assert set(table.outcome.dead) == set(expected.dead) & table.scenario.creatures.keys()
+    assert ("flanking" in table.scenario.creatures["a3"].abilities) == (not life_lost)
+
+
+def test_an_illegal_split_reopens_as_one():
+    before = [state(APE, BEAR), block_prompt(["ape"], ["bear"]), block(*BLOCKED)]
+    after = [state(APE, BEAR | {"toughness": "5"}, blocks=BLOCKED), damage_prompt(id=2), split(2, bear=2, p1=2)]
+    table = reopened([*before, *after])
+    assert table.verdict.status == "illegal"
+    assert [trick.effect for trick in table.scenario.tricks] == ["gets +0/+3"]
 
 
 def test_a_long_log_lists_a_page_of_answers():

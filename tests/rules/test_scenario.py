@@ -132,3 +132,13 @@ def test_each_example_phrase_reads_as_its_own_row():
 def test_importing_the_package_loads_no_widget_code():
     loaded = subprocess.check_output([sys.executable, "-c", "import protocol, sys; print(*sys.modules)"], text=True)
     assert not {"anywidget", "ipywidgets", "IPython", "markupsafe", "protocol.ui"} & set(loaded.split())
+
+
+def test_a_permanent_may_be_attacked_by_name():
+    def board(target):
+        sage = {"id": "p1", "name": "Sage", "kind": "planeswalker", "counters": 5}
+        return Scenario([{"power": 2, "toughness": 2, "attacking": target}], permanents=[sage])
+
+    assert board("sage") == board("p1") and board("Sage").resolve().counters == {"p1": 3}
+    with pytest.raises(BadInput, match='did you mean "Sage"'):
+        board("Sagge")

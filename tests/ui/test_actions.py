@@ -203,3 +203,16 @@ def test_a_crowded_table_draws_only_the_fight_being_split():
     crowd = Scenario(["2/2"] * 6 + ["4/4 trample"], ["1/1", "1/1"], blocks={"b1": "a7", "b2": "a1"})
     for widget in DamageSplitter(crowd), after(CombatTable(crowd), ("stage", "damage")):
         assert re.findall(r'data-id="(\w+)"', widget.html) == ["a7", "b1"]
+
+
+def test_the_tricks_stay_on_the_board_while_a_split_is_illegal():
+    board = Scenario(
+        ["Rhino 4/4 trample"],
+        ["Bear 2/2", "Elk 3/3"],
+        blocks={"Bear": "Rhino", "Elk": "Rhino"},
+        tricks=[{"target": "Rhino", "power": 13, "toughness": 15}],
+        splits={"regular": {"Rhino": {"Bear": 1}}},
+    )
+    table = CombatTable()
+    table.act("load", "board.json", board.dumps().encode())
+    assert table.outcome is None and "17/19" in table.html and "Rhino assigns 17" in re.sub("<.*?>", "", table.html)

@@ -85,7 +85,7 @@ class Kernel:
         """Put a share link's board on the playground's table."""
         from protocol.ui.share import read_link
 
-        self._names["table"].scenario = read_link(fragment)
+        self._names["table"].lay_out(read_link(fragment))
 
     def share_board(self) -> str:
         """The fragment of a link to the board on the playground's table."""

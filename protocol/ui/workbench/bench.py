@@ -84,7 +84,7 @@ class Workbench(Panel):
 
     def what_if(self, **changes: Any) -> Self:
         """Try a change on the chosen card: `bench.what_if(toughness=3)`."""
-        self._what_if.draft = self.standing.replace(**changes)
+        self._what_if.draft = self.standing, self.standing.replace(**changes)
         self.act("view", "what if")
         return self
 

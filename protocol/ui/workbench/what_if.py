@@ -18,13 +18,14 @@ class WhatIf(CardView):
     title = "What if"
     question = "Which matchups flip if this card changes?"
 
-    draft: Creature | None = None
+    draft: tuple[Creature, Creature] | None = None
+    """A card as it stood, and as it is being tried."""
 
     @property
     def changed(self) -> Creature:
         """The chosen card, with whatever is being tried on it."""
         standing = self.bench.standing
-        return self.draft if self.draft and self.draft.name == standing.name else standing
+        return self.draft[1] if self.draft and self.draft[0] == standing else standing
 
     def on_step(self, number: str, by: int) -> None:
         self._try(**{number: getattr(self.changed, number) + by})
@@ -47,7 +48,7 @@ class WhatIf(CardView):
         self.draft = None
 
     def _try(self, **changes: Any) -> None:
-        self.draft = self.changed.replace(**changes)
+        self.draft = self.bench.standing, self.changed.replace(**changes)
 
     def _changes(self) -> dict[str, Any]:
         before, after = self.bench.standing, self.changed
