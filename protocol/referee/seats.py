@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from protocol.errors import quoted
-from protocol.referee.wording import lingers
+from protocol.referee.wording import lasts, lingers
 from protocol.wire import GameView, Malformed, State, apply_patch
 from protocol.wire.envelopes import dig
 from protocol.wire.stream import Entry
@@ -133,7 +133,7 @@ def _view_of(state: Any, turn_before: Entry | None) -> GameView:
     if isinstance(zones := dig(state, "gameView", "zones"), list):
         spent = _lingering(state)
         for key in _lingering(_body(turn_before.whole())) if spent and turn_before else ():
-            if key in spent and "next turn" not in spent[key]["text"]:
+            if key in spent and not lasts(spent[key]["text"]):
                 del spent[key]
         zones = [zone if dig(zone, "zone") in ("battlefield", "command", None) else _UNREAD for zone in zones]
         zones += [{"zone": zone, "ownerId": owner, "cards": [card]} for (zone, owner, _), card in spent.items()]

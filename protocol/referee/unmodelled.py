@@ -78,7 +78,7 @@ def _ungranted(line: str, card: Card, field: Battlefield, reason: str) -> Iterat
 
 def _subjects(subject: Subject, card: Card, field: Battlefield) -> frozenset[str] | None:
     if subject == "self":
-        return frozenset([card.id])
+        return frozenset([card.id]) if card.id in field.cards or is_creature(card) else None  # a spell never blocks
     if subject == "host":
         wearers = (id for id, other in field.cards.items() if card.id in other.attachment_ids)
         hosts = frozenset([card.attached_to] if card.attached_to else wearers)

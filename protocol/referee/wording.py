@@ -37,12 +37,14 @@ class Clause(NamedTuple):
 _SELF = r"(?:this (?:creature|permanent|card|token|vehicle)|cardname|~)"
 _HOST = r"(?:enchanted|equipped) (?:creature|permanent)"
 _REMINDER = re.compile(r"\(([^()]*)\)")
-_ABILITY_WORD = re.compile(r"^[\w' ,]{1,40} — ")
+_ABILITY_WORD = re.compile(r"^[\w~' ,]{1,40} — ")
 _TOKENS_OWN = re.compile(r'(?<=token)s? with [^".]*"[^"]*"')
 _TRIGGER = re.compile(r"(?:when|whenever|at|you may exert)\b[^,]*,")
 _AIMED = re.compile(rf"blocks? (?:{_SELF}|{_HOST})(?!'s)|(?:{_SELF}|{_HOST})'s [^.]* block it\b")
 _AIMED_AT_YOURS = re.compile(r"^[^.]*can't block creatures you control$")
-_LINGERS = re.compile(r"this (?:turn|combat)|end of (?:turn|combat)|next turn|\b(?:suspect|detain)\b", re.IGNORECASE)
+_QUOTED = re.compile(r'"([^"]+)"')
+_LASTS = re.compile(r"next turn|for as long as|\b(?:suspect|detain|perpetually)\b", re.IGNORECASE)
+_LINGERS = re.compile(rf"this (?:turn|combat)|end of (?:turn|combat)|{_LASTS.pattern}", re.IGNORECASE)
 _GRANT = re.compile(rf"({_HOST}|(?:other )?creatures you control) (?:gets? \S+ and )?ha(?:s|ve) ([^.]+)")
 _LURE = r"able to block[^.]*do so"
 _AFTER_BLOCKS = re.compile(r"(?<!be )blocked|blocking|\b(?:when|whenever|at|if|as)\b[^,.]*block")
@@ -101,6 +103,11 @@ def lingers(text: str) -> bool:
     return bool(_LINGERS.search(text[:2000]))
 
 
+def lasts(text: str) -> bool:
+    """Whether that effect may outlast the turn too."""
+    return bool(_LASTS.search(text[:2000]))
+
+
 def follows_blocks(line: str) -> bool:
     """Whether a line may change a creature once blockers are declared."""
     return bool(_AFTER_BLOCKS.search(line[:2000].lower()))
@@ -111,6 +118,7 @@ def _clauses(words: str, subject: Subject | None = None, wordings: Wordings = _W
     occasion, rest = (once[0], words[once.end() :].strip()) if once else ("", words)
     on_attack = bool(once and once.re is _TRIGGER and re.search(r"\battacks?\b(?! and isn't)", occasion))
     too_late = once and once.re is _TRIGGER and "block" in occasion and not on_attack
+    on_attack, granted, rest = on_attack and not lasts(rest), _QUOTED.findall(rest), _QUOTED.sub("it", rest)
     whom, role = subject or _subject(rest, bool(re.search(_SELF, occasion))), _role(rest)
     scope: tuple[Subject, Role] = whom, role
     if aimed := _AIMED.search(rest):
@@ -119,6 +127,9 @@ def _clauses(words: str, subject: Subject | None = None, wordings: Wordings = _W
         scope = "yours", "attacker"
     own_attack = on_attack and bool(re.search(rf"{_SELF} (?:as it )?attacks", occasion))
     timing = own_attack, bool(once) and not on_attack
+    for clause in (clause for words in granted for clause in _clauses(words.strip(" .,"), None, wordings)):
+        bearer = whom if clause.subject == "self" else "anyone"
+        yield clause._replace(subject=bearer, own_attack=own_attack, passing=clause.passing or timing[1])
     plain = not re.search(r"unless[^.]* pays?\b|block alone|no more than", rest)  # no field can say these
     for pattern, effects in wordings:
         rest, found = pattern.subn(" ", rest)
@@ -140,11 +151,11 @@ def _subject(words: str, it_is_self: bool) -> Subject:
     if len(sentences) > 1 or "block" in condition or re.search(r"\band (?:\S+ ){0,2}creatures? (?:\S+ )*can", main):
         return "anyone"
     if main.startswith("otherwise, it ") and "target" not in words:
-        main = words
+        main = "".join(re.findall(f"{_SELF}|{_HOST}", words)[:1])
     elif main.startswith("it ") and "target" not in words:
         main = "~" if it_is_self else condition.removeprefix("as long as ").removeprefix("if ")
     if named := re.match(rf"(?:({_SELF})|{_HOST})(?! and |'s)", main):
-        return "self" if named[1] else "host"
+        return "anyone" if re.search(r"(?<!the )\btarget\b", main) else "self" if named[1] else "host"
     if controlled := re.match(r"(?:[\w~-]+ ){1,3}(you|your opponents) control\b", main):
         return "yours" if controlled[1] == "you" else "theirs"
     return "anyone"

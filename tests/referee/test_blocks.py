@@ -8,6 +8,7 @@ HOME, ONE, OTHER = [], [("bear", "ape")], [("boar", "asp")]
 BOTH = [("bear", "ape"), ("bear", "asp")]
 LURE = "All creatures able to block Ape do so."
 EXERT = "You may exert {} as it attacks. When you do, Elves can't block this turn."
+HUSH = "target Bear loses all abilities until"
 TOLL = "{1}: Elves can't block this turn unless their controller pays {3}."
 
 
@@ -77,6 +78,25 @@ def test_harmless_text_spoils_nothing(text):
         ),
         ([card("ape", text="Small creatures can't block creatures you control.")], "legal unknown unknown illegal"),
         ([card("bear", text="Small creatures can't block creatures you control.")], "legal legal legal illegal"),
+        ([card("ape", text="Whenever Ape attacks, you may suspect it.")], "legal legal legal illegal"),
+        (
+            [
+                card("bear", text="Bear can't block."),
+                card("boar", text=f"Whenever Boar attacks, {HUSH} your next turn."),
+            ],
+            "legal unknown legal illegal",
+        ),
+        (
+            [card("bear", text="Bear can't block."), card("boar", text=f"Boar Roar — {{T}}: {HUSH} end of turn.")],
+            "legal unknown legal illegal",
+        ),
+        (
+            [aura("As long as you control enchanted creature, it gets +1/+0. Otherwise, it can't block.", "bear")],
+            "legal unknown legal illegal",
+        ),
+        ([aura('Enchanted creature has "This creature can\'t block Elves."', "bear")], "legal unknown legal illegal"),
+        ([aura('Enchanted creature has "Elves can\'t block this creature."', "ape")], "legal unknown legal illegal"),
+        ([aura('Enchanted creature has "Elves can\'t block."', "ape")], "legal unknown unknown illegal"),
         ([card("ape", text=EXERT.format("Ape"))], "legal unknown unknown illegal"),
         ([card("bear", text=EXERT.format("Bear"))], "legal legal legal illegal"),
         ([card("ape", text=LURE), permanent("toll", "Enchantment", TOLL, "p0")], "unknown unknown unknown illegal"),

@@ -65,6 +65,7 @@ def test_a_spell_is_over_only_if_an_earlier_turn_shows_it_spent(before, text, zo
     ("message", "entry", "pairs"),
     [
         (after("Target Ape can't be blocked this turn."), {"validBlockerIds": []}, ONE),
+        (after("Spell deals 1 damage to a Bear, and it can't block this turn."), {"validBlockerIds": []}, ONE),
         (after("Target Ape must be blocked this turn if able."), {"mustBeBlocked": True}, HOME),
         (after("", permanent("path", "Land", "{T}: Target Ape can't be blocked.")), {"validBlockerIds": []}, ONE),
         (after("", card("bear", text="When Bear enters, suspect it.")), {"validBlockerIds": []}, ONE),
@@ -74,6 +75,11 @@ def test_a_strict_prompt_that_a_card_explains_is_no_fault_of_the_engine(message,
     explained, unexplained = (judged(each, *answer(pairs, **entry)) for each in (message, after("")))
     assert explained.verdict.status == unexplained.verdict.status == "unknown"
     assert not explained.disagreements and unexplained.disagreements
+
+
+def test_a_creature_stays_suspected_in_later_turns():
+    states = (after("Suspect target Bear.", turn=turn) for turn in (2, 3))
+    assert not judged(*states, *answer(HOME, validBlockerIds=[])).disagreements
 
 
 def test_a_spell_may_change_how_damage_is_assigned():
