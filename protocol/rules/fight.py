@@ -127,7 +127,7 @@ class Fight:
             if first and hurt.death:
                 fates[first, 0, flags, 0, 0, 0, 0] = worth, ((), id, first)
                 continue
-            blow = hurt.blow_at(attacker, self._assigns(hurt, REGULAR))
+            blow = self._last_blow(hurt.blow_at(attacker, self._assigns(hurt, REGULAR)))
             flags |= _STILL_BLOCKING if self.exhaustive else 0
             for second in self._amounts(hurt, REGULAR, self.most_regular):
                 short = minds_lethal and self.most_regular and second < hurt.lethal_from(attacker)
@@ -298,6 +298,14 @@ class Fight:
             return self._each(least, min(most, blocker.toughness if survives_lethal else lethal) + 1)
         thresholds = (lethal, blocker.toughness) if withers else (lethal,)
         return (least, *(amount for amount in thresholds if least < amount <= most))
+
+    def _last_blow(self, blow: Blow) -> Blow:
+        """In the regular step only the attacker's death matters, so blows that tell alike make one fate."""
+        if self.attacker.traits.indestructible:
+            return Blow(0, blow.counters, 0, blow.lifelink)
+        if blow.counters or blow.deathtouch:
+            return Blow(self.toughest if blow.deathtouch else blow.counters, 0, 0, blow.lifelink)
+        return blow
 
     def _each(self, start: int, stop: int) -> range:
         """A range of amounts, paid for before anyone loops over it."""

@@ -6,12 +6,13 @@ the search for the nearest legal one; "resolve" plays that one out with the atta
 
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from protocol import Scenario
+from protocol import Scenario, Undecided
 from tests.benchmarks.timing import Row, median_seconds, p95, shown, timed
 from tests.boards import limited_board, random_board
 
@@ -28,9 +29,11 @@ def run():
             board = Scenario.read(random_board(random, size, size))
             seconds, verdict = timed(board.check)
             checks.append(seconds)
-            resolves.append(timed(board.resolve, verdict.suggestion)[0])
+            with suppress(Undecided):
+                resolves.append(timed(board.resolve, verdict.suggestion)[0])
         for what, samples in (("Check a block", checks), ("Resolve", resolves)):
-            yield Row(f"{what}, {size} a side", f"{shown(median(samples))} (p95 {shown(p95(samples))})")
+            undecided = f", {boards - len(samples)} of {boards} undecided" * (len(samples) < boards)
+            yield Row(f"{what}, {size} a side", f"{shown(median(samples))} (p95 {shown(p95(samples))}){undecided}")
     small, huge = (
         Scenario([f"{n}/4 trample"], ["2/2", "0/4"], blocks={"b1": "a1", "b2": "a1"}) for n in (7, 2**31 - 1)
     )
