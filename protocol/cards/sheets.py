@@ -112,7 +112,7 @@ def read_table(table: Table, options: SheetOptions, notes: list[str]) -> Iterato
 
 
 def _is_back(card: Card, side: str) -> bool:
-    """Only a back face has nightbound without daybound (702.145a)."""
+    """Only a back face has nightbound without daybound."""
     nocturnal = _NIGHTBOUND.search(card.text) and "daybound" not in card.text.lower() and not card.mana_value
     return bool(_BACK.search(side) or card.name.lower().endswith("(back)") or nocturnal)
 

@@ -79,3 +79,15 @@ def test_a_later_widget_goes_live_and_can_again_after_a_restart(lab, page):
     lab.open(page, old.name)
     page.get_by_role("button", name="Make it live").click()
     expect(live).to_be_attached(timeout=120_000)
+
+
+def test_a_second_workbench_goes_live_and_leaves_the_first_as_it_was(lab, page):
+    live = page.locator("[data-lm-suppress-shortcuts] > .combatlab")
+    lab.open(page, "workbench.ipynb")
+    page.get_by_role("button", name="Make it live").first.click()
+    sheet = {"name": "mine.csv", "mimeType": "text/csv", "buffer": b"Name,P/T\nHeron,3/2"}
+    live.get_by_label("Open a card file").set_input_files(sheet, timeout=120_000)
+    expect(live).to_contain_text("Heron")
+    page.get_by_role("button", name="Make it live").first.click()
+    expect(live.nth(1)).to_contain_text("Squall Drake")
+    expect(live.first).to_contain_text("Heron")

@@ -155,6 +155,8 @@ def test_a_whole_combat_is_built_played_saved_and_loaded(host, settle):
     press(page, "Undo")
     expect(page.locator(".account")).to_contain_text("7 to 4")
     page.get_by_label("Load").set_input_files(saving.value.path())
+    expect(page.get_by_role("button", name="Damage", exact=True)).to_have_attribute("aria-pressed", "true")
+    press(page, "Outcome")
     expect(page.locator(".account")).to_contain_text("7 to 5")
     assert table.scenario == played
 
