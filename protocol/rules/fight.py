@@ -30,8 +30,8 @@ PLAYER = ""
 Plan = tuple[()] | tuple["Plan", str, int]
 """The damage for each assignee in the coming step, as a linked list."""
 
-Fate = tuple[int, int, int, int, int, int, int]
-"""Damage spent in the first and in the regular step; flags; then the `Blow` struck back in the regular step."""
+Fate = tuple[int, int, int, int, int]
+"""Damage spent in the first and in the regular step; flags; then the harm and the lifelink of the last blows."""
 _SHORT_FIRST, _SHORT_REGULAR, _STILL_BLOCKING = 1, 2, 4
 
 
@@ -43,7 +43,7 @@ class Gang(NamedTuple):
     """For each fate of the whole gang, the most value that the attacker can kill, and how."""
 
 
-NO_GANG = Gang(0, NO_BLOW, {(0, 0, 0, 0, 0, 0, 0): (0, ())})
+NO_GANG = Gang(0, NO_BLOW, {(0, 0, 0, 0, 0): (0, ())})
 
 
 class Line(NamedTuple):
@@ -118,25 +118,24 @@ class Fight:
         if self.triggers:
             blocker = blocker.when_blocking(attacker)
         if blocker.death:
-            return Gang(1, NO_BLOW, {(0, 0, 0, 0, 0, 0, 0): (worth, ())})
+            return Gang(1, NO_BLOW, {(0, 0, 0, 0, 0): (worth, ())})
         minds_lethal = self.tramples or self.ordered
         fates: dict[Fate, tuple[int, Plan]] = {}
         for first in self._amounts(blocker, FIRST, self.most_first):
             flags = _SHORT_FIRST if minds_lethal and self.most_first and first < blocker.lethal_from(attacker) else 0
             hurt = blocker.suffers(attacker.blow_at(blocker, first))
             if first and hurt.death:
-                fates[first, 0, flags, 0, 0, 0, 0] = worth, ((), id, first)
+                fates[first, 0, flags, 0, 0] = worth, ((), id, first)
                 continue
-            blow = self._last_blow(hurt.blow_at(attacker, self._assigns(hurt, REGULAR)))
+            blow = hurt.blow_at(attacker, self._assigns(hurt, REGULAR))
+            harm = self._harm(blow)
             flags |= _STILL_BLOCKING if self.exhaustive else 0
             for second in self._amounts(hurt, REGULAR, self.most_regular):
                 short = minds_lethal and self.most_regular and second < hurt.lethal_from(attacker)
                 dies = second and hurt.suffers(attacker.blow_at(hurt, second)).death
                 plan = ((), id, first if FIRST in self.steps else second)
-                fates[first, second, flags | (_SHORT_REGULAR if short else 0), *blow] = (
-                    worth if dies else 0,
-                    plan,
-                )
+                fate = first, second, flags | (_SHORT_REGULAR if short else 0), harm, blow.lifelink
+                fates[fate] = worth if dies else 0, plan
         return Gang(1, blocker.blow_at(attacker, self._assigns(blocker, FIRST)), fates)
 
     def join(self, gang: Gang, recruit: Gang) -> Gang:
@@ -149,25 +148,15 @@ class Fight:
             self.ordered,
         )
         fates: dict[Fate, tuple[int, Plan]] = {}
-        for (first, second, flags, marks, counters, touch, gain), (killed, plan) in gang.fates.items():
-            for (first2, second2, flags2, marks2, counters2, touch2, gain2), (
-                killed2,
-                plan2,
-            ) in recruit.fates.items():
+        for (first, second, flags, harm, gain), (killed, plan) in gang.fates.items():
+            for (first2, second2, flags2, harm2, gain2), (killed2, plan2) in recruit.fates.items():
                 if first + first2 > most_first or second + second2 > most_regular:
                     continue
                 if ordered and ((first2 and flags & _SHORT_FIRST) or (second2 and flags & _SHORT_REGULAR)):
                     continue
-                marks2 += marks
-                fate = (
-                    first + first2,
-                    second + second2,
-                    flags | flags2,
-                    marks2 if marks2 < toughest else toughest,
-                    counters + counters2,
-                    touch | touch2,
-                    gain + gain2,
-                )
+                harm2 += harm
+                harm2 = harm2 if harm2 < toughest else toughest
+                fate = first + first2, second + second2, flags | flags2, harm2, gain + gain2
                 killed2 += killed
                 if fate not in fates or killed2 > fates[fate][0]:
                     fates[fate] = killed2, (plan, plan2[1], plan2[2]) if plan2 else plan
@@ -190,7 +179,7 @@ class Fight:
         opening = gang.first_blow.lifelink - self.afflicts(gang)
         passes = self.tramples or not blocked
         best: dict[tuple[int, int, int, int], tuple[int, bool, Plan]] = {}
-        for (first, second, flags, marks, counters, touch, gain), (killed, plan) in gang.fates.items():
+        for (first, second, flags, harm, gain), (killed, plan) in gang.fates.items():
             first_left, second_left = first_power - first, second_power - second
             if first_left < 0 or second_left < 0:
                 continue
@@ -198,7 +187,7 @@ class Fight:
             past_second = second_left if passes and not flags & _SHORT_REGULAR else 0
             if self.exhaustive and not _spends_all(gang, first_left - past_first, second_left - past_second, flags):
                 continue
-            dies = felled or bool(wounded.death_after(marks, counters, touch))
+            dies = felled or bool(wounded.death_after(0, harm, 0))
             material = self.worth - killed if dies else -killed
             rest = opening if felled else opening + gain, past_first, past_second, flags & _STILL_BLOCKING
             if rest not in best or material < best[rest][0]:
@@ -218,11 +207,13 @@ class Fight:
         unwanted = any(killed < 0 for killed, _ in recruit.fates.values())
         if self.exhaustive and (self.worth < 0 or self.attacker.traits.rampage or unwanted):
             return False  # it might force damage where the attacker does not want it
-        return recruit.first_blow is NO_BLOW and not any(Blow(*fate[3:]).lifelink for fate in recruit.fates)
+        return recruit.first_blow is NO_BLOW and not any(gain for *_, gain in recruit.fates)
 
     def threat(self, recruit: Gang) -> Blow:
         """The most that a blocker could do to the attacker, over both steps."""
-        return recruit.first_blow.plus(Blow(*max(fate[3:] for fate in recruit.fates)))
+        harm, gain = max(fate[3:] for fate in recruit.fates)
+        last = Blow(0, harm, 0, gain) if self.attacker.traits.indestructible else Blow(harm, 0, 0, gain)
+        return recruit.first_blow.plus(last)
 
     def repeatable(self, lines: Sequence[Line], threat: Blow) -> list[Line]:
         """Those of a gang's lines that the attacker could also play against any larger gang, at their worst for it.
@@ -299,13 +290,11 @@ class Fight:
         thresholds = (lethal, blocker.toughness) if withers else (lethal,)
         return (least, *(amount for amount in thresholds if least < amount <= most))
 
-    def _last_blow(self, blow: Blow) -> Blow:
-        """In the regular step only the attacker's death matters, so blows that tell alike make one fate."""
+    def _harm(self, blow: Blow) -> int:
+        """A regular-step blow as the -1/-1 counters that would be as deadly. By then only death matters."""
         if self.attacker.traits.indestructible:
-            return Blow(0, blow.counters, 0, blow.lifelink)
-        if blow.counters or blow.deathtouch:
-            return Blow(self.toughest if blow.deathtouch else blow.counters, 0, 0, blow.lifelink)
-        return blow
+            return blow.counters
+        return self.toughest if blow.deathtouch else blow.marks + blow.counters
 
     def _each(self, start: int, stop: int) -> range:
         """A range of amounts, paid for before anyone loops over it."""
