@@ -99,8 +99,10 @@ class DamageQuestion:
 
     @classmethod
     def _with_board(cls, prompt: Prompt, asked: Asked, field: Battlefield, earlier: Earlier) -> Self:
+        from_text = unmodelled_on(field).doubts
+
         def rebuilt(trusting_prompt: bool) -> tuple[Scenario, Combat, LegalSplits]:
-            scenario, combat = position(asked, field, earlier.blocked, trusting_prompt=trusting_prompt)
+            scenario, combat = position(asked, field, from_text, earlier.blocked, trusting_prompt=trusting_prompt)
             return (
                 scenario,
                 combat,
@@ -109,9 +111,7 @@ class DamageQuestion:
 
         scenario, combat, legal = rebuilt(trusting_prompt=False)
         doubts = [
-            each
-            for each in unmodelled_on(field).doubts
-            if any(each.touches(id, asked.attacker_id) for id in asked.blocker_ids or [""])
+            each for each in from_text if any(each.touches(id, asked.attacker_id) for id in asked.blocker_ids or [""])
         ]
         reassigned = [doubt.reason for doubt in doubts if doubt.effect is Effect.REASSIGNS]
         differences = tuple(damage_mismatches(asked, legal))

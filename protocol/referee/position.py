@@ -1,12 +1,11 @@
 """A combat in its damage step, rebuilt from a state and the prompt for one attacker."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from protocol.errors import BadInput
 from protocol.referee.battlefield import Battlefield, has_type, is_creature, number
-from protocol.referee.doubts import Effect
-from protocol.referee.unmodelled import unmodelled_on
+from protocol.referee.doubts import Doubt, Effect
 from protocol.rules.combat import Combat
 from protocol.rules.creature import Creature
 from protocol.rules.fighter import FIRST, REGULAR
@@ -16,7 +15,7 @@ from protocol.wire.view import COMBAT_DAMAGE
 
 
 def position(
-    asked: Asked, field: Battlefield, blocked: Collection[str], *, trusting_prompt: bool
+    asked: Asked, field: Battlefield, doubts: Sequence[Doubt], blocked: Collection[str], *, trusting_prompt: bool
 ) -> tuple[Scenario, Combat]:
     """The prompt fills in what the state lacks and, if `trusting_prompt`, overrules it.
 
@@ -33,7 +32,7 @@ def position(
         for each, card in field.cards.items()
         if each == id or (card.is_attacking and field.defender_of(each) in (None, defender))
     }
-    attackers[id] = _as_asked(attackers[id], asked, field, walkers, trusting_prompt)
+    attackers[id] = _as_asked(attackers[id], asked, field, doubts, walkers, trusting_prompt)
     blocks = _blocks(field, attackers, id, gang, trusting_prompt)
     if attackers[id].attacking in blocks:
         raise BadInput("the attacked permanent is also a blocker")
@@ -59,13 +58,17 @@ def _is_attacked(field: Battlefield, attacker: str, id: str) -> bool:
 
 
 def _as_asked(
-    attacker: Creature, asked: Asked, field: Battlefield, walkers: list[str], trusting_prompt: bool
+    attacker: Creature,
+    asked: Asked,
+    field: Battlefield,
+    doubts: Sequence[Doubt],
+    walkers: list[str],
+    trusting_prompt: bool,
 ) -> Creature:
     card = field.cards[attacker.id]
     changes: dict[str, object] = {}
     if card.attack_target_id is None:
         changes["attacking"] = next((each for each in (*walkers, asked.defender_id) if each in field.cards), None)
-    doubts = unmodelled_on(field).doubts
     recounts = (each for each in doubts if each.effect is Effect.RECOUNTS and each.blockers is None)
     recounted = any(each.touches(attacker=card.id) for each in recounts)
     if trusting_prompt or recounted or number(card.power) is None:

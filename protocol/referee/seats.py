@@ -55,8 +55,7 @@ class Seats:
         """Least recent first."""
         self._unaddressed: deque[Snapshot] = deque(maxlen=4)
         """With no `forPlayer`, only fingerprints tell one seat's patches from another's."""
-        self._latest: Entry | None = None
-        self._turn_before: Entry | None = None
+        self._latest: Snapshot | None = None
 
     def take_state(self, entry: Entry) -> None:
         self._keep(Snapshot(entry, seat_of(entry.data), entry.data.get("fingerprint")))
@@ -111,11 +110,8 @@ class Seats:
         return snapshot
 
     def _keep(self, snapshot: Snapshot) -> None:
-        if self._latest:
-            then, now = (dig(_body(each.data), "gameView", "turn") for each in (self._latest, snapshot.entry))
-            if then != now:  # a turn that goes backwards is another game's
-                self._turn_before = self._latest if type(then) is type(now) is int and then < now else None
-        self._latest, snapshot.turn_before = snapshot.entry, self._turn_before
+        snapshot.turn_before = _turn_before(snapshot, self._latest) if self._latest else None
+        self._latest = snapshot
         self._last.pop(snapshot.seat, None)
         self._last[snapshot.seat] = snapshot
         if len(self._last) > MAX_SEATS:
@@ -126,6 +122,14 @@ class Seats:
 
 def _body(message: dict[str, Any]) -> Any:
     return message.get("state", message)
+
+
+def _turn_before(snapshot: Snapshot, previous: Snapshot) -> Entry | None:
+    """A turn that goes backwards is another game's."""
+    then, now = (dig(_body(each.entry.data), "gameView", "turn") for each in (previous, snapshot))
+    if then == now:
+        return previous.turn_before
+    return previous.entry if type(then) is type(now) is int and then < now else None
 
 
 def _view_of(state: Any, turn_before: Entry | None) -> GameView:
@@ -144,14 +148,14 @@ def _view_of(state: Any, turn_before: Entry | None) -> GameView:
 def _lingering(state: Any) -> dict[tuple[str, str, str], Any]:
     """The cards in graveyards and exile whose effects may outlast them, by zone, owner and id."""
 
-    def listed(value: Any) -> list[Any]:
+    def items(value: Any) -> list[Any]:
         return value if isinstance(value, list) else []
 
     return {
         (zone["zone"], str(zone.get("ownerId")), str(card.get("id"))): card
-        for zone in listed(dig(state, "gameView", "zones"))
+        for zone in items(dig(state, "gameView", "zones"))
         if dig(zone, "zone") in SPENT_ZONES
-        for card in listed(zone.get("cards"))
+        for card in items(zone.get("cards"))
         if isinstance(text := dig(card, "text"), str) and lingers(text)
     }
 
