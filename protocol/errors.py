@@ -38,13 +38,14 @@ def quoted(text: str) -> str:
     return f'"{text}"' if len(text) <= 80 else f'"{text[:77]}..."'
 
 
-def unknown(what: str, word: str, known: Iterable[str]) -> BadInput:
-    """The error for a word that we do not know, naming the nearest that we do."""
+def unknown(what: str, word: str, known: Iterable[str], advice: str = "") -> BadInput:
+    """The error for a word that we do not know, naming the nearest that we do. `advice` follows if none is close."""
     spellings = {option.lower(): option for option in known}
     hint = ""
     for nearest in get_close_matches(word[:80].lower(), spellings, n=1, cutoff=0):
         close = get_close_matches(word[:80].lower(), [nearest], cutoff=0.6)
-        hint = ("; did you mean {}?" if close else "; the nearest known one is {}").format(quoted(spellings[nearest]))
+        name = quoted(spellings[nearest])
+        hint = f"; did you mean {name}?" if close else f"; the nearest known one is {name}{advice and '. '}{advice}"
     return BadInput(f"unknown {what} {quoted(word)}{hint}")
 
 

@@ -81,9 +81,11 @@ def _card(entry: dict[str, Any]) -> Card | None:
 
 def _text(face: dict[str, Any]) -> str:
     """Lists stand in only for a card with no field of text, since MTGJSON's keywords are those of both faces."""
-    keys = _TEXT_KEYS if "side" in face or face.keys() & _TEXT_KEYS else ("keywords", "abilities")
-    parts = [each if isinstance(each, str) else "\n".join(each) for each in map(face.get, keys) if each]
-    return "\n".join(parts[:1] if keys is _TEXT_KEYS else parts).strip()
+    if "side" in face or face.keys() & _TEXT_KEYS:
+        parts = [next(filter(None, map(face.get, _TEXT_KEYS)), "")]
+    else:
+        parts = [face[key] for key in ("keywords", "abilities") if face.get(key)]
+    return "\n".join(each if isinstance(each, str) else "\n".join(each) for each in parts).strip()
 
 
 def _is_back(entry: dict[str, Any], name: str) -> bool:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from protocol.errors import BadInput, unknown
+from protocol.errors import unknown
 from protocol.rules.qualities import COLORS, KIND, QUALITY, has_quality
 
 if TYPE_CHECKING:
@@ -228,8 +228,7 @@ def read_ability(phrase: str) -> Instance:
     examples = [example for ability in ABILITIES for example in ability.examples]
     if number := re.search("[1-9][0-9]{0,8}", phrase):  # keep the user's number in the suggestion
         examples = [re.sub(r"\d", number[0], example) for example in examples]
-    error = unknown("ability", phrase, examples)
-    raise error if str(error).endswith("?") else BadInput(f"{error}. If it is not one that we model, leave it out")
+    raise unknown("ability", phrase, examples, "If it is not one that we model, leave it out")
 
 
 @lru_cache(maxsize=8192)
