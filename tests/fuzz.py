@@ -1,4 +1,6 @@
-"""Coverage-guided fuzzing of our own parsers: `uv run --with atheris python -m tests.fuzz TARGET -max_total_time=600`.
+"""Coverage-guided fuzzing of our own parsers.
+
+    uv run --isolated --python 3.14 --group fuzz python -m tests.fuzz TARGET -max_total_time=600
 
 Each target may refuse its input with `BadInput`, and nothing else. What it accepts has to keep a property.
 `test_fuzz.py` runs the same targets on seeded mutations.

@@ -11,8 +11,8 @@ PINS = ROOT / "constraints.txt"
 PYTHON, PLATFORM = "3.14", "pyemscripten_2026_0_wasm32"  # those of the Pyodide in package.json
 
 # Named one by one because pip would resolve dependencies for this machine, not for a browser.
-FOR_NOTEBOOKS = """annotated-types anywidget charset-normalizer comm defusedxml et-xmlfile ipywidgets markupsafe
-    openpyxl psygnal pydantic pydantic-core traitlets typing-extensions typing-inspection""".split()
+FOR_NOTEBOOKS = """annotated-types anywidget charset-normalizer comm defusedxml et-xmlfile ipywidgets lark
+    markupsafe openpyxl psygnal pydantic pydantic-core traitlets typing-extensions typing-inspection""".split()
 FOR_JUPYTERLITE = """asttokens executing ipython ipython-pygments-lexers jedi matplotlib-inline micropip parso
     prompt-toolkit pure-eval pygments stack-data wcwidth""".split()
 OPTIONALLY_COMPILED = {"markupsafe"}  # no wheel for a browser, but any of its wheels works without the C speed-ups

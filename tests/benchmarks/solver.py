@@ -3,7 +3,7 @@
 CP-SAT builds and solves the packing model for a surviving defender. It is handed the useful gangs of up to four
 blockers (three above 8 a side), ready scored, with one worker, linearization level 2 and no presolve. "Search" is
 ours on the same gangs, scoring them included. "Whole" is `best_block` on a new board: with gangs of every size.
-Ratios are of medians. Run with `uv run --group bench`.
+Ratios are of medians. Run with `uv run --isolated --python 3.14 --group bench`.
 """
 
 from random import Random
