@@ -69,7 +69,7 @@ class Budget:
         self.steps = steps
         self.deadline = perf_counter() + seconds
 
-    def half(self) -> "Budget":
+    def half(self) -> Budget:
         """Half of the time that is left, for a first stage that must leave some to the second."""
         return Budget(self.question, seconds=(self.deadline - perf_counter()) / 2)
 

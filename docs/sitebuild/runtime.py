@@ -29,7 +29,7 @@ class Runtime:
     """Their folder, whose name changes with its contents, so that no browser keeps a stale one."""
 
     @classmethod
-    def build(cls, scratch: Path, explanations: Mapping[str, str]) -> "Runtime":
+    def build(cls, scratch: Path, explanations: Mapping[str, str]) -> Runtime:
         wheel = Path(next(iter(WheelBuilder(str(ROOT)).build(directory=str(scratch), versions=["standard"]))))
         pure = [each for each in wheels(FOR_NOTEBOOKS) if each.name.endswith("-any.whl")]
         compiled = [each for each in wheels(FOR_NOTEBOOKS) if each not in pure]

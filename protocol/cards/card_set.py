@@ -48,7 +48,7 @@ class CardSet:
         return cls(name, entries, tuple(notes))
 
     @classmethod
-    def union(cls, parts: "Sequence[CardSet]") -> "CardSet":
+    def union(cls, parts: Sequence[CardSet]) -> CardSet:
         """Several files as one set."""
         if len(parts) == 1:
             return parts[0]
@@ -106,7 +106,7 @@ class CardSet:
             raise BadInput(f"{quoted(card.name)} {card.waiting}")
         return card.creature
 
-    def joined(self, *sources: "CardSet") -> Self:
+    def joined(self, *sources: CardSet) -> Self:
         """With each card that is only listed filled in from the first source that has it."""
         entries = dict(self.entries)
         for source in sources:

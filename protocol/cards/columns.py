@@ -41,7 +41,7 @@ _HEADER_WITHIN = 50
 class UnclearColumns(BadInput):
     """A sheet whose columns we cannot tell apart. Naming them with `columns` settles it."""
 
-    def __init__(self, problem: str, table: "Table") -> None:
+    def __init__(self, problem: str, table: Table) -> None:
         self.problem = problem
         self.found = table.labels
         self.guesses = {role: table.labels[column] for role, column in table.roles.items()}

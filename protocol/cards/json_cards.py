@@ -20,7 +20,7 @@ def read_json_cards(documents: Iterable[Any], notes: list[str]) -> Iterator[Card
         for entry in _entries(document, notes):
             try:
                 card = _card(entry)
-            except (AttributeError, LookupError, TypeError, ValueError):
+            except AttributeError, LookupError, TypeError, ValueError:
                 raise BadInput(f"a field of {quoted(str(entry['name']))} is missing or of the wrong type") from None
             if card:
                 yield card

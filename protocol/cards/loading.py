@@ -132,6 +132,6 @@ def _json_values(text: IO[str]) -> Iterator[Any]:
             except json.JSONDecodeError as error:  # or else the value goes on past the buffer
                 problem = f"{error.msg.removesuffix(' at')} at character {offset + error.pos:,}"
                 break
-            except (RecursionError, ValueError):
+            except RecursionError, ValueError:
                 raise BadInput("the JSON is nested too deeply, or holds an endless number") from None
             yield value

@@ -128,5 +128,5 @@ class Scryfall:
         self._not_before[self.url] = time.monotonic() + (pause if response.status == 429 else SECONDS_BETWEEN_REQUESTS)
         try:
             return response.status, dict(json.loads(data))
-        except (ValueError, TypeError, RecursionError):
+        except ValueError, TypeError, RecursionError:
             return response.status, {}

@@ -64,7 +64,7 @@ class Exchange:
         output = self.response and self.response.output
         return dict(output.pairs) if isinstance(output, DamageDecision) else {}
 
-    def with_caveat(self, caveat: str) -> "Exchange":
+    def with_caveat(self, caveat: str) -> Exchange:
         return replace(self, verdict=replace(self.verdict, caveats=(*self.verdict.caveats, caveat)))
 
     @property

@@ -28,7 +28,7 @@ class History:
     split_on: Mapping[str, Snapshot | None] = field(default_factory=dict)
     """The state on which each attacker's last split was judged."""
 
-    def ask(self, prompt: Prompt, snapshots: Iterable[Snapshot], *, again: bool) -> "Asked":
+    def ask(self, prompt: Prompt, snapshots: Iterable[Snapshot], *, again: bool) -> Asked:
         """The prompt on the first state that makes a board for it, or failing that on the likeliest."""
         tried = []
         for snapshot in snapshots:
@@ -38,7 +38,7 @@ class History:
         readable = (each for each in tried if each.snapshot and each.snapshot.view)
         return next(readable, tried[0] if tried else self._ask_on(prompt, None, again))
 
-    def _ask_on(self, prompt: Prompt, snapshot: Snapshot | None, again: bool) -> "Asked":
+    def _ask_on(self, prompt: Prompt, snapshot: Snapshot | None, again: bool) -> Asked:
         view, outdated = (snapshot.view, snapshot.outdated) if snapshot else (None, "")
         turn, step = (view.turn, view.step) if view else (None, None)
         begins = not self.number or turn != self.turn or (isinstance(prompt.input, ChooseBlockers) and not again)

@@ -41,7 +41,7 @@ class Declaration:
                 return Combat.after_blocks(self.question.scenario, self.blocks).finish()
         return None
 
-    def moved(self, blocker: str, attacker: str | None) -> "Declaration":
+    def moved(self, blocker: str, attacker: str | None) -> Declaration:
         """With one blocker sent at an attacker, or home."""
         others = {each: its for each, its in self.blocks.items() if each != blocker}
         return replace(self, blocks=others | {blocker: attacker} if attacker else others)

@@ -45,7 +45,7 @@ class Division:
     def left(self) -> int:
         return self.question.legal.total - sum(self.split.values())
 
-    def edited(self, verb: str, id: str = "", typed: str = "") -> "Division":
+    def edited(self, verb: str, id: str = "", typed: str = "") -> Division:
         """After one of the controls that `draw` makes. `id` is the assignee whose row it is in."""
         legal, combat, amount = self.question.legal, self.question.combat, self.split.get(id, 0)
         match verb:

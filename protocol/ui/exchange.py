@@ -1,16 +1,16 @@
 """The wire's side of a widget: the prompt and its live response, and a box to paste another prompt into."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 from protocol.errors import BadInput
 from protocol.referee import BlockQuestion, DamageQuestion, read_question
 from protocol.ui.markup import Markup, action, tag
 from protocol.ui.pictures import draw_json
 
-Question = TypeVar("Question", BlockQuestion, DamageQuestion)
 
-
-def read_pasted(kind: type[Question], pasted: Any, state: Any = None) -> Question:
+def read_pasted[Question: (BlockQuestion, DamageQuestion)](
+    kind: type[Question], pasted: Any, state: Any = None
+) -> Question:
     question = read_question(pasted, state)
     if not isinstance(question, kind):
         widget = "BlockBuilder" if isinstance(question, BlockQuestion) else "DamageSplitter"
@@ -18,7 +18,7 @@ def read_pasted(kind: type[Question], pasted: Any, state: Any = None) -> Questio
     return question
 
 
-def draw_exchange(question: Question, answer: Any, live: bool) -> Markup:
+def draw_exchange[Question: (BlockQuestion, DamageQuestion)](question: Question, answer: Any, live: bool) -> Markup:
     prompt = draw_json("Prompt", question.prompt.to_json(), live=live)
     return tag(
         "div.stack",

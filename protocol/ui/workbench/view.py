@@ -41,7 +41,7 @@ class View:
     fights: ClassVar[bool] = True
     """Whether it needs creatures to match up."""
 
-    def __init__(self, bench: "Workbench") -> None:
+    def __init__(self, bench: Workbench) -> None:
         self.bench = bench
 
     def draw(self, live: bool) -> Markup:
