@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from protocol.cli.report import FINE, ILLEGAL, Report, add_files, report_each
-from protocol.referee.findings import Exchange, Tally
-from protocol.referee.log import follow_log
+from protocol.referee.logs.check import follow_log
+from protocol.referee.logs.findings import Exchange, Tally
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -4,7 +4,7 @@ import argparse
 import json
 
 from protocol.cli.output import add_output, write_output
-from protocol.referee.schema import json_schema
+from protocol.referee.conformance.schema import json_schema
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

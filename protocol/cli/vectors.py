@@ -5,7 +5,7 @@ import json
 
 from protocol.cli.output import add_output, write_output
 from protocol.errors import BadInput
-from protocol.referee.vectors import vectors
+from protocol.referee.conformance.vectors import vectors
 
 MAX_COMBATS = 200
 

@@ -13,8 +13,8 @@ import json
 from typing import Any
 
 from protocol.errors import Undecided
-from protocol.referee.blocks import BlockQuestion
-from protocol.referee.damage import DamageQuestion
+from protocol.referee.questions.blocks import BlockQuestion
+from protocol.referee.questions.damage import DamageQuestion
 from protocol.referee.states import state_of
 from protocol.rules.combat import Combat, Splits
 from protocol.rules.outcome import Outcome

@@ -6,9 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from protocol.errors import BadInput
-from protocol.referee import DamageQuestion, Exchange, LogReport, check_log
-from protocol.referee.log import Log
-from protocol.referee.reopen import scenario_at
+from protocol.referee import DamageQuestion, Exchange, Log, LogReport, check_log, scenario_at
 from protocol.rules.outcome import TITLES
 from protocol.rules.scenario import Scenario
 from protocol.rules.verdict import sentence

@@ -7,8 +7,8 @@ from jsonschema import Draft202012Validator
 from protocol import Scenario
 from protocol.cli import main
 from protocol.referee import check_log
-from protocol.referee.schema import json_schema
-from protocol.referee.vectors import vectors
+from protocol.referee.conformance.schema import json_schema
+from protocol.referee.conformance.vectors import vectors
 from protocol.rules.abilities import ABILITIES, EVASION, REQUIREMENT, RESTRICTION
 from tests.referee.logs import GAME, split
 from tests.wire.test_messages import BLOCK, EXAMPLES, SPLIT

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from protocol import BadInput
 from protocol.cli import main
 from protocol.referee import BlockQuestion, check_log, follow_log, read_question
-from protocol.referee.reopen import scenario_at
+from protocol.referee.logs.reopen import scenario_at
 from tests.referee.logs import (
     APE,
     BEAR,

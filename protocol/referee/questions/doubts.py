@@ -19,23 +19,23 @@ class Effect(Enum):
     """A block that looks legal may not be."""
     PERMITS = auto()
     """A creature may be able to block an attacker that it seems unable to."""
-    UNTAPS = auto()
+    BLOCKS_TAPPED = auto()
     """A tapped creature may be able to block."""
-    SEVERAL = auto()
+    BLOCKS_SEVERAL = auto()
     """A creature may be able to block several attackers."""
-    SILENCES = auto()
+    LOSES_ABILITIES = auto()
     """A restriction or a requirement that a creature prints may be gone."""
-    DRAFTS = auto()
+    MUST_BLOCK = auto()
     """A creature may have to block something."""
-    CHALLENGES = auto()
+    MUST_BE_BLOCKED = auto()
     """An attacker may have to be blocked by something."""
     LURES = auto()
     """Some particular block may be required."""
-    REASSIGNS = auto()
+    ASSIGNS_FREELY = auto()
     """An attacker may be free of the need for lethal damage."""
-    RECOUNTS = auto()
+    CHANGES_TOTAL = auto()
     """An attacker may assign an amount other than its power."""
-    RESIZES = auto()
+    CHANGES_LETHAL = auto()
     """Lethal damage may not follow from toughness."""
 
 
@@ -48,7 +48,7 @@ class Doubt(NamedTuple):
     unless: Callable[[Pairs], bool] = lambda pairs: False
     """For `FORBIDS`, the declarations that it is known to allow."""
     most: int | None = None
-    """For `SEVERAL`, how many, if that is known."""
+    """For `BLOCKS_SEVERAL`, how many, if that is known."""
 
     def touches(self, blocker: str | None = None, attacker: str | None = None) -> bool:
         return (blocker is None or self.blockers is None or blocker in self.blockers) and (

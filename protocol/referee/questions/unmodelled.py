@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from protocol.referee.battlefield import Battlefield, has_type, is_creature, label
-from protocol.referee.doubts import Doubt, Effect
-from protocol.referee.wording import Clause, Subject, clauses_of, grants_of, lingers
+from protocol.referee.questions.battlefield import Battlefield, has_type, is_creature, label
+from protocol.referee.questions.doubts import Doubt, Effect
+from protocol.referee.questions.wording import Clause, Subject, clauses_of, grants_of, lingers
 from protocol.rules.abilities import EVASION, read_ability
 from protocol.wire import Card
 
@@ -21,7 +21,7 @@ def unmodelled_on(field: Battlefield) -> Unmodelled:
     explanations: list[Doubt] = []
     for card in (*field.cards.values(), *field.emblems):
         doubts += _unshown(card, field)
-        for line in field.reading(card).unmodelled:
+        for line in field.abilities_of(card).unmodelled:
             reason = f'{label(card) or card.id} has text that we do not model: "{line[:300]}"'
             for clause in clauses_of(line, card.name):
                 if not (clause.own_attack and card.is_attacking is False):
@@ -39,12 +39,12 @@ def unmodelled_on(field: Battlefield) -> Unmodelled:
 
 def _unshown(card: Card, field: Battlefield) -> Iterator[Doubt]:
     name, itself = label(card) or card.id, frozenset([card.id])
-    if field.reading(card).silenced:
+    if field.abilities_of(card).lost_abilities:
         reason = f"{name} has lost a keyword that it prints, and may have lost its other abilities."
-        yield from _either_way(reason, itself, Effect.SILENCES)
+        yield from _either_way(reason, itself, Effect.LOSES_ABILITIES)
     if card.visibility == "hidden":
         reason = f"The state does not show the abilities of {name}."
-        yield from _either_way(reason, itself, Effect.FORBIDS, Effect.PERMITS, Effect.REASSIGNS)
+        yield from _either_way(reason, itself, Effect.FORBIDS, Effect.PERMITS, Effect.ASSIGNS_FREELY)
     if not card.text and card.attached_to:
         reason = f"The state does not show what {name} does to {field.name(card.attached_to)}."
         yield from _either_way(reason, frozenset([card.attached_to]), *Effect)
@@ -66,14 +66,14 @@ def _ungranted(line: str, card: Card, field: Battlefield, reason: str) -> Iterat
     subject, phrases = grants_of(line)
     for phrase in phrases:
         others = (field.cards.get(id) for id in _subjects(subject, card, field) or () if id != card.id)
-        lacking = frozenset(each.id for each in others if each and phrase not in field.reading(each).abilities)
+        lacking = frozenset(each.id for each in others if each and phrase not in field.abilities_of(each).abilities)
         ability = read_ability(phrase).ability
         if ability.evades or ability.minimum:
             yield Doubt(Effect.FORBIDS, reason, attackers=lacking)
         if ability.kind == EVASION and not ability.minimum:
             yield Doubt(Effect.PERMITS, reason, blockers=lacking)
         if {"trample", "deathtouch"}.intersection(ability.traits):
-            yield Doubt(Effect.REASSIGNS, reason, attackers=lacking)
+            yield Doubt(Effect.ASSIGNS_FREELY, reason, attackers=lacking)
 
 
 def _subjects(subject: Subject, card: Card, field: Battlefield) -> frozenset[str] | None:

@@ -4,8 +4,8 @@ import io
 from collections.abc import Iterator
 
 from protocol.errors import BadInput
-from protocol.referee.findings import Problem, Question
-from protocol.referee.log import Referee, entries_of
+from protocol.referee.logs.check import Referee, entries_of
+from protocol.referee.logs.findings import Problem, Question
 from protocol.wire.envelopes import dig, kind_of, prompt_in
 from protocol.wire.prompts import COMBAT_PROMPTS
 from protocol.wire.stream import Damage, Entry, read_entries

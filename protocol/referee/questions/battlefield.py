@@ -21,21 +21,21 @@ _TYPES = ("Artifact", "Enchantment", "Land", "Planeswalker", "Battle", "Kindred"
 _STEPS = {"attack": DECLARE_ATTACKERS, "block": DECLARE_BLOCKERS, "first": FIRST_STRIKE_DAMAGE, "damage": COMBAT_DAMAGE}
 
 
-class Reading(NamedTuple):
+class CardAbilities(NamedTuple):
     """What a card's keywords and text come to."""
 
     abilities: tuple[str, ...]
     unmodelled: tuple[str, ...]
-    silenced: bool
+    lost_abilities: bool
     """It has lost a keyword that it prints, so it may have lost the printed abilities that we kept."""
 
 
 @lru_cache(maxsize=4096)
-def _read(name: str, keywords: tuple[str, ...] | None, text: str) -> Reading:
+def _read(name: str, keywords: tuple[str, ...] | None, text: str) -> CardAbilities:
     """Keywords are current and text is printed, so text adds only what is not a keyword."""
     printed = read_text(text, name)
     if keywords is None:
-        return Reading(
+        return CardAbilities(
             printed.abilities, _still_unread(printed.unmodelled, name, printed.abilities.__contains__), False
         )
     listed = [read_keyword(keyword) for keyword in keywords]
@@ -46,7 +46,7 @@ def _read(name: str, keywords: tuple[str, ...] | None, text: str) -> Reading:
     unread = _still_unread(
         [*printed.unmodelled, *strange], name, lambda each: each in (*current, *kept) or is_keyword(each)
     )
-    return Reading((*current, *kept), unread, 0 < len(kept) < len(missing))
+    return CardAbilities((*current, *kept), unread, 0 < len(kept) < len(missing))
 
 
 def _still_unread(lines: Iterable[str], name: str, known: Callable[[str], bool]) -> tuple[str, ...]:
@@ -145,7 +145,7 @@ class Battlefield:
         subtypes = {kind.lower() for card in self.controlled_by(player) for kind in card.subtypes}
         return [land for land in LANDS if land in subtypes]
 
-    def reading(self, card: Card) -> Reading:
+    def abilities_of(self, card: Card) -> CardAbilities:
         """A face-down permanent has no text, whatever its controller is shown (708.2)."""
         return _read(card.name, card.keywords, "" if card.is_face_down else card.text or "")
 
@@ -153,7 +153,7 @@ class Battlefield:
         """A card as the rules see it. A missing size is a stand-in, on which no verdict may rest."""
         card = self.cards[id]
         power, toughness = number(card.power), max(number(card.toughness) or 1, 1)
-        abilities = self.reading(card).abilities
+        abilities = self.abilities_of(card).abilities
         fields = {
             "id": id,
             "name": label(card) or None,

@@ -8,8 +8,8 @@ from itertools import product
 from typing import NamedTuple
 
 from protocol.errors import BadInput
-from protocol.referee.battlefield import Battlefield, colors_of, is_blank, is_terse, number
-from protocol.referee.doubts import Doubt, Effect, fits
+from protocol.referee.questions.battlefield import Battlefield, colors_of, is_blank, is_terse, number
+from protocol.referee.questions.doubts import Doubt, Effect, fits
 from protocol.rules.blocking import LegalBlocks, barriers
 from protocol.rules.creature import Creature
 from protocol.rules.qualities import COLORS
@@ -17,7 +17,7 @@ from protocol.rules.scenario import Scenario
 from protocol.rules.verdict import listed
 
 
-def filled_in(board: LegalBlocks, offer: LegalBlocks, field: Battlefield) -> tuple[LegalBlocks, list[Doubt]]:
+def filled_from_prompt(board: LegalBlocks, offer: LegalBlocks, field: Battlefield) -> tuple[LegalBlocks, list[Doubt]]:
     """Where a card does not show all its abilities, what the prompt demands of it holds, as it would with no board."""
     terse = [id for id in (*board.attacks, *board.blockers) if is_terse(field.cards[id])]
     blank = {id for id in terse if is_blank(field.cards[id])}
@@ -45,7 +45,7 @@ def filled_in(board: LegalBlocks, offer: LegalBlocks, field: Battlefield) -> tup
     return replace(board, attacks=attacks, caveats=(caveat, *offer.caveats[:1])) if terse else board, doubts
 
 
-def missing_facts(scenario: Scenario, field: Battlefield) -> Iterator[Doubt]:
+def unstated_characteristics(scenario: Scenario, field: Battlefield) -> Iterator[Doubt]:
     """The pairs that might or might not block, were a missing power, color or type filled in."""
     guesses = {id: _guesses(creature, field) for id, creature in scenario.creatures.items()}
 
@@ -90,7 +90,7 @@ def _guesses(creature: Creature, field: Battlefield) -> _Guesses:
     return _Guesses(listed([*options]), [creature.model_copy(update=guess) if guess else creature for guess in guesses])
 
 
-def recalled(offer: LegalBlocks, field: Battlefield, why: str) -> Iterator[Doubt]:
+def last_seen_abilities(offer: LegalBlocks, field: Battlefield, why: str) -> Iterator[Doubt]:
     """A state that has been set aside decides nothing, but whatever it shows and the prompt does not is a doubt.
 
     Some engines offer every blocker for every attacker, so an offer is no proof that an ability has gone.
@@ -115,15 +115,15 @@ def recalled(offer: LegalBlocks, field: Battlefield, why: str) -> Iterator[Doubt
         if sizes.minimum > attack.minimum or sizes.maximum not in (None, attack.maximum):
             yield doubt(Effect.FORBIDS, id)._replace(unless=partial(fits, sizes, id))
         if traits.lure or (traits.must_be_blocked and not attack.must_be_blocked):
-            yield doubt(Effect.LURES if traits.lure else Effect.CHALLENGES, id)
+            yield doubt(Effect.LURES if traits.lure else Effect.MUST_BE_BLOCKED, id)
     for id in filter(seen.__contains__, offer.blockers):
         if seen[id].traits.must_block:
-            yield doubt(Effect.DRAFTS, id)
+            yield doubt(Effect.MUST_BLOCK, id)
         if seen[id].traits.not_alone:
             yield doubt(Effect.FORBIDS, id)._replace(unless=lambda pairs: len(pairs) > 1)
 
 
-def absent(offer: LegalBlocks, field: Battlefield, why: str, *, current: bool) -> Iterator[Doubt]:
+def unseen_creatures(offer: LegalBlocks, field: Battlefield, why: str, *, current: bool) -> Iterator[Doubt]:
     """For a state that has only some of the creatures. If it is `current`, even their presence is in doubt."""
     if field.cards.keys().isdisjoint((*offer.attacks, *offer.blockers)):
         return

@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from protocol.referee.damage import DamageQuestion
-from protocol.referee.findings import Disagreement, Exchange
-from protocol.referee.seats import seat_of
+from protocol.referee.logs.findings import Disagreement, Exchange
+from protocol.referee.logs.seats import seat_of
+from protocol.referee.questions.damage import DamageQuestion
 from protocol.wire import GameView
 
 

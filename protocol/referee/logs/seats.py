@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from protocol.errors import quoted
-from protocol.referee.wording import lasts, lingers
+from protocol.referee.questions.wording import lasts, lingers
 from protocol.wire import GameView, Malformed, State, apply_patch
 from protocol.wire.envelopes import dig
 from protocol.wire.stream import Entry

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from protocol.referee.doubts import Effect
+from protocol.referee.questions.doubts import Effect
 from protocol.rules.abilities import tidy
 from protocol.rules.card_text import read_text
 
@@ -54,16 +54,16 @@ _COST = re.compile(r'[^".]*:')
 _WORDINGS: Wordings = [
     (re.compile(pattern), effects)
     for pattern, *effects in (
-        (r"los(?:es?|t) all (?:other )?abilities|as though [^.]*menace", Effect.SILENCES),
-        (r"block (?:as though (?:it|they) (?:was|were) un|while (?:it's |it is )?)tapped", Effect.UNTAPS),
-        (r"lethal damage[^.]*(?:determined|rather than)", Effect.RESIZES),
-        (r"\bassigns? combat damage equal to", Effect.RECOUNTS),
-        (r"\bassign[^.]*|\bbanding\b|\bbands with\b", Effect.REASSIGNS),
+        (r"los(?:es?|t) all (?:other )?abilities|as though [^.]*menace", Effect.LOSES_ABILITIES),
+        (r"block (?:as though (?:it|they) (?:was|were) un|while (?:it's |it is )?)tapped", Effect.BLOCKS_TAPPED),
+        (r"lethal damage[^.]*(?:determined|rather than)", Effect.CHANGES_LETHAL),
+        (r"\bassigns? combat damage equal to", Effect.CHANGES_TOTAL),
+        (r"\bassign[^.]*|\bbanding\b|\bbands with\b", Effect.ASSIGNS_FREELY),
         (r"\b(?:no more than|only) [^.]* can block", Effect.FORBIDS),
-        (r"can block (?:an additional|any number|up to|\w+ additional)", Effect.SEVERAL),
+        (r"can block (?:an additional|any number|up to|\w+ additional)", Effect.BLOCKS_SEVERAL),
         (r"(?<!'t )\b(?:can|may) (?:block|be blocked)\b(?! only)", Effect.PERMITS),
-        (r"\bblocks? (?:each (?:combat|turn)|this (?:combat|turn)) if able", Effect.DRAFTS),
-        (r"must be blocked (?:(?:each|this) (?:combat|turn) )?if able", Effect.CHALLENGES),
+        (r"\bblocks? (?:each (?:combat|turn)|this (?:combat|turn)) if able", Effect.MUST_BLOCK),
+        (r"must be blocked (?:(?:each|this) (?:combat|turn) )?if able", Effect.MUST_BE_BLOCKED),
         (_LURE, Effect.LURES),
         (r"must (?:be )?block[^.]*|\bblocks?\b[^.]*if able|\bprovoke\b", Effect.LURES),
         (
@@ -73,7 +73,14 @@ _WORDINGS: Wordings = [
         (r"\b(?:suspect|detain)\b", Effect.FORBIDS),
         (r"^(?:protection\b|landwalk\b|[\w -]+walk$|decayed|unleash|space sculptor)", Effect.FORBIDS),
         (r"declare blockers step|blockers (?:are|have been) declared",),  # only a time
-        (r"\bblock(?:ers?)?\b", Effect.FORBIDS, Effect.PERMITS, Effect.UNTAPS, Effect.SEVERAL, Effect.LURES),
+        (
+            r"\bblock(?:ers?)?\b",
+            Effect.FORBIDS,
+            Effect.PERMITS,
+            Effect.BLOCKS_TAPPED,
+            Effect.BLOCKS_SEVERAL,
+            Effect.LURES,
+        ),
     )
 ]
 
@@ -134,9 +141,11 @@ def _clauses(words: str, subject: Subject | None = None, wordings: Wordings = _W
     for pattern, effects in wordings:
         rest, found = pattern.subn(" ", rest)
         for effect in effects if found else ():
-            expressible = plain and (effect in (Effect.FORBIDS, Effect.CHALLENGES) or pattern.pattern == _LURE)
-            if effect in (Effect.REASSIGNS, Effect.RECOUNTS, Effect.RESIZES, Effect.SILENCES):
-                yield Clause(effect, "anyone" if effect is Effect.RESIZES else whom, "either", *timing, expressible)
+            expressible = plain and (effect in (Effect.FORBIDS, Effect.MUST_BE_BLOCKED) or pattern.pattern == _LURE)
+            if effect in (Effect.ASSIGNS_FREELY, Effect.CHANGES_TOTAL, Effect.CHANGES_LETHAL, Effect.LOSES_ABILITIES):
+                yield Clause(
+                    effect, "anyone" if effect is Effect.CHANGES_LETHAL else whom, "either", *timing, expressible
+                )
             elif not too_late:
                 yield Clause(effect, *scope, *timing, expressible)
 

@@ -10,12 +10,12 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from protocol.errors import BadInput
-from protocol.referee.battlefield import Battlefield, counters_on, is_blank, number
-from protocol.referee.doubts import Effect
-from protocol.referee.mismatches import damage_mismatches
-from protocol.referee.position import position
-from protocol.referee.unmodelled import unmodelled_on
-from protocol.referee.wording import follows_blocks
+from protocol.referee.questions.battlefield import Battlefield, counters_on, is_blank, number
+from protocol.referee.questions.doubts import Effect
+from protocol.referee.questions.mismatches import damage_mismatches
+from protocol.referee.questions.position import position
+from protocol.referee.questions.unmodelled import unmodelled_on
+from protocol.referee.questions.wording import follows_blocks
 from protocol.rules.abilities import TRIGGER, read_ability, traits_of
 from protocol.rules.combat import Combat, Splits
 from protocol.rules.scenario import Scenario
@@ -23,8 +23,6 @@ from protocol.rules.splitting import Assignee, LegalSplits, Split
 from protocol.rules.verdict import Verdict, Violation, listed
 from protocol.wire import ChooseCombatDamageAssignment, DamageAssignment, DamageDecision, GameView, Prompt, Response
 from protocol.wire.view import COMBAT_DAMAGE, DECLARE_BLOCKERS, FIRST_STRIKE_DAMAGE
-
-Asked = ChooseCombatDamageAssignment
 
 _NO_BOARD = "With no board, every id in blockerIds is taken to be a creature, and a defenderId to mean trample."
 
@@ -55,7 +53,7 @@ _NOTHING_EARLIER = Earlier({}, (), False, False)
 @dataclass(frozen=True)
 class DamageQuestion:
     prompt: Prompt
-    asked: Asked
+    asked: ChooseCombatDamageAssignment
     """The prompt's input."""
     legal: LegalSplits
     scenario: Scenario | None = None
@@ -71,7 +69,7 @@ class DamageQuestion:
         board = combat.outcome.board
         legal = combat.legal_splits(board.id_of(attacker), chosen)
         fields = _prompt_fields(legal) | ({"damageAssignmentMode": "ordered"} if legal.ordered else {})
-        asked = Asked.read(fields)
+        asked = ChooseCombatDamageAssignment.read(fields)
         prompt = Prompt(prompt_id=prompt_id, deciding_player_id=board.attacking_player.id, input=asked)
         return cls(prompt, asked, legal, board if isinstance(board, Scenario) else None, combat)
 
@@ -81,24 +79,26 @@ class DamageQuestion:
     ) -> Self:
         """Someone else's prompt, with the last state if there is one. `outdated` says why that is not current."""
         asked = prompt.input
-        assert isinstance(asked, Asked)
+        assert isinstance(asked, ChooseCombatDamageAssignment)
         if view is None:
             return cls(prompt, asked, _from_fields(asked, {}, outdated, _NO_BOARD))
         field = Battlefield(view)
         if any(each.blocker_id == asked.attacker_id for each in view.combat_assignments):
             legal = _from_fields(asked.model_copy(update={"defender_id": None}), field.names)  # 510.1d, 702.19a
             return cls(prompt, asked, legal)
-        misfit = _misfit(asked, field)
-        if why := outdated or misfit or _too_early(asked, field, earlier):
+        wrong_state = _why_not_its_state(asked, field)
+        if why := outdated or wrong_state or _too_early(asked, field, earlier):
             legal = _from_fields(asked, field.names, why, _NO_BOARD)
-            return cls(prompt, asked, legal, disagreements=(misfit,) if misfit and not outdated else ())
+            return cls(prompt, asked, legal, disagreements=(wrong_state,) if wrong_state and not outdated else ())
         try:
             return cls._with_board(prompt, asked, field, earlier)
         except BadInput as error:
             return cls(prompt, asked, _from_fields(asked, field.names, f"The state does not make a board ({error})."))
 
     @classmethod
-    def _with_board(cls, prompt: Prompt, asked: Asked, field: Battlefield, earlier: Earlier) -> Self:
+    def _with_board(
+        cls, prompt: Prompt, asked: ChooseCombatDamageAssignment, field: Battlefield, earlier: Earlier
+    ) -> Self:
         from_text = unmodelled_on(field).doubts
 
         def rebuilt(trusting_prompt: bool) -> tuple[Scenario, Combat, LegalSplits]:
@@ -113,7 +113,7 @@ class DamageQuestion:
         doubts = [
             each for each in from_text if any(each.touches(id, asked.attacker_id) for id in asked.blocker_ids or [""])
         ]
-        reassigned = [doubt.reason for doubt in doubts if doubt.effect is Effect.REASSIGNS]
+        reassigned = [doubt.reason for doubt in doubts if doubt.effect is Effect.ASSIGNS_FREELY]
         differences = tuple(damage_mismatches(asked, legal))
         readings = []
         if differences:
@@ -126,7 +126,7 @@ class DamageQuestion:
         readings += [
             Reading(doubt.reason, _lethal(legal, asked.blocker_ids, None))
             for doubt in doubts
-            if doubt.effect is Effect.RESIZES
+            if doubt.effect is Effect.CHANGES_LETHAL
         ]
         shared = Counter(each.blocker_id for each in field.view.combat_assignments)
         for id in (each.id for each in legal.assignees if each.kind == "blocker"):
@@ -148,8 +148,8 @@ class DamageQuestion:
         if self.combat:
             verdict = replace(verdict, board=self.combat.outcome.board, blocks=self.combat.outcome.blocks)
         plain = _free(self.asked, self.legal.names).check(amounts).violations
-        if slips := tuple(self._slips(entries, verdict.violations or plain)):
-            return replace(verdict, violations=(*(verdict.violations or plain), *slips), unknowns=())
+        if faults := tuple(self._protocol_faults(entries, verdict.violations or plain)):
+            return replace(verdict, violations=(*(verdict.violations or plain), *faults), unknowns=())
         if plain:
             return replace(verdict, violations=verdict.violations or plain, unknowns=())
         if reasons := [reason for reason, legal in self.readings if legal.check(amounts).status != verdict.status]:
@@ -162,7 +162,7 @@ class DamageQuestion:
         entries = [DamageAssignment.read({"assigneeId": id, "damage": damage}) for id, damage in amounts.items()]
         return Response.to(self.prompt.prompt_id, DamageDecision(assignments=tuple(entries)))
 
-    def _slips(self, entries: list[tuple[str, int]], found: Iterable[Violation]) -> Iterator[Violation]:
+    def _protocol_faults(self, entries: list[tuple[str, int]], found: Iterable[Violation]) -> Iterator[Violation]:
         """What the protocol forbids and the rules have no occasion to."""
         attacker, offered = self.asked.attacker_id, set(self.asked.offered)
         told = {id for violation in found for id in violation.creatures}
@@ -189,7 +189,7 @@ def _prompt_fields(legal: LegalSplits) -> dict[str, object]:
     }
 
 
-def _from_fields(asked: Asked, names: Mapping[str, str], *caveats: str) -> LegalSplits:
+def _from_fields(asked: ChooseCombatDamageAssignment, names: Mapping[str, str], *caveats: str) -> LegalSplits:
     hints, free = asked.hints, asked.damage_assignment_mode == "divideFreely"
     assignees = tuple(
         Assignee(id, "blocker", 0 if free else hints.get(id)) if id in asked.blocker_ids else Assignee(id, "player")
@@ -206,7 +206,7 @@ def _from_fields(asked: Asked, names: Mapping[str, str], *caveats: str) -> Legal
     )
 
 
-def _free(asked: Asked, names: Mapping[str, str]) -> LegalSplits:
+def _free(asked: ChooseCombatDamageAssignment, names: Mapping[str, str]) -> LegalSplits:
     """What the prompt demands whatever the board: its total, among its ids."""
     return _lethal(_from_fields(asked, names), asked.blocker_ids, 0)
 
@@ -216,7 +216,7 @@ def _lethal(legal: LegalSplits, ids: Collection[str], lethal: int | None) -> Leg
     return replace(legal, assignees=assignees)
 
 
-def _misfit(asked: Asked, field: Battlefield) -> str:
+def _why_not_its_state(asked: ChooseCombatDamageAssignment, field: Battlefield) -> str:
     """Why a state cannot be the one that goes with the prompt, if it cannot."""
     if absent := [id for id in (asked.attacker_id, *asked.blocker_ids) if id not in field.cards]:
         return f"The prompt names {listed(absent)}, which the last state does not have on the battlefield."
@@ -227,23 +227,23 @@ def _misfit(asked: Asked, field: Battlefield) -> str:
     return ""
 
 
-def _too_early(asked: Asked, field: Battlefield, earlier: Earlier) -> str:
+def _too_early(asked: ChooseCombatDamageAssignment, field: Battlefield, earlier: Earlier) -> str:
     """A state from before the damage step will do, unless sizes may have changed since."""
     card = field.cards[asked.attacker_id]
-    if earlier.struck and (is_blank(card) or traits_of(field.reading(card).abilities).double_strike):
+    if earlier.struck and (is_blank(card) or traits_of(field.abilities_of(card).abilities).double_strike):
         return "The last state is from before this attacker's first-strike damage."
     if field.view.stack:
         return "The last state has something on the stack, which has resolved since."
     if earlier.declared or (field.step == DECLARE_BLOCKERS and not field.view.combat_assignments):
-        readings = [field.reading(field.cards[id]) for id in (asked.attacker_id, *asked.blocker_ids)]
+        readings = [field.abilities_of(field.cards[id]) for id in (asked.attacker_id, *asked.blocker_ids)]
         modelled = any(read_ability(phrase).ability.kind == TRIGGER for each in readings for phrase in each.abilities)
-        lines = (line for each in field.cards.values() for line in field.reading(each).unmodelled)
+        lines = (line for each in field.cards.values() for line in field.abilities_of(each).unmodelled)
         if modelled or any(map(follows_blocks, lines)):
             return "The last state is from before the block triggers."
     return ""
 
 
-def _without_guesses(legal: LegalSplits, asked: Asked, field: Battlefield) -> LegalSplits:
+def _without_guesses(legal: LegalSplits, asked: ChooseCombatDamageAssignment, field: Battlefield) -> LegalSplits:
     """Take back each lethal amount that rests on a stand-in, in favour of the prompt's hint if it has one."""
     for each in legal.assignees:
         if card := field.cards.get(each.id):

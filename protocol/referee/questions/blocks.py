@@ -9,12 +9,12 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from protocol.errors import BadInput
-from protocol.referee import gaps
-from protocol.referee.battlefield import Battlefield, is_creature
-from protocol.referee.doubts import Doubt, Effect
-from protocol.referee.mismatches import block_mismatches, is_explained
-from protocol.referee.overturning import weigh
-from protocol.referee.unmodelled import unmodelled_on
+from protocol.referee.questions import missing_facts
+from protocol.referee.questions.battlefield import Battlefield, is_creature
+from protocol.referee.questions.benefit_of_doubt import despite_doubts
+from protocol.referee.questions.doubts import Doubt, Effect
+from protocol.referee.questions.mismatches import block_mismatches, is_explained
+from protocol.referee.questions.unmodelled import unmodelled_on
 from protocol.rules.blocking import LegalBlocks
 from protocol.rules.constraints import Attack, Blocks
 from protocol.rules.scenario import Scenario
@@ -75,19 +75,19 @@ class BlockQuestion:
         if view is None:
             return replace(bare, legal=replace(bare.legal, caveats=(*filter(None, [outdated]), *bare.legal.caveats)))
         field = Battlefield(view)
-        misfit = _misfit(asked, field)
-        if outdated or misfit:
+        wrong_state = _why_not_its_state(asked, field)
+        if outdated or wrong_state:
             return replace(
-                bare._recalling(field, outdated or misfit, current=not outdated),
-                disagreements=() if outdated else (misfit,),
+                bare._setting_aside(field, outdated or wrong_state, current=not outdated),
+                disagreements=() if outdated else (wrong_state,),
             )
         try:
             scenario = _scenario(prompt, asked, field)
         except BadInput as error:
-            return bare._recalling(field, f"The state does not make a board ({error}).", current=True)
-        legal, unshown = gaps.filled_in(scenario.legal_blocks, bare.legal, field)
+            return bare._setting_aside(field, f"The state does not make a board ({error}).", current=True)
+        legal, unshown = missing_facts.filled_from_prompt(scenario.legal_blocks, bare.legal, field)
         from_text, explanations = unmodelled_on(field)
-        doubts = [*bare.doubts, *from_text, *unshown, *gaps.missing_facts(scenario, field)]
+        doubts = [*bare.doubts, *from_text, *unshown, *missing_facts.unstated_characteristics(scenario, field)]
         mismatches = list(block_mismatches(asked, legal))
         unexplained = [each for each in mismatches if not is_explained(each, doubts)]
         causes = [*doubts, *explanations]
@@ -103,7 +103,7 @@ class BlockQuestion:
         pairs = list(blocks.items() if isinstance(blocks, Mapping) else blocks)
         verdict = self.legal.check(pairs)
         if self.doubts:
-            verdict = weigh(verdict, pairs, self.legal, self.doubts)
+            verdict = despite_doubts(verdict, pairs, self.legal, self.doubts)
         if verdict.status != "illegal":
             verdict = replace(verdict, violations=tuple(self._not_offered(pairs)))
         return replace(verdict, unknowns=()) if verdict.violations else verdict
@@ -117,9 +117,12 @@ class BlockQuestion:
         for id in dict.fromkeys(id for pair in pairs for id in pair if id not in offered):
             yield Violation("509.1a", f"The prompt did not offer {self.legal.names.get(id, id)}.", (id,))
 
-    def _recalling(self, field: Battlefield, why: str, *, current: bool) -> Self:
+    def _setting_aside(self, field: Battlefield, why: str, *, current: bool) -> Self:
         """Judge by the prompt, but doubt it wherever the state that is set aside would judge otherwise."""
-        unshown = (*gaps.recalled(self.legal, field, why), *gaps.absent(self.legal, field, why, current=current))
+        unshown = (
+            *missing_facts.last_seen_abilities(self.legal, field, why),
+            *missing_facts.unseen_creatures(self.legal, field, why, current=current),
+        )
         doubts = (*self.doubts, *unmodelled_on(field).doubts, *unshown)
         caveats = (f"{why} The block is judged by the prompt's own fields.", *self.legal.caveats)
         return replace(self, legal=replace(self.legal, names=field.names, caveats=caveats), doubts=doubts)
@@ -150,10 +153,12 @@ def _doubts_in(asked: ChooseBlockers) -> Iterator[Doubt]:
     for limit in asked.blocker_assignment_limits:
         if limit.max_assignments > 1:
             reason = f"The prompt lets {limit.blocker_id} block several attackers, which we do not model."
-            yield Doubt(Effect.SEVERAL, reason, blockers=frozenset([limit.blocker_id]), most=limit.max_assignments)
+            yield Doubt(
+                Effect.BLOCKS_SEVERAL, reason, blockers=frozenset([limit.blocker_id]), most=limit.max_assignments
+            )
 
 
-def _misfit(asked: ChooseBlockers, field: Battlefield) -> str:
+def _why_not_its_state(asked: ChooseBlockers, field: Battlefield) -> str:
     """Why a state cannot be the one that goes with the prompt, if it cannot."""
     attackers = [each.attacker_id for each in asked.attackers]
     blockers = (id for id in asked.available_blocker_ids if id not in field.phased_out)

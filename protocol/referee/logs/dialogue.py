@@ -11,12 +11,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from protocol.referee import reaction
-from protocol.referee.blocks import BlockQuestion
-from protocol.referee.damage import DamageQuestion
-from protocol.referee.findings import Disagreement, Exchange, Question
-from protocol.referee.history import Asked, History
-from protocol.referee.seats import Seats, seat_of
+from protocol.referee.logs import reaction
+from protocol.referee.logs.findings import Disagreement, Exchange, Question
+from protocol.referee.logs.history import Asked, History
+from protocol.referee.logs.seats import Seats, seat_of
+from protocol.referee.questions.blocks import BlockQuestion
+from protocol.referee.questions.damage import DamageQuestion
 from protocol.rules.splitting import Assignee, LegalSplits
 from protocol.rules.verdict import Verdict
 from protocol.wire import ChooseBlockers, DeclareBlockers, Malformed, Prompt
@@ -39,7 +39,7 @@ class Dialogue:
         self._open: Asked | None = None
         self._waiting: tuple[Exchange, Asked, str | None] | None = None
         """An answer to which the engine has yet to react, with its prompt and that prompt's seat."""
-        self._gap = False
+        self._lost_message = False
         """Whether a prompt or an answer may have been lost since the last prompt."""
 
     def take_prompt(self, entry: Entry) -> None:
@@ -78,7 +78,7 @@ class Dialogue:
         self._settle()
         if isinstance(asked, str):
             raise Malformed(f"it answers {type}, but prompt {id} is {asked}")
-        if not isinstance(id, int) or (not asked and self._open and not self._gap):
+        if not isinstance(id, int) or (not asked and self._open and not self._lost_message):
             read_response(data)
             raise Malformed(f"it answers prompt {id}, which was never asked")
         exchange = _unjudged(entry.line, id, type, asked)
@@ -109,7 +109,7 @@ class Dialogue:
         """A prompt, an answer or an error could not be read."""
         self._settle()
         self._prompts = {key: asked for key, asked in self._prompts.items() if asked is self._open}
-        self._gap = True
+        self._lost_message = True
 
     def end(self) -> None:
         """With no prompt after the last answer, only a later state can show that it was accepted."""
@@ -120,7 +120,7 @@ class Dialogue:
             self._settle(accepted=any(reaction.moved_on(old, new) for new in later))
 
     def _remember(self, seat: str | None, id: int, asked: Asked | str) -> None:
-        self._gap = False
+        self._lost_message = False
         self._prompts.pop((seat, id), None)
         self._prompts[seat, id] = asked
         if len(self._prompts) > _REMEMBERED_PROMPTS:

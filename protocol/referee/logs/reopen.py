@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from protocol.errors import CombatLabError
-from protocol.referee.damage import DamageQuestion
-from protocol.referee.findings import Exchange
+from protocol.referee.logs.findings import Exchange
+from protocol.referee.questions.damage import DamageQuestion
 from protocol.rules.abilities import DAMAGE, EVASION, REQUIREMENT, RESTRICTION, read_ability
 from protocol.rules.combat import Combat
 from protocol.rules.creature import Creature

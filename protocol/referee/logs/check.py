@@ -9,9 +9,9 @@ from typing import IO, Any, cast
 
 from protocol.errors import BadInput
 from protocol.files import FilePath
-from protocol.referee.dialogue import Dialogue
-from protocol.referee.findings import Exchange, LogReport, Problem
-from protocol.referee.seats import Seats
+from protocol.referee.logs.dialogue import Dialogue
+from protocol.referee.logs.findings import Exchange, LogReport, Problem
+from protocol.referee.logs.seats import Seats
 from protocol.wire import Malformed
 from protocol.wire.envelopes import kind_of
 from protocol.wire.message import values_of

@@ -8,16 +8,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from protocol.referee.doubts import Doubt, Effect, Pairs
 from protocol.referee.keywords import is_keyword
+from protocol.referee.questions.doubts import Doubt, Effect, Pairs
 from protocol.rules.blocking import LegalBlocks, barriers
 from protocol.rules.verdict import Verdict, Violation
 
-_REQUIRING = (Effect.DRAFTS, Effect.CHALLENGES, Effect.LURES)
+_REQUIRING = (Effect.MUST_BLOCK, Effect.MUST_BE_BLOCKED, Effect.LURES)
 _SMALL_BOARD = 1000  # pairs of an attacker and a blocker
 
 
-def weigh(verdict: Verdict, pairs: Pairs, legal: LegalBlocks, doubts: Sequence[Doubt]) -> Verdict:
+def despite_doubts(verdict: Verdict, pairs: Pairs, legal: LegalBlocks, doubts: Sequence[Doubt]) -> Verdict:
     """`verdict` if it holds whatever the doubts turn out to be, and otherwise unknown, with those that matter."""
     if not verdict.violations:
         return replace(verdict, unknowns=(*verdict.unknowns, *_reasons(_threats(pairs, legal, doubts))))
@@ -41,19 +41,21 @@ def _firm_violations(pairs: Pairs, legal: LegalBlocks, doubts: Sequence[Doubt]) 
     def any_(*effects: Effect, blocker: str | None = None, attacker: str | None = None) -> bool:
         return any(doubt.effect in effects and doubt.touches(blocker, attacker) for doubt in doubts)
 
-    def silenced(id: str, side: str) -> bool:
-        scopes = (getattr(doubt, side) for doubt in doubts if doubt.effect is Effect.SILENCES and _about(doubt, side))
+    def lost_abilities(id: str, side: str) -> bool:
+        scopes = (
+            getattr(doubt, side) for doubt in doubts if doubt.effect is Effect.LOSES_ABILITIES and _about(doubt, side)
+        )
         return any(scope is None or id in scope for scope in scopes)
 
     def excused(blocker: str, attacker: str) -> bool:
         if legal.board is None or blocker not in legal.blockers:
             return False
         pair = legal.board.creatures[attacker], legal.board.creatures[blocker]
-        if pair[1].tapped and not any_(Effect.UNTAPS, blocker=blocker, attacker=attacker):
+        if pair[1].tapped and not any_(Effect.BLOCKS_TAPPED, blocker=blocker, attacker=attacker):
             return False
         lands = frozenset(map(str.lower, legal.board.defending_player.lands))
         return any_(Effect.PERMITS, blocker=blocker, attacker=attacker) or all(
-            not is_keyword(each.phrase) and silenced(owner.id, "attackers" if owner is pair[0] else "blockers")
+            not is_keyword(each.phrase) and lost_abilities(owner.id, "attackers" if owner is pair[0] else "blockers")
             for owner, each in barriers(*pair, lands)
         )
 
@@ -63,9 +65,9 @@ def _firm_violations(pairs: Pairs, legal: LegalBlocks, doubts: Sequence[Doubt]) 
         forbidding = [each for each in doubts if each.effect is Effect.FORBIDS and each.touches(attacker=id)]
         sure = {each for each in attack.able if each in declared or not any(d.touches(each) for d in forbidding)}
         attacks[id] = replace(attack, able=frozenset(sure | {each for each in declared if excused(each, id)}))
-        if silenced(id, "attackers"):
+        if lost_abilities(id, "attackers"):
             attacks[id] = replace(attacks[id], minimum=1, maximum=None, must_be_blocked=False, lure=False)
-    lost = {id for id in (*legal.must_block, *legal.not_alone) if silenced(id, "blockers")}
+    lost = {id for id in (*legal.must_block, *legal.not_alone) if lost_abilities(id, "blockers")}
     lenient = replace(legal, attacks=attacks, must_block=legal.must_block - lost, not_alone=legal.not_alone - lost)
 
     times = Counter(blocker for blocker, _ in pairs)
@@ -73,7 +75,7 @@ def _firm_violations(pairs: Pairs, legal: LegalBlocks, doubts: Sequence[Doubt]) 
         (blocker,)
         for blocker, count in times.items()
         if 1 < count == len({attacker for each, attacker in pairs if each == blocker})
-        and any(d.effect is Effect.SEVERAL and d.touches(blocker) and count <= (d.most or count) for d in doubts)
+        and any(d.effect is Effect.BLOCKS_SEVERAL and d.touches(blocker) and count <= (d.most or count) for d in doubts)
     }
     # A declaration that may meet requirements which we cannot count is not held to those that we can.
     uncounted = several or any(any_(*_REQUIRING, blocker=blocker, attacker=attacker) for blocker, attacker in pairs)
@@ -105,13 +107,13 @@ def _threats(pairs: Pairs, legal: LegalBlocks, doubts: Sequence[Doubt]) -> Itera
     out_of_reach = [(blocker, id) for blocker, id in called_for if blocker not in legal.attacks[id].able]
     at_stake: dict[Effect, Pairs] = {
         Effect.FORBIDS: pairs,
-        Effect.DRAFTS: [pair for pair in possible if pair[0] not in blocks],
-        Effect.CHALLENGES: [pair for pair in possible if pair[1] not in blocked],
+        Effect.MUST_BLOCK: [pair for pair in possible if pair[0] not in blocks],
+        Effect.MUST_BE_BLOCKED: [pair for pair in possible if pair[1] not in blocked],
         Effect.LURES: [pair for pair in possible if blocks.get(pair[0]) != pair[1]],
         Effect.PERMITS: out_of_reach,
-        Effect.UNTAPS: out_of_reach,
-        Effect.SILENCES: called_for,
-        Effect.SEVERAL: [(blocker, id) for blocker, id in called_for if blocker in legal.attacks[id].able],
+        Effect.BLOCKS_TAPPED: out_of_reach,
+        Effect.LOSES_ABILITIES: called_for,
+        Effect.BLOCKS_SEVERAL: [(blocker, id) for blocker, id in called_for if blocker in legal.attacks[id].able],
     }
     for doubt in doubts:
         if any(doubt.touches(*pair) for pair in at_stake.get(doubt.effect, ())) and not doubt.unless(pairs):

@@ -4,18 +4,23 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from protocol.errors import BadInput
-from protocol.referee.battlefield import Battlefield, has_type, is_creature, number
-from protocol.referee.doubts import Doubt, Effect
+from protocol.referee.questions.battlefield import Battlefield, has_type, is_creature, number
+from protocol.referee.questions.doubts import Doubt, Effect
 from protocol.rules.combat import Combat
 from protocol.rules.creature import Creature
 from protocol.rules.fighter import FIRST, REGULAR
 from protocol.rules.scenario import Scenario
-from protocol.wire import ChooseCombatDamageAssignment as Asked
+from protocol.wire import ChooseCombatDamageAssignment
 from protocol.wire.view import COMBAT_DAMAGE
 
 
 def position(
-    asked: Asked, field: Battlefield, doubts: Sequence[Doubt], blocked: Collection[str], *, trusting_prompt: bool
+    asked: ChooseCombatDamageAssignment,
+    field: Battlefield,
+    doubts: Sequence[Doubt],
+    blocked: Collection[str],
+    *,
+    trusting_prompt: bool,
 ) -> tuple[Scenario, Combat]:
     """The prompt fills in what the state lacks and, if `trusting_prompt`, overrules it.
 
@@ -59,7 +64,7 @@ def _is_attacked(field: Battlefield, attacker: str, id: str) -> bool:
 
 def _as_asked(
     attacker: Creature,
-    asked: Asked,
+    asked: ChooseCombatDamageAssignment,
     field: Battlefield,
     doubts: Sequence[Doubt],
     walkers: list[str],
@@ -69,7 +74,7 @@ def _as_asked(
     changes: dict[str, object] = {}
     if card.attack_target_id is None:
         changes["attacking"] = next((each for each in (*walkers, asked.defender_id) if each in field.cards), None)
-    recounts = (each for each in doubts if each.effect is Effect.RECOUNTS and each.blockers is None)
+    recounts = (each for each in doubts if each.effect is Effect.CHANGES_TOTAL and each.blockers is None)
     recounted = any(each.touches(attacker=card.id) for each in recounts)
     if trusting_prompt or recounted or number(card.power) is None:
         changes["power"] = asked.total_damage

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
-from protocol.referee.blocks import BlockQuestion
-from protocol.referee.damage import DamageQuestion
+from protocol.referee.questions.blocks import BlockQuestion
+from protocol.referee.questions.damage import DamageQuestion
 from protocol.rules.verdict import Verdict, describe_blocks
 from protocol.wire import DamageDecision, DeclareBlockers, Response
 from protocol.wire.prompts import PromptType

@@ -13,10 +13,10 @@ from itertools import count, islice
 from random import Random
 from typing import Any, NamedTuple
 
-from protocol.referee.blocks import BlockQuestion
-from protocol.referee.damage import DamageQuestion
 from protocol.referee.engine import Engine
-from protocol.referee.findings import Question
+from protocol.referee.logs.findings import Question
+from protocol.referee.questions.blocks import BlockQuestion
+from protocol.referee.questions.damage import DamageQuestion
 from protocol.referee.states import state_of
 from protocol.rules.abilities import ABILITIES, DAMAGE, INERT, LANDS, TRIGGER, read_ability
 from protocol.rules.fighter import FATAL_POISON

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from protocol.referee.blocks import BlockQuestion
-from protocol.referee.damage import DamageQuestion, Earlier
-from protocol.referee.findings import Question
-from protocol.referee.seats import Snapshot
+from protocol.referee.logs.findings import Question
+from protocol.referee.logs.seats import Snapshot
+from protocol.referee.questions.blocks import BlockQuestion
+from protocol.referee.questions.damage import DamageQuestion, Earlier
 from protocol.rules.combat import Splits
 from protocol.wire import ChooseBlockers, DeclareBlockers, Prompt
 from protocol.wire.prompts import Output

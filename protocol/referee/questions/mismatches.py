@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import product
 
-from protocol.referee.doubts import Doubt, Effect, fits
+from protocol.referee.questions.doubts import Doubt, Effect, fits
 from protocol.rules.blocking import LegalBlocks
 from protocol.rules.constraints import Attack
 from protocol.rules.splitting import LegalSplits
@@ -13,8 +13,8 @@ from protocol.wire import BlockableAttacker, ChooseBlockers, ChooseCombatDamageA
 
 _COULD_EXPLAIN = {
     Effect.FORBIDS: (Effect.FORBIDS, Effect.LURES),
-    Effect.PERMITS: (Effect.PERMITS, Effect.UNTAPS, Effect.SILENCES),
-    Effect.LURES: (Effect.CHALLENGES, Effect.LURES),
+    Effect.PERMITS: (Effect.PERMITS, Effect.BLOCKS_TAPPED, Effect.LOSES_ABILITIES),
+    Effect.LURES: (Effect.MUST_BE_BLOCKED, Effect.LURES),
 }
 
 
