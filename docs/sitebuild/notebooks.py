@@ -18,7 +18,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 
-from protocol.cli.lab import working_copy
+from protocol.cli.copies import working_copy
 
 log = logging.getLogger("mkdocs.hooks")
 

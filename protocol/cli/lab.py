@@ -3,28 +3,21 @@
 # mypy: allow-untyped-calls
 
 import argparse
-import re
-import shutil
 from datetime import UTC, datetime
 from pathlib import Path
 from secrets import token_hex
 from typing import Any
 
-import nbformat
 import zmq
 from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
-from nbformat.sign import NotebookNotary
 
+from protocol.cli.copies import copy_notebooks
 from protocol.errors import BadInput
-from protocol.files import save_text
-from protocol.ui.markup import STYLE_ELEMENT, STYLES, style_element
 from protocol.ui.play_button import play_button
 
 FIRST_NOTEBOOK = "tour.ipynb"
 
-_PACKAGE = Path(__file__).parents[1]
 _WIDGET = "application/vnd.jupyter.widget-view+json"
-_MANUAL_LINK = re.compile(r"\[([^]]+)\]\(\.\./(docs/[^)#]+)[^)]*\)")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--dir",
         type=Path,
         default=Path("combatlab-notebooks"),
-        help="where to keep the working copies (default: ./%(default)s); a file that is there is never replaced",
+        help="where to keep the working copies (default: ./%(default)s); an edited copy is never replaced",
     )
     parser.add_argument("--port", type=int, default=8888, help="the first port to try (default: %(default)s)")
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
@@ -45,7 +38,7 @@ def run(arguments: argparse.Namespace) -> int:
     if not 0 <= arguments.port < 2**16:
         raise BadInput(f"--port: {arguments.port} is not between 0 and 65535")
     folder, token, page = arguments.dir.resolve(), token_hex(24), f"lab/tree/{FIRST_NOTEBOOK}"
-    copy_notebooks(folder)
+    left_behind = copy_notebooks(folder)
     settings: dict[str, Any] = {
         "ServerApp": {
             "ip": "127.0.0.1",
@@ -69,6 +62,8 @@ def run(arguments: argparse.Namespace) -> int:
     }
     server = LabApp.initialize_server(config=Config(settings))
     print(f"Your notebooks are in {folder}")
+    for name in left_behind:
+        print(f"A newer {name} exists. Yours is edited, so it was kept: rename it and start again to have both.")
     print(f"Combat Lab is at {server.connection_url}{page}?token={token}")
     print("Press Ctrl+C to stop it.", flush=True)
     server.start()
@@ -93,37 +88,3 @@ class _Files(AsyncLargeFileManager):
                     if "text/html" in (shown := output.get("data", {})) and shown.pop(_WIDGET, None):
                         shown["text/html"] = f"{play_button(cell.source)}{shown['text/html']}"
         return file
-
-
-def copy_notebooks(folder: Path) -> None:
-    """Give `folder` whichever notebooks, and files beside them, it lacks."""
-    in_wheel = _PACKAGE / "notebooks"
-    originals = in_wheel if in_wheel.is_dir() else _PACKAGE.parent / "notebooks"
-    folder.mkdir(parents=True, exist_ok=True)
-    for original in originals.iterdir():
-        copy = folder / original.name
-        if copy.exists() or not original.is_file():
-            continue
-        if original.suffix == ".ipynb":
-            notebook = working_copy(nbformat.read(original, as_version=4))
-            save_text(copy, nbformat.writes(notebook))
-            with NotebookNotary() as notary:  # JupyterLab strips the styles from outputs that it does not trust
-                notary.sign(notebook)
-        else:
-            shutil.copyfile(original, copy)
-
-
-def working_copy(notebook: Any) -> Any:
-    """The notebook with the stylesheet put back in its pictures, and a button on each picture of a widget.
-
-    The manual is not beside a copy, so a link to one of its pages becomes that page's name.
-    """
-    style = style_element((*STYLES, *sorted(set((_PACKAGE / "ui").rglob("*.css")).difference(STYLES))))
-    for cell in notebook.cells:
-        if cell.cell_type == "markdown":
-            cell.source = _MANUAL_LINK.sub(r"\1 (`\2` in the repository)", cell.source)
-        for output in cell.get("outputs", ()):
-            if html := output.get("data", {}).get("text/html"):
-                play = play_button(cell.source) if output.metadata.get("widget") else ""
-                output.data["text/html"] = f"{play}{STYLE_ELEMENT.sub(lambda _: style, html)}"
-    return notebook

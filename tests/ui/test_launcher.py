@@ -1,15 +1,17 @@
 import json
 import re
 from pathlib import Path
+from unittest.mock import patch
 from zipfile import ZipFile
 
 import nbformat
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 from nbformat.sign import NotebookNotary
+from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from protocol.cli import main
-from protocol.cli.lab import copy_notebooks, working_copy
+from protocol.cli import copies, main
+from protocol.cli.copies import copy_notebooks, working_copy
 from protocol.ui.play_button import play_button
 
 ROOT = Path(__file__).parents[2]
@@ -29,13 +31,106 @@ def test_copies_are_styled_and_trusted(tmp_path):
         assert notary.check_signature(tour)
 
 
-def test_an_edited_copy_stays_and_a_deleted_one_returns(tmp_path):
-    copy_notebooks(tmp_path)
-    (tmp_path / "tour.ipynb").write_text("mine", encoding="utf-8")
-    (tmp_path / "choose-blockers.ipynb").unlink()
-    copy_notebooks(tmp_path)
-    assert (tmp_path / "tour.ipynb").read_text(encoding="utf-8") == "mine"
+@pytest.fixture
+def release(tmp_path, monkeypatch):
+    """`release(text)` makes the shipped files a notebook and a log that hold `text`."""
+    originals = [tmp_path / "page.ipynb", tmp_path / "game.log"]
+    monkeypatch.setattr(copies, "_originals", lambda: originals)
+
+    def ship(text):
+        nbformat.write(new_notebook(cells=[new_code_cell(text, id="one")]), originals[0])
+        originals[1].write_text(text, encoding="utf-8")
+
+    return ship
+
+
+def change(path, edit):
+    notebook = nbformat.read(path, as_version=4)
+    edit(notebook)
+    nbformat.write(notebook, path)
+
+
+def run_in_jupyter(notebook):
+    notebook.metadata.language_info = {"name": "python", "version": "3.15.0"}
+    notebook.cells[0].update(execution_count=7, outputs=[new_output("stream", text="ran")], metadata={"trusted": True})
+    notebook.cells.append(new_code_cell())
+
+
+def test_a_copy_that_was_only_run_is_left_until_there_is_a_newer_one(tmp_path, release):
+    folder = tmp_path / "copies"
+    release("'first'")
+    copy_notebooks(folder)
+    change(folder / "page.ipynb", run_in_jupyter)
+    assert copy_notebooks(folder) == []
+    assert nbformat.read(folder / "page.ipynb", 4).cells[0].execution_count == 7
+    release("'second'")
+    assert copy_notebooks(folder) == []
+    assert nbformat.read(folder / "page.ipynb", 4).cells[0].source == "'second'"
+    assert (folder / "game.log").read_text(encoding="utf-8") == "'second'"
+
+
+EDITS = {
+    "code": lambda path: change(path, lambda notebook: notebook.cells[0].update(source="'mine'")),
+    "a new cell": lambda path: change(path, lambda notebook: notebook.cells.append(new_code_cell("1"))),
+    "a cell's metadata": lambda path: change(path, lambda notebook: notebook.cells[0].metadata.update(tags=["mine"])),
+    "its own metadata": lambda path: change(path, lambda notebook: notebook.metadata.update(title="Mine")),
+    "not JSON": lambda path: path.write_bytes(b"\xff mine"),
+    "not a notebook": lambda path: path.write_bytes(b"[1]"),
+}
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_an_edited_copy_stays_and_is_named_once_there_is_a_newer_one(tmp_path, release, edit):
+    folder = tmp_path / "copies"
+    release("'first'")
+    copy_notebooks(folder)
+    EDITS[edit](folder / "page.ipynb")
+    mine = (folder / "page.ipynb").read_bytes()
+    assert copy_notebooks(folder) == []
+    release("'second'")
+    assert copy_notebooks(folder) == copy_notebooks(folder) == ["page.ipynb"]
+    assert (folder / "page.ipynb").read_bytes() == mine
+    (folder / "page.ipynb").rename(folder / "mine.ipynb")
+    assert copy_notebooks(folder) == []
+    assert nbformat.read(folder / "page.ipynb", 4).cells[0].source == "'second'"
+
+
+def test_a_damaged_record_loses_nothing(tmp_path, release):
+    folder = tmp_path / "copies"
+    release("'first'")
+    copy_notebooks(folder)
+    (folder / "game.log").write_bytes(b"my game")
+    (folder / copies.RECORD).write_bytes(b"{")
+    assert copy_notebooks(folder) == ["game.log"]
+    assert (folder / "game.log").read_bytes() == b"my game"
+
+
+def test_a_record_of_version_1_vouches_for_its_copies(tmp_path, release):
+    (folder := tmp_path / "copies").mkdir()
+    (folder / "game.log").write_bytes(b"'first'")
+    saved = b'{"version": 1, "copies": {"game.log": {"fingerprint": "ee5ee412357774fa0ab1922f", "edition": "0"}}}'
+    (folder / ".combatlab-copies.json").write_bytes(saved)
+    release("'second'")
+    assert copy_notebooks(folder) == []
+    assert (folder / "game.log").read_bytes() == b"'second'"
+
+
+def test_an_unedited_copy_from_the_first_release_is_brought_up_to_date(tmp_path):
+    old = Path(__file__).with_name("first-release-copy.json").read_bytes()  # its outputs are cleared
+    for name in ("damage-steps.ipynb", "tour.ipynb"):
+        (tmp_path / name).write_bytes(old)
+    assert copy_notebooks(tmp_path) == ["tour.ipynb"]
+    assert (tmp_path / "tour.ipynb").read_bytes() == old
+    newest = working_copy(nbformat.read(ROOT / "notebooks" / "damage-steps.ipynb", 4))
+    assert nbformat.read(tmp_path / "damage-steps.ipynb", 4) == newest
     assert sorted(path.name for path in tmp_path.glob("*.ipynb")) == [path.name for path in NOTEBOOKS]
+
+
+def test_the_command_says_that_a_newer_notebook_exists(tmp_path, capsys):
+    (tmp_path / "tour.ipynb").write_text("mine", encoding="utf-8")
+    with patch("jupyterlab.labapp.LabApp.initialize_server"):
+        assert main(["--dir", str(tmp_path)]) == 0
+    assert "A newer tour.ipynb exists" in capsys.readouterr().out
 
 
 def test_a_file_in_the_folders_place_is_explained(tmp_path, capsys):
