@@ -34,7 +34,7 @@ def test_copies_are_styled_and_trusted(tmp_path):
 @pytest.fixture
 def release(tmp_path, monkeypatch):
     """`release(text)` makes the shipped files a notebook and a log that hold `text`."""
-    originals = [tmp_path / "page.ipynb", tmp_path / "game.log"]
+    originals = [tmp_path / "damage-steps.ipynb", tmp_path / "game.log"]
     monkeypatch.setattr(copies, "_originals", lambda: originals)
 
     def ship(text):
@@ -60,12 +60,12 @@ def test_a_copy_that_was_only_run_is_left_until_there_is_a_newer_one(tmp_path, r
     folder = tmp_path / "copies"
     release("'first'")
     copy_notebooks(folder)
-    change(folder / "page.ipynb", run_in_jupyter)
+    change(folder / "damage-steps.ipynb", run_in_jupyter)
     assert copy_notebooks(folder) == []
-    assert nbformat.read(folder / "page.ipynb", 4).cells[0].execution_count == 7
+    assert nbformat.read(folder / "damage-steps.ipynb", 4).cells[0].execution_count == 7
     release("'second'")
     assert copy_notebooks(folder) == []
-    assert nbformat.read(folder / "page.ipynb", 4).cells[0].source == "'second'"
+    assert nbformat.read(folder / "damage-steps.ipynb", 4).cells[0].source == "'second'"
     assert (folder / "game.log").read_text(encoding="utf-8") == "'second'"
 
 
@@ -84,15 +84,15 @@ def test_an_edited_copy_stays_and_is_named_once_there_is_a_newer_one(tmp_path, r
     folder = tmp_path / "copies"
     release("'first'")
     copy_notebooks(folder)
-    EDITS[edit](folder / "page.ipynb")
-    mine = (folder / "page.ipynb").read_bytes()
+    EDITS[edit](folder / "damage-steps.ipynb")
+    mine = (folder / "damage-steps.ipynb").read_bytes()
     assert copy_notebooks(folder) == []
     release("'second'")
-    assert copy_notebooks(folder) == copy_notebooks(folder) == ["page.ipynb"]
-    assert (folder / "page.ipynb").read_bytes() == mine
-    (folder / "page.ipynb").rename(folder / "mine.ipynb")
+    assert copy_notebooks(folder) == copy_notebooks(folder) == ["damage-steps.ipynb"]
+    assert (folder / "damage-steps.ipynb").read_bytes() == mine
+    (folder / "damage-steps.ipynb").rename(folder / "mine.ipynb")
     assert copy_notebooks(folder) == []
-    assert nbformat.read(folder / "page.ipynb", 4).cells[0].source == "'second'"
+    assert nbformat.read(folder / "damage-steps.ipynb", 4).cells[0].source == "'second'"
 
 
 def test_a_damaged_record_loses_nothing(tmp_path, release):
@@ -115,22 +115,16 @@ def test_a_record_of_version_1_vouches_for_its_copies(tmp_path, release):
     assert (folder / "game.log").read_bytes() == b"'second'"
 
 
-def test_an_unedited_copy_from_the_first_release_is_brought_up_to_date(tmp_path):
+@pytest.mark.parametrize("edited", [False, True])
+def test_the_command_updates_a_copy_from_the_first_release_or_names_it(tmp_path, release, capsys, edited):
+    (folder := tmp_path / "copies").mkdir()
     old = Path(__file__).with_name("first-release-copy.json").read_bytes()  # its outputs are cleared
-    for name in ("damage-steps.ipynb", "tour.ipynb"):
-        (tmp_path / name).write_bytes(old)
-    assert copy_notebooks(tmp_path) == ["tour.ipynb"]
-    assert (tmp_path / "tour.ipynb").read_bytes() == old
-    newest = working_copy(nbformat.read(ROOT / "notebooks" / "damage-steps.ipynb", 4))
-    assert nbformat.read(tmp_path / "damage-steps.ipynb", 4) == newest
-    assert sorted(path.name for path in tmp_path.glob("*.ipynb")) == [path.name for path in NOTEBOOKS]
-
-
-def test_the_command_says_that_a_newer_notebook_exists(tmp_path, capsys):
-    (tmp_path / "tour.ipynb").write_text("mine", encoding="utf-8")
+    (copy := folder / "damage-steps.ipynb").write_bytes(old.replace(b"strike", b"strike!") if edited else old)
+    release("'second'")
     with patch("jupyterlab.labapp.LabApp.initialize_server"):
-        assert main(["--dir", str(tmp_path)]) == 0
-    assert "A newer tour.ipynb exists" in capsys.readouterr().out
+        assert main(["--dir", str(folder)]) == 0
+    assert ("A newer damage-steps.ipynb exists" in capsys.readouterr().out) == edited
+    assert (b"strike!" if edited else b"'second'") in copy.read_bytes()
 
 
 def test_a_file_in_the_folders_place_is_explained(tmp_path, capsys):
