@@ -27,8 +27,8 @@ def shorthand(data):
 
 
 def phrases(data):
-    from protocol.rules.abilities import read_ability
     from protocol.rules.card_text import read_text
+    from protocol.text.keywords import read_ability
 
     text = data.decode(errors="ignore")
     assert all(read_ability(phrase).phrase == phrase for phrase in read_text(text, "Ash, the Red").abilities)

@@ -13,7 +13,7 @@ from mkdocs.exceptions import PluginError
 
 from protocol import Scenario
 from protocol.cli import build_parser, main
-from protocol.rules.abilities import ABILITIES
+from protocol.text.keywords import ABILITIES
 from protocol.ui.share import share_link
 from sitebuild.cache import ROOT
 from sitebuild.messages import messages

@@ -15,13 +15,13 @@ from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 from protocol.errors import BadInput, Budget, Undecided
-from protocol.rules.abilities import DAMAGE, LANDS, TRIGGER, read_ability
 from protocol.rules.blocking import barriers
 from protocol.rules.creature import Creature
 from protocol.rules.fight import Fight, Gang
 from protocol.rules.fighter import FIRST, REGULAR, Fighter
-from protocol.rules.qualities import COLORS
 from protocol.rules.scenario import Scenario
+from protocol.text.keywords import DAMAGE, LANDS, TRIGGER, read_ability
+from protocol.text.qualities import COLORS
 
 MAX_CREATURES = 2000
 
@@ -96,7 +96,7 @@ class _Entrant:
 
     def may_block(self, attacker: "_Entrant") -> bool:
         """Leaving aside how many others must block too."""
-        choosy = attacker.traits.evasions or self.traits.scruples
+        choosy = attacker.traits.evasions or self.traits.limits
         return not (choosy and barriers(attacker.creature, self.creature, self.lands))
 
     def body_against(self, attacker: "_Entrant") -> str:
@@ -160,7 +160,7 @@ class Matchups:
         self._particular = [
             position
             for position, each in enumerate(self._field)
-            if each.traits.scruples or each.traits.protections or each.traits.not_alone
+            if each.traits.limits or each.traits.protections or each.traits.not_alone
         ]
         self._clashes: dict[str, list[Result]] = {}
         self._evaded: dict[object, list[int]] = {}

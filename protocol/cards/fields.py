@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from unicodedata import normalize
 
 from protocol.cards.card import BOOSTER, front
-from protocol.rules.qualities import COLORS
+from protocol.text.qualities import COLORS
 
 TICKS = ("true", "yes", "y", "x", "1", "✓", "✔")
 

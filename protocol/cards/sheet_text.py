@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from protocol.cards.card import Card, front
 from protocol.cards.columns import Row, Table
 from protocol.cards.fields import TICKS
-from protocol.rules.abilities import find_ability
 from protocol.rules.card_text import read_text
+from protocol.text.keywords import find_ability
 
 _SAMPLE = 200
 _AT_THE_START_OR_GAINED = r"(?:^|(?:\b(?:this(?: creature)?|it|cardname)|~) (?:gets \S+ and )?(?:gains|has) [^.\n]*)"

@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from protocol.rules.abilities import LANDS, find_ability, read_ability
 from protocol.rules.card_text import CardText, read_text
+from protocol.text.keywords import LANDS, find_ability, read_ability
 
 _OVER_PLANESWALKERS = "trample over planeswalkers"
 

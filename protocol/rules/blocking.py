@@ -11,13 +11,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from protocol.errors import Budget, Undecided
-from protocol.rules.abilities import Instance, Pair
 from protocol.rules.board import Board
 from protocol.rules.constraints import Attack, Blocks, Constraints
 from protocol.rules.counting import count_blocks
 from protocol.rules.creature import Creature
 from protocol.rules.requirements import Pins, better_blocks
 from protocol.rules.verdict import Verdict, Violation, listed
+from protocol.text.keywords import Instance, Pair
 
 SEARCH_STEPS = 6_000_000  # a few seconds
 SUGGESTION_STEPS = 200_000  # not long enough to notice
@@ -26,7 +26,7 @@ SUGGESTION_STEPS = 200_000  # not long enough to notice
 def barriers(attacker: Creature, blocker: Creature, lands: frozenset[str]) -> list[tuple[Creature, Instance]]:
     """Each ability that keeps this blocker from this attacker, with the creature that has it."""
     tests = [(attacker, each, each.ability.evades) for each in attacker.traits.evasions]
-    tests += [(blocker, each, each.ability.balks) for each in blocker.traits.scruples]
+    tests += [(blocker, each, each.ability.shuns) for each in blocker.traits.limits]
     return [(owner, each) for owner, each, bars in tests if bars and bars(Pair(attacker, blocker, lands, each.word))]
 
 
@@ -46,7 +46,7 @@ class LegalBlocks(Constraints):
     def on(cls, board: Board) -> "LegalBlocks":
         lands = _lands(board)
         untapped = [blocker for blocker in board.blockers if not blocker.tapped]
-        choosy = {blocker.id for blocker in untapped if blocker.traits.scruples}
+        choosy = {blocker.id for blocker in untapped if blocker.traits.limits}
         attacks = {}
         for attacker in board.attackers:
             traits = attacker.traits

@@ -8,11 +8,11 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from protocol.errors import BadInput, quoted, unknown
-from protocol.rules.abilities import LANDS
 from protocol.rules.creature import Creature, split_list
 from protocol.rules.drawn import Drawn
 from protocol.rules.fighter import FATAL_POISON, Fighter
 from protocol.rules.model import Amount, Model, Positive, Text
+from protocol.text.keywords import LANDS
 
 MAX_CREATURES_A_SIDE = 500
 

@@ -11,8 +11,8 @@ from functools import lru_cache
 from html import unescape
 from typing import NamedTuple
 
-from protocol.rules.abilities import ABILITIES, IDENTITY, INERT, find_ability, tidy
-from protocol.rules.qualities import COLORS
+from protocol.text.keywords import ABILITIES, IDENTITY, INERT, find_ability, tidy
+from protocol.text.qualities import COLORS
 
 MAX_LINE = 2000
 """Longer lines are left unread."""

@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool
 
 from protocol.errors import BadInput, quoted, unknown
-from protocol.rules.abilities import Traits, find_ability, read_ability, tidy, traits_of
 from protocol.rules.model import Amount, Model, Number, Positive, Text
-from protocol.rules.qualities import COLORS
+from protocol.text.keywords import Traits, find_ability, read_ability, tidy, traits_of
+from protocol.text.qualities import COLORS
 
 _SIZE = re.compile(r"(?<!\S)([+-]?[0-9]{1,10}) ?/ ?([+-]?[0-9]{1,10})(?![^\s,;:])")
 _CARD_TYPES = ("Artifact", "Enchantment", "Land", "Planeswalker", "Battle", "Kindred", "Tribal", "Creature")
@@ -78,6 +78,10 @@ class Creature(Model):
     @property
     def actual_colors(self) -> tuple[str, ...]:
         return () if self.traits.devoid else self.colors
+
+    @property
+    def type_line(self) -> tuple[str, ...]:
+        return "Creature", *self.types, *self.subtypes
 
     def __str__(self) -> str:
         return f"{self.name or self.id} {self.power}/{self.toughness} {', '.join(self.abilities)}".strip()

@@ -6,9 +6,9 @@ These are the atoms of the damage rules. Playing a combat out (`combat`) and loo
 
 from typing import Literal, NamedTuple
 
-from protocol.rules.abilities import Traits
 from protocol.rules.creature import Creature
-from protocol.rules.qualities import has_quality
+from protocol.text.keywords import Traits
+from protocol.text.qualities import has_quality
 
 Step = Literal["firstStrike", "regular"]
 FIRST: Step = "firstStrike"

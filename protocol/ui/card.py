@@ -5,7 +5,7 @@ from zlib import crc32
 
 from protocol.rules.creature import Creature
 from protocol.rules.fighter import Fighter
-from protocol.rules.qualities import COLORS
+from protocol.text.qualities import COLORS
 from protocol.ui.markup import Markup, tag
 
 _COLOR_WORDS = {letter: word for word, letter in COLORS.items()}

@@ -4,10 +4,10 @@ from typing import Any
 
 from protocol.cards import CardSet
 from protocol.errors import BadInput
-from protocol.rules.abilities import ABILITIES, LANDS
 from protocol.rules.creature import Creature, split_list
-from protocol.rules.qualities import COLORS
 from protocol.rules.scenario import Scenario
+from protocol.text.keywords import ABILITIES, LANDS
+from protocol.text.qualities import COLORS
 from protocol.ui.markup import Markup, action, button, menu, tag, whole_number
 
 SIDES = ("attackers", "blockers")

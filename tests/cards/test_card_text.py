@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from protocol.rules.abilities import ABILITIES, find_ability
 from protocol.rules.card_text import may_matter_in_combat, read_text
+from protocol.text.keywords import ABILITIES, find_ability
 
 NAME = "Orla, Tide Warden"
 
@@ -77,7 +77,6 @@ def test_text_that_is_wholly_modelled(text, abilities):
         "When Orla enters, it gains\nflying",
         "Flying\nas long as it is your turn",
         "Glide 2 (It has flying.)",
-        "Hexproof from red and from blue",
         "Protection from the chosen color",
         "Snow islandwalk",
         "LEVEL 2-3\n3/3\nFlying\nLEVEL 4+\n5/5\nFlying, trample",

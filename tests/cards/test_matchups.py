@@ -10,9 +10,9 @@ from protocol.analysis.matchups import Matchups, Result, shares, staged
 from protocol.analysis.stalls import Stalls, count_stalls, random_board
 from protocol.cards import sample_set
 from protocol.errors import BadInput
-from protocol.rules.abilities import ABILITIES
 from protocol.rules.creature import Creature
 from protocol.rules.verdict import IllegalPlay
+from protocol.text.keywords import ABILITIES
 
 RESULTS = {(): Result.BOUNCES, ("a1",): Result.LOSES, ("b1",): Result.BEATS, ("a1", "b1"): Result.TRADES}
 

@@ -9,7 +9,7 @@ from protocol.cli import main
 from protocol.referee import check_log
 from protocol.referee.conformance.schema import json_schema
 from protocol.referee.conformance.vectors import vectors
-from protocol.rules.abilities import ABILITIES, EVASION, REQUIREMENT, RESTRICTION
+from protocol.text.keywords import ABILITIES, EVASION, REQUIREMENT, RESTRICTION
 from tests.referee.logs import GAME, split
 from tests.wire.test_messages import BLOCK, EXAMPLES, SPLIT
 

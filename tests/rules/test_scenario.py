@@ -7,7 +7,7 @@ import pytest
 
 from protocol import BadInput, Creature, Scenario
 from protocol.cli import main
-from protocol.rules.abilities import ABILITIES, find_ability
+from protocol.text.keywords import ABILITIES, find_ability
 
 SAVED = Path(__file__).with_name("scenario-v1.json")
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from protocol import wire
-from protocol.rules.abilities import ABILITIES
+from protocol.text.keywords import ABILITIES
 from sitebuild import messages, reference, shapes
 from sitebuild.browser.rule_links import RULE, link_rules
 from tests.site.serving import ROOT

@@ -18,11 +18,11 @@ from protocol.referee.logs.findings import Question
 from protocol.referee.questions.blocks import BlockQuestion
 from protocol.referee.questions.damage import DamageQuestion
 from protocol.referee.states import state_of
-from protocol.rules.abilities import ABILITIES, DAMAGE, INERT, LANDS, TRIGGER, read_ability
 from protocol.rules.fighter import FATAL_POISON
 from protocol.rules.outcome import Outcome
 from protocol.rules.scenario import Scenario
 from protocol.rules.verdict import IllegalPlay, Verdict
+from protocol.text.keywords import ABILITIES, DAMAGE, INERT, LANDS, TRIGGER, read_ability
 from protocol.wire import BlockAssignment, DamageDecision, DeclareBlockers, PromptMessage, Response
 
 # Abilities that give the topic's own something to act on.

@@ -6,12 +6,12 @@ from contextlib import suppress
 from protocol.errors import CombatLabError
 from protocol.referee.logs.findings import Exchange
 from protocol.referee.questions.damage import DamageQuestion
-from protocol.rules.abilities import DAMAGE, EVASION, REQUIREMENT, RESTRICTION, read_ability
 from protocol.rules.combat import Combat
 from protocol.rules.creature import Creature
 from protocol.rules.fighter import FIRST, REGULAR, Fighter
 from protocol.rules.scenario import Scenario
 from protocol.rules.trick import Trick
+from protocol.text.keywords import DAMAGE, EVASION, REQUIREMENT, RESTRICTION, read_ability
 
 
 def scenario_at(exchange: Exchange, exchanges: Sequence[Exchange]) -> Scenario | None:

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from protocol.referee.keywords import is_keyword, read_keyword
 from protocol.referee.states import COUNTER_OF
-from protocol.rules.abilities import LANDS, TRIGGER, read_ability
 from protocol.rules.card_text import read_text
 from protocol.rules.creature import Creature
 from protocol.rules.fighter import FATAL_POISON
-from protocol.rules.qualities import COLORS
 from protocol.rules.scenario import Scenario
+from protocol.text.keywords import LANDS, TRIGGER, read_ability
+from protocol.text.qualities import COLORS
 from protocol.wire import Card, GameView
 from protocol.wire.view import COMBAT_DAMAGE, DECLARE_ATTACKERS, DECLARE_BLOCKERS, FIRST_STRIKE_DAMAGE, SPENT_ZONES
 

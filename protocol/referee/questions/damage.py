@@ -16,11 +16,11 @@ from protocol.referee.questions.mismatches import damage_mismatches
 from protocol.referee.questions.position import position
 from protocol.referee.questions.unmodelled import unmodelled_on
 from protocol.referee.questions.wording import follows_blocks
-from protocol.rules.abilities import TRIGGER, read_ability, traits_of
 from protocol.rules.combat import Combat, Splits
 from protocol.rules.scenario import Scenario
 from protocol.rules.splitting import Assignee, LegalSplits, Split
 from protocol.rules.verdict import Verdict, Violation, listed
+from protocol.text.keywords import TRIGGER, read_ability, traits_of
 from protocol.wire import ChooseCombatDamageAssignment, DamageAssignment, DamageDecision, GameView, Prompt, Response
 from protocol.wire.view import COMBAT_DAMAGE, DECLARE_BLOCKERS, FIRST_STRIKE_DAMAGE
 

@@ -12,9 +12,9 @@ from protocol.referee.questions.battlefield import Battlefield, colors_of, is_bl
 from protocol.referee.questions.doubts import Doubt, Effect, fits
 from protocol.rules.blocking import LegalBlocks, barriers
 from protocol.rules.creature import Creature
-from protocol.rules.qualities import COLORS
 from protocol.rules.scenario import Scenario
 from protocol.rules.verdict import listed
+from protocol.text.qualities import COLORS
 
 
 def filled_from_prompt(board: LegalBlocks, offer: LegalBlocks, field: Battlefield) -> tuple[LegalBlocks, list[Doubt]]:
@@ -50,7 +50,7 @@ def unstated_characteristics(scenario: Scenario, field: Battlefield) -> Iterator
     guesses = {id: _guesses(creature, field) for id, creature in scenario.creatures.items()}
 
     def varies(attacker: Creature, blocker: Creature) -> bool:
-        if not (attacker.traits.evasions or blocker.traits.scruples):
+        if not (attacker.traits.evasions or blocker.traits.limits):
             return False
         pairs = product(guesses[attacker.id].creatures, guesses[blocker.id].creatures)
         return len({not barriers(*pair, frozenset()) for pair in pairs}) > 1

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from protocol.referee.questions.battlefield import Battlefield, has_type, is_creature, label
 from protocol.referee.questions.doubts import Doubt, Effect
 from protocol.referee.questions.wording import Clause, Subject, clauses_of, grants_of, lingers
-from protocol.rules.abilities import EVASION, read_ability
+from protocol.text.keywords import EVASION, read_ability
 from protocol.wire import Card
 
 

@@ -11,8 +11,8 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from protocol.referee.questions.doubts import Effect
-from protocol.rules.abilities import tidy
 from protocol.rules.card_text import read_text
+from protocol.text.keywords import tidy
 
 Subject = Literal["self", "host", "yours", "theirs", "anyone"]
 """Whom a line of a card is about: that card, what it is attached to, or creatures by their controller."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from protocol.analysis.matchups import Result
 from protocol.cards import Card
 from protocol.rules.creature import Creature
-from protocol.rules.qualities import COLORS
+from protocol.text.qualities import COLORS
 from protocol.ui.markup import Markup, action, join, tag
 
 COLOR_NAMES = {letter: word.capitalize() for word, letter in COLORS.items()} | {"C": "Colorless"}

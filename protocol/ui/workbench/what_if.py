@@ -5,8 +5,8 @@ from typing import Any
 
 from protocol.analysis.matchups import Result, shares
 from protocol.cards import Card
-from protocol.rules.abilities import ABILITIES
 from protocol.rules.creature import Creature, split_list
+from protocol.text.keywords import ABILITIES
 from protocol.ui.markup import Markup, action, button, join, tag, whole_number
 from protocol.ui.workbench import charts
 from protocol.ui.workbench.one_card import ROLES, CardView, measured, results

@@ -1,10 +1,21 @@
 """The kinds of creature that an ability can name: "red", "artifacts", "Elves", "black creatures"."""
 
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-if TYPE_CHECKING:
-    from protocol.rules.creature import Creature
+
+class Described(Protocol):
+    """What a keyword may ask of a creature, whether as it is printed or as it stands."""
+
+    @property
+    def power(self) -> int: ...
+    @property
+    def abilities(self) -> tuple[str, ...]: ...
+    @property
+    def actual_colors(self) -> tuple[str, ...]: ...
+    @property
+    def type_line(self) -> tuple[str, ...]: ...
+
 
 COLORS = {"white": "W", "blue": "U", "black": "B", "red": "R", "green": "G"}
 
@@ -30,7 +41,8 @@ _NOT_TYPES = "attackers|blockers|colors|commanders|opponents|outlaws|permanents|
 # A changeling has every creature type, which these are not.
 _NOT_CREATURE_TYPES = frozenset(
     "artifacts battles enchantments instants lands planeswalkers sorceries "
-    "auras clues curses equipment foods sagas shrines treasures vehicles".split()
+    "auras clues curses equipment foods roles sagas shrines treasures vehicles "
+    "plains islands swamps mountains forests caves deserts gates basic legendary snow".split()
 )
 
 _ODD_PLURALS = "|".join((_OWN_PLURALS, _LATIN_PLURALS, *_IRREGULAR_PLURALS.values()))
@@ -46,19 +58,24 @@ KIND = (
 )
 
 
-def has_quality(creature: "Creature", quality: str) -> bool:
+def has_quality(creature: Described, quality: str) -> bool:
     """Whether the creature is of a `QUALITY` or a `KIND`."""
     if quality.startswith("creatures with "):
-        return any(each in creature.abilities for each in quality.removeprefix("creatures with ").split(" or "))
+        return any(keyword in creature.abilities for keyword in quality.removeprefix("creatures with ").split(" or "))
     quality = quality.removesuffix(" creatures")
     colors = creature.actual_colors
     if quality in COLORS:
         return COLORS[quality] in colors
     if quality in _COLOR_COUNTS:
         return len(colors) in _COLOR_COUNTS[quality]
-    if any(quality in _spellings(name) for name in ("creature", *creature.types, *creature.subtypes)):
+    if any(quality in _spellings(name) for name in creature.type_line):
         return True
-    return bool(creature.traits.changeling) and _NOT_CREATURE_TYPES.isdisjoint(_spellings(quality))
+    return "changeling" in creature.abilities and is_creature_type(quality)
+
+
+def is_creature_type(word: str) -> bool:
+    """Whether a type, singular or plural, is one that a changeling has."""
+    return _NOT_CREATURE_TYPES.isdisjoint(_spellings(word))
 
 
 @lru_cache(maxsize=4096)

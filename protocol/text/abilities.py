@@ -1,0 +1,314 @@
+"""What a card's text means: its abilities, and the effects that they have. Like `terms`, these are plain values."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields, is_dataclass
+from typing import Literal
+
+from protocol.text.terms import ANYTHING, Amount, On, Role, Test, Who
+
+type Ability = str | Static | Instead | BlockRule | Triggered | Activated | Unread
+"""A string is a phrase from the table of `keywords`."""
+type Change = Pump | SetSize | SwitchSize | Gain | Lose | Obey | Become
+type Effects = tuple[Effect, ...]
+type Effect = (
+    If | May | OneOf | ForEach | Reflexive | Apply | Impose | DealDamage | Fight | Do | PutCounters | ChangeLife
+    | Create | Return | Attach | Proliferate | Act | Unread
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Unread:
+    """Text that we cannot read, or that turns on a coin or a hidden card. No answer that it could change is given.
+
+    As an ability it could touch anything. As an effect it matters only if it comes to happen.
+    """
+
+    line: str
+
+
+@dataclass(frozen=True)
+class Line:
+    """A line as printed, with its modes if it has any. One that can never bear on a combat has no abilities."""
+
+    text: str
+    abilities: tuple[Ability, ...]
+
+    @property
+    def unread(self) -> bool:
+        return any(isinstance(part, Unread) for part in parts_of(self.abilities))
+
+
+# Abilities
+
+
+@dataclass(frozen=True)
+class Static:
+    """A continuous change to permanents (604), or to players, who can only gain hexproof."""
+
+    who: Who
+    changes: tuple[Change, ...]
+    condition: Test = ANYTHING
+
+
+@dataclass(frozen=True)
+class Instead:
+    """Replaces the amount of some damage, life gained or counters put with `amount * times + plus` (614, 615).
+
+    `die` and `create` can be replaced too: a permanent that dies zero times stays, unless `then` takes it away.
+    """
+
+    on: On
+    times: int = 1
+    plus: Amount = 0
+    prevents: bool = False
+    """Whether what it takes off is "prevented"."""
+    used_up: Literal["never", "by amount", "at once"] = "never"
+    """For one that is imposed: "the next 3 damage" is used up by amount, and "the next time" at once."""
+    then: Effects = ()
+    """What happens as well, in which `ThatMuch` is the amount taken off."""
+    condition: Test = ANYTHING
+
+
+@dataclass(frozen=True)
+class BlockRule:
+    """Such blockers can't block such attackers, or must if able. `Obey` serves better where a keyword says it.
+
+    While the blocker is tested, `Role.OBJECT` is the attacker; while the attacker is, `Role.SUBJECT` is the blocker.
+    """
+
+    blocker: Test
+    attacker: Test
+    required: bool = False
+    condition: Test = ANYTHING
+
+
+@dataclass(frozen=True)
+class Triggered:
+    on: On
+    effects: Effects
+    when: Test = ANYTHING
+    """Part of the event ("attacks alone", "attacks while..."), and so checked once."""
+    condition: Test = ANYTHING
+    """An intervening "if", checked again as it resolves (603.4)."""
+    once: bool = False
+    """Whether it triggers only once in the turn."""
+
+
+@dataclass(frozen=True)
+class Activated:
+    cost: Effects
+    """Apart from mana. {T} is `Do("tap", Role.SELF)`."""
+    effects: Effects
+    condition: Test = ANYTHING
+    """ "Activate only as a sorcery" is `NOTHING`."""
+    once: bool = False
+
+
+# Changes to a permanent's characteristics (613)
+
+
+@dataclass(frozen=True)
+class Pump:
+    power: Amount
+    toughness: Amount
+
+
+@dataclass(frozen=True)
+class SetSize:
+    """Its base power and toughness; None leaves one as it is."""
+
+    power: Amount | None
+    toughness: Amount | None
+
+
+@dataclass(frozen=True)
+class SwitchSize:
+    pass
+
+
+@dataclass(frozen=True)
+class Gain:
+    abilities: tuple[Ability, ...]
+
+
+@dataclass(frozen=True)
+class Lose:
+    """Keywords, named as for `Has`; None is every ability."""
+
+    keywords: tuple[str, ...] | None
+
+
+@dataclass(frozen=True)
+class Obey:
+    """Keyword phrases that bind it without being its abilities, so that it cannot lose them: "can't block"."""
+
+    keywords: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Become:
+    """Words as for `Is`. Each list that is given takes the place of the old one, unless it is `in_addition`."""
+
+    types: tuple[str, ...] | None = None
+    subtypes: tuple[str, ...] | None = None
+    colors: tuple[str, ...] | None = None
+    supertypes: tuple[str, ...] = ()
+    in_addition: bool = False
+
+
+# Effects
+
+
+@dataclass(frozen=True)
+class If:
+    condition: Test
+    then: Effects
+    otherwise: Effects = ()
+
+
+@dataclass(frozen=True)
+class May:
+    """ "You may `do`. If you do, `then`", or "`otherwise` unless they `do`". It is offered only if it can be done."""
+
+    do: Effects
+    then: Effects = ()
+    otherwise: Effects = ()
+    who: Who = Role.YOU
+    must: bool = False
+    """For "`do`. If you do, `then`", which leaves no choice."""
+
+
+@dataclass(frozen=True)
+class OneOf:
+    """Modes, or "your choice of". Each has targets of its own, apart from those that the text has already named."""
+
+    modes: tuple[Effects, ...]
+
+
+@dataclass(frozen=True)
+class ForEach:
+    who: Who
+    effects: Effects
+
+
+@dataclass(frozen=True)
+class Reflexive:
+    """ "When you do": effects whose new targets are chosen only now (603.12)."""
+
+    effects: Effects
+
+
+@dataclass(frozen=True)
+class Apply:
+    """Changes for the rest of the combat. Whom they touch and by how much is fixed as they begin (611.2c)."""
+
+    who: Who
+    changes: tuple[Change, ...]
+
+
+@dataclass(frozen=True)
+class Impose:
+    """A rule or a delayed trigger for the rest of the combat. It remembers the targets of the effect that made it."""
+
+    ability: Instead | BlockRule | Triggered
+
+
+@dataclass(frozen=True)
+class DealDamage:
+    source: Who
+    amount: Amount
+    """`Role.EACH` is the source."""
+    to: Who
+    divided: bool = False
+    """Whether the amount is divided among `to` as the controller chooses, at least 1 each."""
+
+
+@dataclass(frozen=True)
+class Fight:
+    one: Who
+    other: Who
+
+
+@dataclass(frozen=True)
+class Do:
+    """Something done to permanents, or the last two to players. `bury` destroys without regeneration."""
+
+    verb: Literal[
+        "destroy", "bury", "sacrifice", "exile", "bounce", "put in library", "tap", "untap", "regenerate",
+        "remove from combat", "win", "lose",
+    ]  # fmt: skip
+    who: Who
+
+
+@dataclass(frozen=True)
+class PutCounters:
+    """A negative amount removes them."""
+
+    kind: str
+    amount: Amount
+    who: Who
+
+
+@dataclass(frozen=True)
+class ChangeLife:
+    how: Literal["gain", "lose", "pay"]
+    amount: Amount
+    who: Who = Role.YOU
+
+
+@dataclass(frozen=True)
+class Create:
+    """Tokens. The words are as for `Is`, and a token that is not a creature has no size."""
+
+    types: tuple[str, ...]
+    subtypes: tuple[str, ...] = ()
+    colors: tuple[str, ...] = ()
+    power: Amount = 0
+    toughness: Amount = 0
+    abilities: tuple[Ability, ...] = ()
+    amount: Amount = 1
+    who: Who = Role.YOU
+    tapped: bool = False
+    attacking: bool = False
+    attached_to: Who | None = None
+
+
+@dataclass(frozen=True)
+class Return:
+    """To the battlefield, from the graveyard or exile to which this combat sent it. It is a new object (400.7)."""
+
+    who: Who
+    tapped: bool = False
+    counters: tuple[tuple[str, int], ...] = ()
+
+
+@dataclass(frozen=True)
+class Attach:
+    what: Who
+    to: Who
+
+
+@dataclass(frozen=True)
+class Proliferate:
+    pass
+
+
+@dataclass(frozen=True)
+class Act:
+    """What changes nothing by itself, and so matters only if it is watched for: scry, add mana, pay mana.
+
+    Each card of a `draw` is an event. `mill` and `discard` put unknown cards in the graveyard, and `surveil` may.
+    """
+
+    verb: str
+    amount: Amount = 1
+    who: Who = Role.YOU
+
+
+def parts_of(meaning: object) -> Iterator[object]:
+    """Every value within an ability, an effect or a term, itself included."""
+    yield meaning
+    if is_dataclass(meaning):
+        meaning = tuple(getattr(meaning, field.name) for field in fields(meaning))
+    for part in meaning if isinstance(meaning, tuple) else ():
+        yield from parts_of(part)

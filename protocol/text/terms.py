@@ -1,0 +1,212 @@
+"""The terms in which a card points at things: who, of what kind, how many, and on what occasion.
+
+These are plain values. The grammar builds them, with every pronoun resolved, and `protocol.rules` gives them force.
+"""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Literal
+
+type Who = Role | Target | Those | Chosen | ControllerOf
+"""Any number of permanents, spells and players."""
+type Test = Is | Has | Related | Compare | Not | AllOf | AnyOf | Switch
+"""A kind ("red creature") when it is asked of `Role.EACH`, and otherwise a condition ("you control a Wall")."""
+type Amount = int | Count | Stat | Counters | Sum | Product | ThatMuch | Happened | InGraveyard
+
+
+class Role(Enum):
+    SELF = auto()
+    """The permanent that has the ability, or the spell."""
+    ATTACHED = auto()
+    """What it enchants or equips."""
+    YOU = auto()
+    OPPONENT = auto()
+    ATTACKING_PLAYER = auto()
+    DEFENDING_PLAYER = auto()
+    SUBJECT = auto()
+    """The subject of the event that triggered the ability or is being replaced: see `On`."""
+    OBJECT = auto()
+    EACH = auto()
+    """The one that is being tested, changed or looped over."""
+    THAT = auto()
+    """What the effect last chose, created or returned: "that token", "the sacrificed creature"."""
+
+
+@dataclass(frozen=True)
+class Target:
+    """One use of the word "target" (115.1). A pronoun for it is an equal value."""
+
+    number: int
+    """Orders an ability's targets as its text does, and tells apart two of one kind."""
+    kind: Test
+    least: int = 1
+    most: int = 1
+    another: bool = False
+    """Whether it must differ from the earlier targets."""
+
+
+@dataclass(frozen=True)
+class Those:
+    """All that pass a test: of the permanents and players, or of `among`, which may have left the battlefield."""
+
+    kind: Test
+    among: Who | None = None
+
+
+@dataclass(frozen=True)
+class Chosen:
+    """What a player picks as an effect resolves, without targeting: "sacrifice another creature"."""
+
+    kind: Test
+    by: Who = Role.YOU
+    least: int = 1
+    most: int = 1
+
+
+@dataclass(frozen=True)
+class ControllerOf:
+    who: Who
+
+
+@dataclass(frozen=True)
+class Is:
+    """A word that describes it, singular and in lower case.
+
+    That is a type, subtype, supertype or color, or one of: player, permanent, spell, token, colorless, monocolored,
+    multicolored, tapped, attacking, blocking, blocked, unblocked, enchanted, equipped, modified.
+    """
+
+    word: str
+
+
+@dataclass(frozen=True)
+class Has:
+    """A keyword, with whatever fills its blank left off: "flying", "toxic"."""
+
+    keyword: str
+
+
+@dataclass(frozen=True)
+class Related:
+    """It stands so to at least one of `to`. "Another" is `Not(Related("is", Role.SELF))`."""
+
+    how: Literal["is", "controlled by", "attached to", "blocking", "blocked by", "attacking", "sharing a color with"]
+    to: Who
+
+
+@dataclass(frozen=True)
+class Compare:
+    left: Amount
+    sign: Literal["<", "<=", "==", ">=", ">"]
+    right: Amount
+
+
+@dataclass(frozen=True)
+class Not:
+    test: Test
+
+
+@dataclass(frozen=True)
+class AllOf:
+    tests: tuple[Test, ...]
+
+
+@dataclass(frozen=True)
+class AnyOf:
+    tests: tuple[Test, ...]
+
+
+ANYTHING, NOTHING = AllOf(()), AnyOf(())
+
+
+@dataclass(frozen=True)
+class Switch:
+    """A condition on what a scenario does not show. It holds if the user says `met`, or if this combat meets it."""
+
+    within_combat: Test = NOTHING
+
+
+@dataclass(frozen=True)
+class On:
+    """An event to watch for. Any verb may be watched; those that the rules themselves report are below.
+
+    | Verb                                      | Subject              | Object               | Amount   |
+    | begin combat, end combat                  | the attacking player |                      |          |
+    | attack                                    | an attacker          | what it attacks      |          |
+    | block                                     | a blocker            | an attacker          |          |
+    | go unblocked                              | an attacker          |                      |          |
+    | combat damage, noncombat damage           | the source           | what is dealt it     | damage   |
+    | enter, leave, tap, untap                  | a permanent          |                      |          |
+    | die (to a graveyard), bounce, exile       | a permanent          |                      |          |
+    | gain life, lose life                      | a player             |                      | life     |
+    | cast, activate, sacrifice                 | a player             | the spell, permanent |          |
+    | create                                    | a player             | a token              |          |
+    | target with spell, target with ability    | its controller       | the target           |          |
+    | commit a crime, proliferate               | a player             |                      |          |
+    | put KIND counter, remove KIND counter     | who does so          | what has them        | counters |
+    | put counter (of any kind)                 | who does so          | what has them        | counters |
+    | attach                                    | an Aura or Equipment | what it goes on      |          |
+    | fight                                     | each of the two      | the other            |          |
+    """
+
+    verbs: tuple[str, ...]
+    subject: Test = ANYTHING
+    object: Test = ANYTHING
+    per: Literal["event", "subject", "object", "batch"] = "event"
+    """Of the events that happen together, which count as one. "Becomes blocked" is `block` per object, and "one or
+    more" is per batch. Their amounts add up, and `Role.SUBJECT` and `Role.OBJECT` stand for all of them."""
+    nth: int | None = None
+    """Only that occasion of the turn: "your second spell", "for the first time"."""
+
+
+@dataclass(frozen=True)
+class Count:
+    who: Who
+
+
+@dataclass(frozen=True)
+class Stat:
+    """The total over `who`, or else the greatest."""
+
+    what: Literal["power", "toughness", "life", "damage", "basic land types", "colors"]
+    who: Who
+    greatest: bool = False
+
+
+@dataclass(frozen=True)
+class Counters:
+    """Of one kind, or of all. A player's are poison."""
+
+    kind: str | None
+    who: Who
+
+
+@dataclass(frozen=True)
+class Sum:
+    terms: tuple[Amount, ...]
+
+
+@dataclass(frozen=True)
+class Product:
+    factors: tuple[Amount, ...]
+
+
+@dataclass(frozen=True)
+class ThatMuch:
+    """The amount of the event that triggered the ability or is being replaced."""
+
+
+@dataclass(frozen=True)
+class Happened:
+    """How often something has happened this turn, or else its total amount. The turn's one draw counts."""
+
+    on: On
+    total: bool = False
+
+
+@dataclass(frozen=True)
+class InGraveyard:
+    """The cards there, which this combat put there. Those that were milled or discarded are of no known kind."""
+
+    whose: Who
+    kind: Test = ANYTHING
