@@ -5,6 +5,16 @@ The rules are here at the top. The rest is imported by name: `protocol.wire` (th
 `protocol.cards` (card files) and `protocol.ui` (widgets).
 """
 
+# From Python 3.15 these load on first use, so that a command starts, and can be interrupted, before they do.
+__lazy_modules__ = [
+    "protocol.errors",
+    "protocol.rules.creature",
+    "protocol.rules.outcome",
+    "protocol.rules.scenario",
+    "protocol.rules.trick",
+    "protocol.rules.verdict",
+]
+
 from protocol.errors import BadInput, CombatLabError, Undecided
 from protocol.rules.creature import Creature
 from protocol.rules.outcome import Outcome

@@ -1,10 +1,13 @@
-"""Reading small JSON documents and saving files, the same way everywhere."""
+"""Opening files, reading small JSON documents and saving, the same way everywhere."""
 
 import json
+import sys
 from collections import Counter
+from contextlib import AbstractContextManager, nullcontext
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from stat import S_IMODE
+from typing import IO, Any
 from uuid import uuid4
 
 from protocol.errors import BadInput, quoted
@@ -12,11 +15,21 @@ from protocol.errors import BadInput, quoted
 FilePath = str | PathLike[str]
 
 MAX_DOCUMENT_BYTES = 4_000_000
+STANDARD_STREAM = "-"
+
+
+def open_file(path: FilePath) -> AbstractContextManager[IO[bytes]]:
+    """A file to read as bytes. `-` is standard input, which stays open."""
+    if str(path) != STANDARD_STREAM:
+        return Path(path).open("rb")
+    if sys.stdin is None:
+        raise BadInput("standard input is closed")
+    return nullcontext(sys.stdin.buffer)
 
 
 def read_document(path: FilePath) -> Any:
     """The JSON value in a file of at most `MAX_DOCUMENT_BYTES`."""
-    with Path(path).open("rb") as file:
+    with open_file(path) as file:
         return parse_document(file.read(MAX_DOCUMENT_BYTES + 1))
 
 
@@ -45,13 +58,31 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def save_text(path: FilePath, text: str, *, overwrite: bool = False) -> None:
-    """Write a whole file or nothing, and replace an existing one only if asked to."""
+    """Write a whole file or nothing, and replace an existing one only if asked to.
+
+    A link is followed, and a file that is replaced keeps its permissions.
+    """
     target = Path(path)
+    if target.is_dir():
+        raise IsADirectoryError(f"{target} is a folder; give the name of a file")
     if target.exists() and not overwrite:
         raise FileExistsError(f"{target} already exists, and was left as it is")
-    draft = target.with_name(f".{target.name}.{uuid4().hex}")
     try:
-        draft.write_text(text, encoding="utf-8", newline="")
+        if target.exists() and not target.is_file():  # a device or a pipe, which has to stay what it is
+            target.write_text(text, encoding="utf-8", newline="")
+        else:
+            _replace(target.resolve(), text)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(target)) from None  # not the draft, which the user never named
+
+
+def _replace(target: Path, text: str) -> None:
+    draft = target.with_name(f".combatlab-{uuid4().hex}")
+    try:
+        with draft.open("x", encoding="utf-8", newline="") as file:
+            if target.exists():
+                draft.chmod(S_IMODE(target.stat().st_mode))
+            file.write(text)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

@@ -17,7 +17,7 @@ from sitebuild.tables import table
 SECTIONS: dict[str, list[type[Message]]] = {
     "Declaring blockers": [wire.ChooseBlockers, wire.DeclareBlockers],
     "Assigning damage": [wire.ChooseCombatDamageAssignment, wire.DamageDecision],
-    "Envelopes": [wire.PromptMessage, wire.Response, wire.FlatResponse, wire.ErrorMessage],
+    "Envelopes": [wire.PromptMessage, wire.Response, wire.FlatResponse, wire.Directive, wire.ErrorMessage],
     "Game state": [wire.StateMessage, wire.StateDelta],
 }
 
@@ -40,8 +40,9 @@ def samples() -> dict[str, Message]:
     flat = wire.FlatResponse(prompt_id=response.prompt_id, output=response.output)
     patch = {"gameView": {"players": {"$k": {"player-1": {"life": 18}}}}}
     delta = wire.StateDelta(base="state-1", fingerprint="state-2", patch=patch)
+    concession = wire.Directive(directive=wire.Concession())
     found: dict[str, Message] = {}
-    for message in (*map(wire.read_message, engine.dumps().splitlines()), flat, delta):
+    for message in (*map(wire.read_message, engine.dumps().splitlines()), flat, delta, concession):
         if getattr(message, "prompt_id", None) != 99:
             found = {type(part).__name__: part for part in _parts(message)} | found
     return found

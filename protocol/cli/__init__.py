@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from protocol import __version__
-from protocol.cli.report import UNREADABLE, describe
-from protocol.errors import CombatLabError
+
+INTERRUPTED = 130
 
 COMMANDS = {
     "lab": "open the notebooks in JupyterLab (the default)",
@@ -45,18 +45,37 @@ def build_parser(configured: Sequence[str] = tuple(COMMANDS)) -> argparse.Argume
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
+    try:
+        return _run(list(sys.argv[1:] if argv is None else argv))
+    except KeyboardInterrupt:
+        print("combatlab: interrupted", file=sys.stderr)
+        return INTERRUPTED
+
+
+def _run(words: list[str]) -> int:
+    from protocol.cli.report import EXPECTED_ERRORS, UNREADABLE, describe  # late, so that `main` sees a Ctrl-C in it
+
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words.insert(0, "lab")
-    arguments = build_parser(words[:1]).parse_args(words)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a card's name may not fit the locale
     try:
+        arguments = build_parser(words[:1]).parse_args(words)
         status: int = arguments.run(arguments)
-    except (CombatLabError, OSError) as error:
+    except EXPECTED_ERRORS as error:
         if not isinstance(error, BrokenPipeError):
             print(f"combatlab: {describe(error)}", file=sys.stderr)
         return UNREADABLE
-    except KeyboardInterrupt:
-        return 130
+    except Exception as error:
+        _raise_any_interrupt(error)
+        sys.excepthook(type(error), error, error.__traceback__)
+        return UNREADABLE  # Python's own status would be 1, which here means "illegal"
     return status
+
+
+def _raise_any_interrupt(error: BaseException | None) -> None:
+    """Pydantic wraps whatever is raised inside it, a Ctrl-C included."""
+    while error:
+        if isinstance(error, KeyboardInterrupt):
+            raise error
+        error = error.__cause__ or error.__context__

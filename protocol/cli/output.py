@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from protocol.cli.report import FINE
-from protocol.files import save_text
+from protocol.files import STANDARD_STREAM, save_text
 
 
 def add_output(parser: argparse.ArgumentParser) -> None:
@@ -13,7 +13,7 @@ def add_output(parser: argparse.ArgumentParser) -> None:
 
 
 def write_output(arguments: argparse.Namespace, text: str) -> int:
-    if arguments.output:
+    if arguments.output and str(arguments.output) != STANDARD_STREAM:
         save_text(arguments.output, text, overwrite=arguments.overwrite)
     else:
         print(text, end="")

@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 from protocol.errors import CombatLabError
 
 FINE, ILLEGAL, UNREADABLE = 0, 1, 2
+EXPECTED_ERRORS = (CombatLabError, OSError, MemoryError)
+"""Those that are no fault of ours, and get one line."""
 
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
@@ -22,12 +24,14 @@ class Report(NamedTuple):
 
 
 def add_files(parser: argparse.ArgumentParser, metavar: str) -> None:
-    parser.add_argument("files", nargs="+", type=Path, metavar=metavar)
+    parser.add_argument("files", nargs="+", type=Path, metavar=metavar, help="a file, or - for standard input")
     parser.add_argument("--json", action="store_true", help="print one line of JSON for each file")
 
 
 def describe(error: Exception) -> str:
     """An error's cause, without an errno in front."""
+    if isinstance(error, MemoryError):
+        return "out of memory"
     if isinstance(error, OSError) and error.strerror and error.filename:
         return f"{error.strerror}: {error.filename}"
     return str(error)
@@ -44,7 +48,7 @@ def report_each(arguments: argparse.Namespace, report_on: Callable[[Path], Repor
     for path in arguments.files:
         try:
             report = report_on(path)
-        except (CombatLabError, OSError) as error:
+        except EXPECTED_ERRORS as error:
             report = Report({"error": describe(error)}, "", UNREADABLE)
         if arguments.json:
             print(json.dumps(report.data))

@@ -3,13 +3,15 @@
     chooseBlockers --legal--> chooseCombatDamageAssignment, for each that is due --> outcome
        ^      |                     ^      |
        +------+ illegal:            +------+ illegal: an `invalidShape` error,
-       a new prompt with `error`             and the same prompt stays open
+       a new prompt with `error`             then the same prompt again
 
 No error code means "against the rules", and the damage prompt has no `error` field. Of the codes that exist,
-`invalidShape` is the one that tells a client to change its answer and send it again.
+`invalidShape` is the one that tells a client to change its answer and send it again. Every error is followed by the
+open prompt, as the specification's conformance page demands.
 """
 
 import json
+from dataclasses import replace
 from typing import Any
 
 from protocol.errors import Undecided
@@ -20,8 +22,8 @@ from protocol.rules.combat import Combat, Splits
 from protocol.rules.outcome import Outcome
 from protocol.rules.scenario import Scenario
 from protocol.rules.verdict import Verdict
-from protocol.wire import DeclareBlockers, ErrorMessage, Malformed, Message, Prompt, PromptMessage, Response
-from protocol.wire.envelopes import ErrorCode, answered_type, read_response
+from protocol.wire import DeclareBlockers, Directive, ErrorMessage, Malformed, Message, Prompt, PromptMessage, Response
+from protocol.wire.envelopes import ABSENT_PLAYER, ErrorCode, answered_type, kind_of, read_response
 from protocol.wire.message import values_of
 
 
@@ -34,16 +36,17 @@ class Engine:
     ('b1',)
     """
 
-    def __init__(self, scenario: Scenario) -> None:
+    def __init__(self, scenario: Scenario, first_prompt_id: int = 1) -> None:
         self.scenario = scenario
         self.question: BlockQuestion | DamageQuestion | None = None
         """What is being asked, until the combat is over."""
         self.outcome: Outcome | None = None
         self.transcript: list[Any] = []
         """Every message sent or received, as JSON values."""
+        self._position: Scenario | Combat = scenario
         self._chosen: Splits = {}
-        self._prompts = 0
-        self._record(self._ask(BlockQuestion.on(scenario), state_of(scenario)))
+        self._last_prompt_id = 0
+        self._record(self._ask(BlockQuestion.on(scenario, first_prompt_id), state_of(scenario)))
 
     @property
     def prompt(self) -> Prompt | None:
@@ -51,25 +54,20 @@ class Engine:
         return self.question.prompt if self.question else None
 
     def receive(self, response: object, player: str | None = None) -> list[Message]:
-        """Take a response, as a model, JSON text or JSON values, and return the messages sent in reply.
+        """Take a response or a concession, as a model, JSON text or JSON values, and return the messages sent in reply.
 
-        The sender is `player`, or else the response's `fromPlayer`; with neither, it is whoever was asked.
-        Raises `Undecided`, and changes nothing, if a block is too hard to judge.
+        The sender is `player`, or else the message's `fromPlayer`; with neither, it is whoever was asked. A message
+        of another kind is ignored. Raises `Undecided`, and changes nothing, if a block is too hard to judge.
         """
         try:
             data = values_of(response)
+            if not isinstance(data, dict):
+                raise Malformed("a response should be a JSON object")
         except Malformed as error:
-            unread = response.decode(errors="replace") if isinstance(response, bytes) else response
-            return self._record([_error("invalidShape", str(error), {})], {"kind": "unreadable", "text": unread})
-        if not isinstance(data, dict):
-            refusal = [_error("invalidShape", "a response should be a JSON object", {})]
-            return self._record(refusal, {"kind": "unreadable", "text": repr(data)})
+            text = response.decode(errors="replace") if isinstance(response, bytes) else str(response)
+            return self._record(self._refuse("invalidShape", str(error), {}), {"kind": "unreadable", "text": text})
         data = data if player is None else data | {"fromPlayer": player}
-        try:
-            answer = None if (refusal := self._misdirected(data)) else read_response(data)
-        except Malformed as error:
-            answer, refusal = None, [_error("invalidShape", str(error), data)]
-        return self._record(self._play(answer, data) if answer else refusal, data)
+        return self._record(self._replies_to(data), data)
 
     def dumps(self) -> str:
         """The transcript as JSON Lines, which `combatlab check` reads."""
@@ -79,18 +77,40 @@ class Engine:
         self.transcript += [*received, *(reply.to_json() for reply in replies)]
         return replies
 
+    def _replies_to(self, data: dict[str, Any]) -> list[Message]:
+        kind = kind_of(data)
+        if kind not in (None, "response", "directive"):
+            return []
+        if kind != "directive" and (refusal := self._misdirected(data)):
+            return refusal
+        try:
+            message = Directive.read(data) if kind == "directive" else read_response(data)
+        except Malformed as error:
+            return self._refuse("invalidShape", str(error), data)
+        return self._concede(message.from_player, data) if isinstance(message, Directive) else self._play(message, data)
+
     def _misdirected(self, data: dict[str, Any]) -> list[Message]:
-        """The error for a response that is not for the open prompt, whatever its shape."""
+        """The refusal of a response that is not for the open prompt, whatever its shape."""
         prompt, id, sender = self.prompt, data.get("promptId"), data.get("fromPlayer")
         if prompt is None:
-            return [_error("stalePrompt", "The combat is over, and no prompt is open.", data)]
+            return self._refuse("stalePrompt", "The combat is over, and no prompt is open.", data)
         if type(id) is int and id != prompt.prompt_id:
-            return [_error("stalePrompt", f"The open prompt is {prompt.prompt_id}.", data)]
+            reserved = "Id 0 stands for an absent player, and answers nothing. " if id == ABSENT_PLAYER else ""
+            return self._refuse("stalePrompt", f"{reserved}The open prompt is {prompt.prompt_id}.", data)
         if sender not in (None, prompt.deciding_player_id):
-            return [_error("wrongPlayer", f"The open prompt is for {prompt.deciding_player_id}.", data)]
+            return self._refuse("wrongPlayer", f"The open prompt is for {prompt.deciding_player_id}.", data)
         if answered_type(data) not in (None, prompt.input.type):
-            return [_error("wrongPromptType", f"The open prompt is {prompt.input.type}.", data)]
+            return self._refuse("wrongPromptType", f"The open prompt is {prompt.input.type}.", data)
         return []
+
+    def _refuse(self, code: ErrorCode, message: str, refused: dict[str, Any], **more: object) -> list[Message]:
+        id, sender = refused.get("promptId"), refused.get("fromPlayer")
+        error = {"code": code, "message": message, "promptId": id if type(id) is int and 0 <= id < 2**32 else None}
+        seat = sender if isinstance(sender, str) else self.prompt and self.prompt.deciding_player_id
+        return [ErrorMessage.read({"error": error | more, "forPlayer": seat}), *self._open_prompt()]
+
+    def _open_prompt(self) -> list[Message]:
+        return [PromptMessage(prompt=self.prompt, for_player=self.prompt.deciding_player_id)] if self.prompt else []
 
     def _play(self, response: Response, data: dict[str, Any]) -> list[Message]:
         question, output = self.question, response.output
@@ -100,37 +120,45 @@ class Engine:
             if verdict.status == "unknown":
                 raise Undecided(verdict.unknowns[0])
             if not verdict.legal:
-                return self._ask(BlockQuestion.on(self.scenario, self._prompts + 1, _reasons(verdict)))
+                return self._ask(BlockQuestion.on(self.scenario, self._last_prompt_id + 1, _reasons(verdict)))
             return self._go_on(Combat.after_blocks(self.scenario, verdict.blocks, self.scenario.tricks), {})
         assert isinstance(question, DamageQuestion) and question.combat
         if not (verdict := question.check(output.pairs)):
             violations = [violation.to_json() for violation in verdict.violations]
-            return [_error("invalidShape", _reasons(verdict), data, violations=violations)]
+            return self._refuse("invalidShape", _reasons(verdict), data, violations=violations)
         return self._go_on(question.combat, {**self._chosen, question.asked.attacker_id: dict(output.pairs)})
 
     def _go_on(self, combat: Combat, chosen: Splits) -> list[Message]:
         """Deal damage until a split is due or the combat is over."""
         while combat.step:
             if attacker := next((id for id in combat.due if id not in chosen), None):
-                question = DamageQuestion.on(combat, attacker, chosen, self._prompts + 1)
+                question = DamageQuestion.on(combat, attacker, chosen, self._last_prompt_id + 1)
                 states = [] if chosen else [state_of(combat)]
-                self._chosen = chosen
+                self._position, self._chosen = combat, chosen
                 return self._ask(question, *states)
             combat, chosen = combat.deal(chosen), {}
         state = state_of(combat)
-        self.question, self.outcome = None, combat.outcome
+        self.question, self.outcome, self._position = None, combat.outcome, combat
+        return [state]
+
+    def _concede(self, sender: str | None, data: dict[str, Any]) -> list[Message]:
+        """The game ends where it stands."""
+        players = (self.scenario.attacking_player.id, self.scenario.defending_player.id)
+        loser = sender or (self.prompt and self.prompt.deciding_player_id)
+        if self.outcome and self.outcome.winner:
+            return []
+        if loser not in players:
+            return self._refuse("wrongPlayer", f"A concession has to come from {' or '.join(players)}.", data)
+        position = self._position
+        combat = position if isinstance(position, Combat) else Combat.after_blocks(position, {})
+        state = state_of(position, conceded=loser)
+        self.question, self.outcome = None, replace(combat.outcome, winner=state.state.game_view.winner_id)
         return [state]
 
     def _ask(self, question: BlockQuestion | DamageQuestion, *states: Message) -> list[Message]:
-        self.question, self._prompts = question, question.prompt.prompt_id
-        return [*states, PromptMessage(prompt=question.prompt, for_player=question.prompt.deciding_player_id)]
+        self.question, self._last_prompt_id = question, question.prompt.prompt_id
+        return [*states, *self._open_prompt()]
 
 
 def _reasons(verdict: Verdict) -> str:
     return " ".join(map(str, verdict.violations))
-
-
-def _error(code: ErrorCode, message: str, refused: dict[str, Any], **more: object) -> Message:
-    id, sender = refused.get("promptId"), refused.get("fromPlayer")
-    error = {"code": code, "message": message, "promptId": id if type(id) is int and 0 <= id < 2**32 else None}
-    return ErrorMessage.read({"error": error | more, "forPlayer": sender if isinstance(sender, str) else None})

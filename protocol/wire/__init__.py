@@ -2,6 +2,8 @@
 
 from protocol.wire.envelopes import (
     Action,
+    Concession,
+    Directive,
     ErrorMessage,
     FlatResponse,
     Prompt,
@@ -32,9 +34,11 @@ __all__ = [
     "Card",
     "ChooseBlockers",
     "ChooseCombatDamageAssignment",
+    "Concession",
     "DamageAssignment",
     "DamageDecision",
     "DeclareBlockers",
+    "Directive",
     "ErrorMessage",
     "FlatResponse",
     "GameView",

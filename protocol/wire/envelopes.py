@@ -12,6 +12,9 @@ ErrorCode = Literal[
     "stalePrompt", "wrongPlayer", "wrongPromptType", "unknownActionId", "cancelNotAllowed", "invalidShape"
 ]
 
+ABSENT_PLAYER = 0
+"""The `promptId` of an engine's own default for a player who has gone. It never answers a prompt."""
+
 _FOR_PLAYER = "The seat that it is meant for; added by a relay"
 _FROM_PLAYER = "The seat that sent it; added by a relay"
 
@@ -73,8 +76,22 @@ class FlatResponse(Message):
         return Response.to(self.prompt_id, self.output).model_copy(update={"from_player": self.from_player})
 
 
+class Concession(Message):
+    """The sender loses the game."""
+
+    type: Literal["concede"] = "concede"
+
+
+class Directive(Message):
+    """What a client may send at any time, whatever prompt is open."""
+
+    kind: Literal["directive"] = "directive"
+    directive: Concession
+    from_player: Id | None = Field(None, description=_FROM_PLAYER)
+
+
 class ProtocolError(Message):
-    """Why a message was refused. The prompt stays open."""
+    """Why a message was refused. The prompt stays open, and is sent again."""
 
     code: ErrorCode
     message: StrictStr
@@ -111,6 +128,7 @@ class StateDelta(Message):
 MESSAGES: dict[str, type[Message]] = {
     "prompt": PromptMessage,
     "response": Response,
+    "directive": Directive,
     "state": StateMessage,
     "stateDelta": StateDelta,
     "error": ErrorMessage,

@@ -2,7 +2,7 @@
 
 import json
 import re
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, Field, SerializerFunctionWrapHandler, ValidationError, model_serializer
 from pydantic.alias_generators import to_camel
@@ -45,6 +45,9 @@ class Message(BaseModel):
         json_schema_extra=_require_tags,
     )
 
+    nullable: ClassVar[tuple[str, ...]] = ()
+    """The fields for which the published types have `null`, and not absence."""
+
     @classmethod
     def read(cls, data: object) -> Self:
         """Build one from JSON text or values, or raise `Malformed` naming the fields at fault."""
@@ -66,7 +69,8 @@ class Message(BaseModel):
     def _without_absentees(self, serialize: SerializerFunctionWrapHandler) -> Any:
         data = serialize(self)
         for name, field in type(self).model_fields.items():
-            if name not in _TAGS and (name not in self.model_fields_set or getattr(self, name) is None):
+            null = getattr(self, name) is None and field.alias not in self.nullable
+            if name not in _TAGS and (null or name not in self.model_fields_set):
                 data.pop(field.alias, None)
         return data
 

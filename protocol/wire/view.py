@@ -4,6 +4,7 @@ Real states omit fields that the published types require, so nearly all are opti
 that a fact is missing, the field is None rather than a default.
 """
 
+from functools import cache
 from typing import Any
 
 from pydantic import Field, StrictBool, StrictStr, model_validator
@@ -30,8 +31,13 @@ class _Part(Message):
         """Many languages write an empty list as null."""
         if not isinstance(data, dict) or None not in data.values():
             return data
-        ours = {field.alias for field in cls.model_fields.values()}
-        return {key: value for key, value in data.items() if value is not None or key not in ours}
+        never_null = _never_null(cls)
+        return {key: value for key, value in data.items() if value is not None or key not in never_null}
+
+
+@cache
+def _never_null(model: type[Message]) -> set[str | None]:
+    return {field.alias for field in model.model_fields.values()}.difference(model.nullable)
 
 
 class Identity(_Part):
@@ -42,6 +48,8 @@ class Identity(_Part):
 
 class Card(_Part):
     """A card as one seat sees it. A hidden one has only its id."""
+
+    nullable = ("power", "toughness")
 
     id: Id
     visibility: StrictStr = Field("visible", description="`visible` or `hidden`")
@@ -91,6 +99,8 @@ class Player(_Part):
 
 class GameView(_Part):
     """The game as one seat sees it."""
+
+    nullable = ("winnerId",)
 
     turn: Int32 | None = None
     step: StrictStr | None = Field(None, description="Such as `combatDeclareBlockers` or `combatDamage`")

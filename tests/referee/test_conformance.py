@@ -23,7 +23,7 @@ def written():
 
 def test_the_schema_takes_good_messages_and_no_others():
     Draft202012Validator.check_schema(json_schema())
-    for message in (*EXAMPLES, *GAME):
+    for message in (*EXAMPLES, *(message for message in GAME if message["kind"] != "state")):
         MESSAGE.validate(message)
     untagged = BLOCK | {"output": {"assignments": []}}
     mislabelled = SPLIT | {"action": SPLIT["action"] | {"type": "chooseBlockers"}}

@@ -99,6 +99,9 @@ def splitting(engine):
     return engine
 
 
+CONCEDE = {"kind": "directive", "directive": {"type": "concede"}}
+
+
 def split(*entries, id=2):
     assignments = [{"assigneeId": assignee, "damage": damage} for assignee, damage in entries]
     return {"promptId": id, "output": {"type": "combatDamageAssignmentDecision", "assignments": assignments}}
@@ -114,6 +117,9 @@ def test_an_illegal_block_is_asked_for_again_with_the_reason(engine):
     ("response", "player", "code", "words"),
     [
         (split(("b1", 4), id=1), None, "stalePrompt", "2"),
+        (split(("b1", 4), id=0), None, "stalePrompt", "absent player"),
+        ({"kind": "directive", "directive": {"type": "undo"}}, None, "invalidShape", "concede"),
+        (CONCEDE, "player-7", "wrongPlayer", "player-0 or player-1"),
         (split(("b1", 4)), "player-1", "wrongPlayer", "player-0"),
         (split(("b1", 4)) | {"fromPlayer": "player-1"}, None, "wrongPlayer", "player-0"),
         ({"promptId": 2, "output": {"type": "declareBlockers", "assignments": []}}, None, "wrongPromptType", ""),
@@ -130,7 +136,8 @@ def test_an_illegal_block_is_asked_for_again_with_the_reason(engine):
 )
 def test_a_refused_answer_changes_nothing(splitting, response, player, code, words):
     before = splitting.prompt
-    [reply] = splitting.receive(response, player)
+    reply, again = splitting.receive(response, player)
+    assert again.prompt == before and again.for_player == "player-0"
     assert reply.error.code == code and words in reply.error.message
     assert splitting.prompt == before and splitting.outcome is None
     splitting.receive(split(("b1", 2), ("b2", 1), ("player-1", 1)))
@@ -144,6 +151,36 @@ def test_nothing_is_open_after_the_outcome(splitting):
     assert splitting.prompt is None
     assert splitting.receive(split(("b1", 4)))[0].error.code == "stalePrompt"
     assert [read_message(each).to_json() for each in splitting.transcript] == splitting.transcript
+
+
+@pytest.mark.parametrize(("sender", "winner"), [(None, "player-1"), ("player-0", "player-1"), ("player-1", "player-0")])
+def test_either_player_may_concede_and_no_damage_is_dealt(splitting, sender, winner):
+    [reply] = splitting.receive(CONCEDE, sender)
+    view = reply.state.game_view
+    assert view.game_over and view.winner_id == splitting.outcome.winner == winner
+    assert [player.status == "conceded" for player in view.players] == [player.id != winner for player in view.players]
+    assert splitting.prompt is None and not splitting.outcome.dead
+    assert splitting.receive(CONCEDE, winner) == [] and splitting.outcome.winner == winner
+    assert not check_log(splitting.transcript).problems
+
+
+def test_a_concession_before_blocks_and_a_message_of_an_unknown_kind(engine):
+    assert engine.receive({"kind": "chat", "text": "hello"}) == [] and engine.prompt.prompt_id == 1
+    engine.receive(CONCEDE)
+    assert engine.outcome.winner == "player-0" and engine.outcome.life["player-1"] == 20
+
+
+def test_an_answer_may_use_names(engine):
+    by_name = {"Bear": "Rhino", "elf": "a1"}
+    assert engine.question.check(by_name).legal and not engine.question.check(by_name.items()).legal
+    assert engine.question.respond(by_name) == engine.question.respond({"b1": "a1", "b2": "a1"})
+    engine.receive(engine.question.respond(by_name))
+    assert engine.question.check({"Bear": 3, "Elf": 1}).legal
+    assert engine.question.respond({"Elf": 4}).output.pairs == [("b1", 0), ("b2", 4)]
+    with pytest.raises(BadInput, match="twice"):
+        engine.question.respond({"Elf": 3, "b2": 1})
+    with pytest.raises(BadInput, match="could be b1 or b2"):
+        BlockQuestion.on(Scenario(["Rhino 4/4"], ["Bear 2/2", "Bear 2/2"])).respond({"Bear": "Rhino"})
 
 
 def test_a_power_that_the_wire_cannot_carry_is_refused_by_name():

@@ -1,3 +1,4 @@
+import io
 import json
 import tracemalloc
 
@@ -157,7 +158,7 @@ def test_a_block_is_refused_by_a_new_prompt():
     [refusal] = judged(state(APE, BEAR), block_prompt(["ape"], ["bear"]), block(*BLOCKED), again).disagreements
     assert refusal.kind == "legalRefused" and "Bear can't." in refusal.message
     blind = judged(block_prompt(["ape"], ["bear"]), block(*BLOCKED), again)
-    assert blind.verdict.legal and not blind.disagreements and "Bear can't." in blind.verdict.caveats[-1]
+    assert blind.verdict.status == "unknown" and "Bear can't." in blind.verdict.unknowns[0] and not blind.disagreements
 
 
 def test_a_refusal_that_the_old_order_explains_says_so():
@@ -228,7 +229,7 @@ def test_the_command(tmp_path, capsys):
     reports = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
     assert reports[0] == check_log(game).to_json()
     assert [each["verdict"] for each in reports[0]["exchanges"]] == ["legal", "illegal", "legal"]
-    assert "line 1" in reports[1]["error"] and reports[2]["problems"][0]["line"] == 3 and not reports[3]["exchanges"]
+    assert "line 1" in reports[1]["error"] and reports[2]["problems"][0]["line"] == 3 and "none" in reports[3]["error"]
 
     assert main(["check", fine]) == 0
     capsys.readouterr()
@@ -236,3 +237,47 @@ def test_the_command(tmp_path, capsys):
     first, second, summary = capsys.readouterr().out.splitlines()
     assert first == "line 7, prompt 2: illegal: Ape assigns 4 to the defending player"
     assert "Bear" in second and "702.19b" in second and summary.startswith("3 combat answers")
+
+
+TEXT_IDS = [prompt(ASKED["prompt"]["input"], "1"), THROUGH | {"promptId": "1"}]
+COPIED = "2026-08-21T10:00:00.000Z ← "
+
+
+@pytest.mark.parametrize(
+    ("messages", "status"),
+    [
+        ([], 2),
+        ([{"kind": "Pod"}, {"action": "login"}], 2),
+        ([{"event": "game_started"}], 2),
+        (TEXT_IDS, 2),
+        ([seen(), *TEXT_IDS], 2),
+        ([seen(), ASKED], 2),
+        ([seen(), THROUGH], 2),
+        ([seen(), ASKED, split(bear="4")], 2),
+        ([seen(), json.dumps(ASKED)[:130]], 2),
+        ([seen(), damage_prompt(id=0), split(0, bear=4)], 2),
+        ([seen(), COPIED + "{kind=prompt prompt=4:chooseBlockers}"], 2),
+        ([seen(), ASKED, THROUGH, ERROR], 1),
+        ([seen(), damage_prompt(5), split(bear=5)], 1),
+        ([ASKED, THROUGH], 0),
+        ([seen(), *acts("pass")], 0),
+    ],
+)
+def test_a_log_passes_only_if_it_was_checked(messages, status, monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(lines(*messages)), encoding="utf-8"))
+    assert main(["check", "--json", "-"]) == status
+    assert ("error" in json.loads(capsys.readouterr().out)) == (status == 2)
+
+
+def test_an_absent_players_default_and_a_concession_answer_nothing():
+    concession = {"kind": "directive", "directive": {"type": "concede"}}
+    report = check_log([seen(), ASKED, split(0, p1=4), THROUGH, concession])
+    assert [exchange.verdict.status for exchange in report.exchanges] == ["legal"] and not report.problems
+
+
+@pytest.mark.parametrize("lost", [CUT + "… (5000 chars total)", "{type=StateUpdate state.kind=state}"])
+def test_a_state_that_the_app_left_out_is_no_problem_but_is_missed(lost):
+    report = check_log(
+        lines(*(COPIED + text for text in (json.dumps(seen()), lost, *map(json.dumps, (ASKED, THROUGH)))))
+    )
+    assert [exchange.verdict.status for exchange in report.exchanges] == ["unknown"] and not report.problems

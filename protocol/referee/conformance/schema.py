@@ -1,5 +1,6 @@
 """JSON Schema for the messages and the scenario file, generated from the models that read them."""
 
+from types import NoneType
 from typing import Any
 
 from pydantic import BaseModel
@@ -8,11 +9,28 @@ from pydantic_core import core_schema
 
 from protocol.errors import unknown
 from protocol.rules.scenario import Scenario
-from protocol.wire import FlatResponse, Prompt
+from protocol.wire import FlatResponse, Prompt, published
 from protocol.wire.envelopes import MESSAGES
 from protocol.wire.prompts import PROMPT_ANSWERED_BY
 
 _MESSAGES: tuple[type[BaseModel], ...] = (*MESSAGES.values(), Prompt, FlatResponse)
+_PUBLISHED: dict[str, dict[str, Any]] = {
+    "Prompt": {"decidingPlayerId": ""},
+    "BlockableAttacker": {"mustBeBlocked": False},
+    "GameView": published.GAME_VIEW,
+    "Player": published.PLAYER,
+    "Zone": published.ZONE,
+    "Card": published.VISIBLE_CARD,
+    "Identity": published.IDENTITY,
+}
+_JSON_TYPES = {
+    str: "string",
+    int: "number",
+    bool: "boolean",
+    tuple: "array",
+    dict: "object",
+    NoneType: ["string", "null"],
+}
 
 
 class _Plain(GenerateJsonSchema):
@@ -39,6 +57,7 @@ def json_schema(root: str = "Message") -> dict[str, Any]:
         {"if": _has("type", {"const": prompt}), "then": _has("output", _has("type", {"const": answer}))}
         for answer, prompt in PROMPT_ANSWERED_BY.items()
     ]
+    _require_what_is_published(definitions)
     scenario = definitions["Scenario"]
     scenario["description"] = "A scenario file: a board, and the plays made on it."
     shorthand = {"type": "string", "description": 'A creature in one line: "Rhino 4/4 double strike, trample"'}
@@ -53,6 +72,23 @@ def json_schema(root: str = "Message") -> dict[str, Any]:
         "allOf": [_reference(name)],
         "$defs": definitions,
     }
+
+
+def _require_what_is_published(definitions: dict[str, Any]) -> None:
+    """Our models read leniently. An author's own messages have to satisfy stricter readers than ours."""
+    for name, fields in _PUBLISHED.items():
+        model = definitions[name]
+        for key, neutral in fields.items():
+            field = model["properties"].setdefault(key, {"type": _JSON_TYPES[type(neutral)]})
+            field.pop("default", None)
+            if neutral is not None and "anyOf" in field:
+                [not_null] = (choice for choice in field.pop("anyOf") if choice != {"type": "null"})
+                field.update(not_null)
+        model["required"] = [*dict.fromkeys([*model.get("required", ()), *fields])]
+    card = definitions["Card"]
+    card["properties"]["visibility"]["enum"] = ["visible", "hidden"]
+    card["if"], card["else"] = _has("visibility", {"const": "hidden"}), {"required": card["required"]}
+    card["required"] = ["id", "visibility"]
 
 
 def _reference(name: str) -> dict[str, str]:

@@ -12,6 +12,7 @@ from dataclasses import replace
 from typing import Any
 
 from protocol.referee.logs import reaction
+from protocol.referee.logs.entries import Damage, Entry
 from protocol.referee.logs.findings import Disagreement, Exchange, Question
 from protocol.referee.logs.history import Asked, History
 from protocol.referee.logs.seats import Seats, seat_of
@@ -20,9 +21,8 @@ from protocol.referee.questions.damage import DamageQuestion
 from protocol.rules.splitting import Assignee, LegalSplits
 from protocol.rules.verdict import Verdict
 from protocol.wire import ChooseBlockers, DeclareBlockers, Malformed, Prompt
-from protocol.wire.envelopes import answered_type, dig, prompt_in, read_response
+from protocol.wire.envelopes import ABSENT_PLAYER, answered_type, dig, prompt_in, read_response
 from protocol.wire.prompts import COMBAT_PROMPTS, PromptType
-from protocol.wire.stream import Entry
 
 _REMEMBERED_PROMPTS = 16
 
@@ -32,6 +32,9 @@ class Dialogue:
 
     def __init__(self, seats: Seats, report: Callable[[Exchange], None]) -> None:
         self.last_question: Question | None = None
+        self.first_combat_line: int | None = None
+        self.has_judged = False
+        """Whether any answer has been held against the rules, though its verdict may be unknown."""
         self._seats, self._report = seats, report
         self._history = History()
         self._prompts: dict[tuple[str | None, int], Asked | str] = {}
@@ -52,6 +55,8 @@ class Dialogue:
             if isinstance(id, int):
                 self._remember(seat, id, type)
             return
+        if type:
+            self._note_combat(entry.line)
         try:
             prompt = Prompt.read(body)
         except Malformed:
@@ -68,6 +73,10 @@ class Dialogue:
 
     def take_response(self, entry: Entry) -> None:
         data, sender, id = entry.data, seat_of(entry.data, "fromPlayer"), entry.data.get("promptId")
+        if id == ABSENT_PLAYER:
+            if self._open and self._open.question.prompt.prompt_id == ABSENT_PLAYER:
+                raise Malformed("promptId: 0 stands for an absent player and answers nothing; number prompts from 1")
+            return
         seat, asked = self._prompt_for(sender, id)
         claimed = next((each for each in COMBAT_PROMPTS if each == answered_type(data)), None)
         type = asked.question.asked.type if isinstance(asked, Asked) else claimed
@@ -75,6 +84,7 @@ class Dialogue:
             if "act" in (dig(data, "action", "output", "type"), dig(data, "output", "type")):
                 self._seats.outdate(f"No state follows the action on line {entry.line}.")
             return
+        self._note_combat(entry.line)
         self._settle()
         if isinstance(asked, str):
             raise Malformed(f"it answers {type}, but prompt {id} is {asked}")
@@ -89,6 +99,7 @@ class Dialogue:
                 replace(exchange, verdict=_unknown(type, f"The answer is malformed: {error}".replace("\n", "; ")))
             )
             raise
+        self.has_judged |= bool(asked or exchange.verdict.violations)
         if not asked:
             self._report(exchange)
         elif seat and sender not in (None, seat, asked.question.prompt.deciding_player_id):
@@ -105,8 +116,10 @@ class Dialogue:
                 self._settle(refusal=refusal)
                 self._open = asked
 
-    def lose_message(self) -> None:
+    def lose_message(self, damage: Damage) -> None:
         """A prompt, an answer or an error could not be read."""
+        if any(type in damage.text for type in COMBAT_PROMPTS):
+            self._note_combat(damage.line)
         self._settle()
         self._prompts = {key: asked for key, asked in self._prompts.items() if asked is self._open}
         self._lost_message = True
@@ -118,6 +131,9 @@ class Dialogue:
             later = (each.view for each in self._seats.candidates(None) if each.line > exchange.line)
             old = asked.snapshot.view if asked.snapshot else None
             self._settle(accepted=any(reaction.moved_on(old, new) for new in later))
+
+    def _note_combat(self, line: int) -> None:
+        self.first_combat_line = self.first_combat_line or line
 
     def _remember(self, seat: str | None, id: int, asked: Asked | str) -> None:
         self._lost_message = False

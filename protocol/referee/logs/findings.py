@@ -28,6 +28,10 @@ class Problem:
         return f"line {self.line}: {self.message}"
 
 
+class NothingJudged(Problem):
+    """The last finding of a log whose combats could not be checked at all, so that it does not pass by default."""
+
+
 @dataclass(frozen=True)
 class Disagreement:
     """The engine against the rules."""
@@ -107,8 +111,13 @@ class Exchange:
 class Tally(Counter[str]):
     """The running totals of a log."""
 
+    error: str | None = None
+    """Why none of its combats could be checked, if none could."""
+
     def add(self, finding: Exchange | Problem) -> None:
-        if isinstance(finding, Problem):
+        if isinstance(finding, NothingJudged):
+            self.error = finding.message
+        elif isinstance(finding, Problem):
             self["problem"] += 1
         else:
             self[finding.verdict.status] += 1
@@ -123,6 +132,8 @@ class Tally(Counter[str]):
             parts.append(f"{_counted(self['disagreement'], 'disagreement')} between the engine and the rules.")
         if self["problem"]:
             parts.append(f"{_counted(self['problem'], 'line')} could not be used.")
+        if self.error:
+            parts.append(f"The log could not be checked: {self.error}.")
         return " ".join(parts)
 
 
@@ -134,19 +145,21 @@ class LogReport:
     """Everything found in one log."""
 
     def __init__(self, findings: Iterable[Exchange | Problem]) -> None:
-        self.findings = sorted(findings, key=lambda finding: finding.line)
-        self.exchanges = [each for each in self.findings if isinstance(each, Exchange)]
-        self.problems = [each for each in self.findings if isinstance(each, Problem)]
         self.tally = Tally()
-        for finding in self.findings:
+        self.findings: list[Exchange | Problem] = []
+        for finding in sorted(findings, key=lambda finding: finding.line):
             self.tally.add(finding)
+            if not isinstance(finding, NothingJudged):
+                self.findings.append(finding)
+        self.exchanges = [finding for finding in self.findings if isinstance(finding, Exchange)]
+        self.problems = [finding for finding in self.findings if isinstance(finding, Problem)]
 
     def to_json(self) -> dict[str, Any]:
         """What `combatlab check --json` prints."""
         return {
             "exchanges": [exchange.to_json() for exchange in self.exchanges],
             "problems": [problem.to_json() for problem in self.problems],
-        }
+        } | ({"error": self.tally.error} if self.tally.error else {})
 
     def __repr__(self) -> str:
         return f"<LogReport: {self.tally}>"

@@ -4,11 +4,11 @@ import io
 from collections.abc import Iterator
 
 from protocol.errors import BadInput
-from protocol.referee.logs.check import Referee, entries_of
+from protocol.referee.logs.check import Referee
+from protocol.referee.logs.entries import Damage, Entry, entries_of, read_entries
 from protocol.referee.logs.findings import Problem, Question
 from protocol.wire.envelopes import dig, kind_of, prompt_in
 from protocol.wire.prompts import COMBAT_PROMPTS
-from protocol.wire.stream import Damage, Entry, read_entries
 
 
 def read_question(pasted: object, state: object = None) -> Question:

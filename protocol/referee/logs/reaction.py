@@ -1,4 +1,4 @@
-"""What the engine did with an answer, held against the verdict on it. It never decides one."""
+"""What the engine did with an answer, held against the verdict on it."""
 
 import re
 from dataclasses import replace
@@ -35,11 +35,15 @@ def accepted(exchange: Exchange) -> Exchange:
 
 
 def refused(exchange: Exchange, reason: str) -> Exchange:
-    """A block judged without its board is no ground for faulting the engine."""
-    if not exchange.verdict.legal:
+    """A block judged without its board is no ground for faulting the engine, which saw a board where we did not."""
+    verdict = exchange.verdict
+    if verdict.status == "illegal":
         return exchange
+    if verdict.status == "unknown":
+        return exchange.with_caveat(f'The engine refused it: "{reason[:300]}"')
     if exchange.type == "chooseBlockers" and not (exchange.question and exchange.question.scenario):
-        return exchange.with_caveat(f'The engine, which knows the board, refused it: "{reason[:300]}"')
+        why = f'The prompt allows this block, but the engine, which knows the board, refused it: "{reason[:300]}"'
+        return replace(exchange, verdict=replace(verdict, unknowns=(why,)))
     message = f'The engine refused a legal answer: "{reason[:300]}"'
     question = exchange.question
     if isinstance(question, DamageQuestion) and replace(question.legal, ordered=True).check(exchange.split).violations:

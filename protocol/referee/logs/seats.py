@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from protocol.errors import quoted
+from protocol.referee.logs.entries import Entry
 from protocol.referee.questions.wording import lasts, lingers
 from protocol.wire import GameView, Malformed, State, apply_patch
 from protocol.wire.envelopes import dig
-from protocol.wire.stream import Entry
 from protocol.wire.view import SPENT_ZONES
 
 MAX_SEATS = 16

@@ -6,6 +6,7 @@ Either way a verdict stands only if no doubt could overturn it.
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 from protocol.errors import BadInput
@@ -14,6 +15,7 @@ from protocol.referee.questions.battlefield import Battlefield, is_creature
 from protocol.referee.questions.benefit_of_doubt import despite_doubts
 from protocol.referee.questions.doubts import Doubt, Effect
 from protocol.referee.questions.mismatches import block_mismatches, is_explained
+from protocol.referee.questions.names import id_for
 from protocol.referee.questions.unmodelled import unmodelled_on
 from protocol.rules.blocking import LegalBlocks
 from protocol.rules.constraints import Attack, Blocks
@@ -99,8 +101,8 @@ class BlockQuestion:
         return cls(prompt, asked, legal, scenario, disagreements, tuple(doubts))
 
     def check(self, blocks: Blocks | Iterable[tuple[str, str]]) -> Verdict:
-        """Judge an answer, given as blocker ids to attacker ids or as such pairs."""
-        pairs = list(blocks.items() if isinstance(blocks, Mapping) else blocks)
+        """Judge an answer: blockers to attackers, by name or id, or else the wire's own pairs of ids."""
+        pairs = self._by_id(blocks) if isinstance(blocks, Mapping) else list(blocks)
         verdict = self.legal.check(pairs)
         if self.doubts:
             verdict = despite_doubts(verdict, pairs, self.legal, self.doubts)
@@ -109,8 +111,16 @@ class BlockQuestion:
         return replace(verdict, unknowns=()) if verdict.violations else verdict
 
     def respond(self, blocks: Blocks) -> Response:
-        assignments = tuple(BlockAssignment(blocker_id=each, attacker_id=blocks[each]) for each in blocks)
+        """The response that declares these blocks, given by name or id, legal or not."""
+        pairs = self._by_id(blocks)
+        assignments = tuple(BlockAssignment(blocker_id=blocker, attacker_id=attacker) for blocker, attacker in pairs)
         return Response.to(self.prompt.prompt_id, DeclareBlockers(assignments=assignments))
+
+    def _by_id(self, blocks: Blocks) -> list[tuple[str, str]]:
+        id = partial(
+            id_for, offered={*self.legal.blockers, *self.legal.attacks}, board=self.scenario, names=self.legal.names
+        )
+        return [(id(blocker), id(attacker)) for blocker, attacker in blocks.items()]
 
     def _not_offered(self, pairs: list[tuple[str, str]]) -> Iterator[Violation]:
         offered = {*self.asked.available_blocker_ids, *(each.attacker_id for each in self.asked.attackers)}

@@ -13,6 +13,7 @@ from protocol.errors import BadInput
 from protocol.referee.questions.battlefield import Battlefield, counters_on, is_blank, number
 from protocol.referee.questions.doubts import Effect
 from protocol.referee.questions.mismatches import damage_mismatches
+from protocol.referee.questions.names import id_for
 from protocol.referee.questions.position import position
 from protocol.referee.questions.unmodelled import unmodelled_on
 from protocol.referee.questions.wording import follows_blocks
@@ -139,8 +140,8 @@ class DamageQuestion:
         return cls(prompt, asked, legal, scenario, combat, () if reassigned else differences, tuple(readings))
 
     def check(self, split: Split | Iterable[tuple[str, int]]) -> Verdict:
-        """Judge an answer, given as damage by assignee id or as such pairs."""
-        entries = list(split.items() if isinstance(split, Mapping) else split)
+        """Judge an answer: damage by assignee's name or id, or else the wire's own entries, as pairs."""
+        entries = self._by_id(split) if isinstance(split, Mapping) else list(split)
         amounts: dict[str, int] = {}
         for id, damage in entries:
             amounts[id] = amounts.get(id, 0) + damage
@@ -157,10 +158,17 @@ class DamageQuestion:
         return replace(verdict, unknowns=()) if verdict.violations else verdict
 
     def respond(self, split: Split) -> Response:
-        """With an entry for every blocker, and for the defender if damage reaches it."""
-        amounts = dict.fromkeys(self.asked.blocker_ids, 0) | {id: damage for id, damage in split.items() if damage}
+        """The response for a split by name or id, with an entry for each blocker, and the defender if it is hit."""
+        given = self._by_id(split)
+        if len(dict(given)) < len(given):
+            raise BadInput("the split lists someone twice, by name and by id")
+        amounts = dict.fromkeys(self.asked.blocker_ids, 0) | {id: damage for id, damage in given if damage}
         entries = [DamageAssignment.read({"assigneeId": id, "damage": damage}) for id, damage in amounts.items()]
         return Response.to(self.prompt.prompt_id, DamageDecision(assignments=tuple(entries)))
+
+    def _by_id(self, split: Split) -> list[tuple[str, int]]:
+        offered = set(self.asked.offered)
+        return [(id_for(name, offered, self.scenario, self.legal.names), damage) for name, damage in split.items()]
 
     def _protocol_faults(self, entries: list[tuple[str, int]], found: Iterable[Violation]) -> Iterator[Violation]:
         """What the protocol forbids and the rules have no occasion to."""

@@ -1,12 +1,14 @@
 import gzip
 import io
 import json
+import lzma
+from compression import zstd
 
 import pytest
 
-from protocol import BadInput
-from protocol.wire import stream
-from protocol.wire.stream import Damage, read_entries
+from protocol import BadInput, json_stream
+from protocol.json_stream import read_values
+from protocol.referee.logs.entries import Damage, read_entries
 from tests.referee.logs import GAME, lines
 
 MESSAGES = [*GAME, {"kind": "chat", "text": 'Ælfred: {"kind": "state"} ]\u2028'}]
@@ -29,7 +31,7 @@ FORMS = {
 @pytest.fixture(params=[7, 1 << 18], autouse=True)
 def chunk(request, monkeypatch):
     """Small chunks put a boundary inside everything."""
-    monkeypatch.setattr(stream, "_CHUNK", request.param)
+    monkeypatch.setattr(json_stream, "_CHUNK", request.param)
 
 
 def read(data):
@@ -40,7 +42,7 @@ def read(data):
 
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, zstd.compress, lzma.compress])
 def test_every_form_reads_alike(form, encoding, pack):
     assert read(pack(FORMS[form].encode(encoding))) == (MESSAGES, [])
 
@@ -98,7 +100,7 @@ class Endless(io.RawIOBase):
     ("start", "filler"), [(b'{"kind":"', b"x"), (b"junk", b"x"), (b"    ", b" "), (b"{}\n\n", b"\n")]
 )
 def test_an_endless_line_is_refused(start, filler, monkeypatch):
-    monkeypatch.setattr(stream, "MAX_MESSAGE_CHARACTERS", 10_000)
+    monkeypatch.setattr("protocol.referee.logs.entries.MAX_MESSAGE_CHARACTERS", 10_000)
     with pytest.raises(BadInput, match="too long"):
         list(read_entries(Endless(start, filler)))
 
@@ -107,3 +109,45 @@ def test_an_archive_that_expands_without_bound_is_refused(monkeypatch):
     monkeypatch.setattr("protocol.archives.FREE_BYTES", 10_000)
     with pytest.raises(BadInput, match="expands"):
         read(gzip.compress(b"{}\n" * 100_000))
+
+
+def framed(message):
+    if message["kind"] == "response":
+        return {"type": "BroadcastState", "state": message}
+    return {"type": "StateUpdate", "from_player": "host", "state": message}
+
+
+def test_a_relay_capture():
+    captured = [{"ts": "2026-08-21T10:00:00.000Z", "from": "host", "envelope": message} for message in GAME]
+    packed = zstd.compress(lines({"event": "game_started"}, *captured, {"event": "game_ended"}))
+    assert read(packed) == (GAME, [])
+    assert read(packed[:-9])[1] == [1]
+
+
+def test_websocket_frames_alone_and_in_a_har_file():
+    frames = [{"type": "RoomUpdate", "room": {}}, *map(framed, GAME)]
+    assert read(lines(*frames)) == read(json.dumps(frames, indent=1, sort_keys=True).encode()) == (GAME, [])
+    socket = {"_webSocketMessages": [{"type": "receive", "opcode": 1, "data": json.dumps(frame)} for frame in frames]}
+    assert read(json.dumps({"log": {"entries": [{"request": {}}, socket]}}, indent=2).encode()) == (GAME, [])
+
+
+def test_the_apps_copied_log_gives_each_whole_message_once():
+    state, prompt, answer = (json.dumps(framed(message)) for message in GAME[:3])
+    copied = [
+        '← {"type":"AuthResult"}',
+        f"← {state[:200]}… (5000 chars total)",
+        f"← {prompt}",
+        f"B← {prompt}",
+        f"B→ {answer}",
+        f"← {answer.replace('BroadcastState', 'StateUpdate')}",
+        f"⚙ {json.dumps(GAME[3])}",
+        "← {type=StateUpdate from_player=host state.kind=state}",
+    ]
+    assert read(lines(*(f"2026-08-21T10:00:00.000Z {line}" for line in copied))) == (GAME[1:4], [2, 8])
+
+
+def test_values_of_any_type_are_read_strictly():
+    assert list(read_values(io.BytesIO(b'["Eel", {"a": [1]}]\n["Crab"]'), 100)) == ["Eel", {"a": [1]}, "Crab"]
+    for data, words in [(b'["Eel"', "ends too soon"), (b'[{},\n{"a": }]', "line 2: cut off"), (b'["\xe9l"]', "UTF-8")]:
+        with pytest.raises(BadInput, match=words):
+            list(read_values(io.BytesIO(data), 100))
