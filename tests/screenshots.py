@@ -16,7 +16,7 @@ table = CombatTable(
         blocks={"Adder": "Rhino", "Bear": "Brute", "Wall": "Brute"},
     )
 )
-table.act("advise")
+table.act(table.on_advise)
 splitter = DamageSplitter(
     Scenario(
         ["Wurm 7/7 green, trample"],
@@ -25,7 +25,7 @@ splitter = DamageSplitter(
         blocks={"Knight": "Wurm", "Ogre": "Wurm"},
     )
 )
-splitter.act("split", (), "auto")
+splitter.act(splitter.on_split, None, "a1", "auto", "", "")
 
 FOLDER.mkdir(exist_ok=True)
 with open_chromium() as browser:

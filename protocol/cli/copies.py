@@ -17,7 +17,6 @@ from pydantic import BaseModel, ValidationError
 
 from protocol.files import save_text
 from protocol.ui.markup import STYLE_ELEMENT, STYLES, style_element
-from protocol.ui.play_button import play_button
 
 RECORD = ".combatlab-copies.json"
 
@@ -78,8 +77,7 @@ def working_copy(notebook: Any) -> Any:
             cell.source = _MANUAL_LINK.sub(r"\1 (`\2` in the repository)", cell.source)
         for output in cell.get("outputs", ()):
             if html := output.get("data", {}).get("text/html"):
-                play = play_button(cell.source) if output.metadata.get("widget") else ""
-                output.data["text/html"] = f"{play}{STYLE_ELEMENT.sub(lambda _: style, html)}"
+                output.data["text/html"] = STYLE_ELEMENT.sub(lambda _: style, html)
     return notebook
 
 

@@ -3,21 +3,16 @@
 # mypy: allow-untyped-calls
 
 import argparse
-from datetime import UTC, datetime
 from pathlib import Path
 from secrets import token_hex
 from typing import Any
 
 import zmq
-from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
 
 from protocol.cli.copies import copy_notebooks
 from protocol.errors import BadInput
-from protocol.ui.play_button import play_button
 
 FIRST_NOTEBOOK = "tour.ipynb"
-
-_WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -47,7 +42,6 @@ def run(arguments: argparse.Namespace) -> int:
             "open_browser": not arguments.no_browser,
             "allow_root": True,
             "answer_yes": True,
-            "contents_manager_class": _Files,
             "tornado_settings": {"page_config_hook": _without_news},
             "log_level": "ERROR",
         },
@@ -73,18 +67,3 @@ def run(arguments: argparse.Namespace) -> int:
 def _without_news(_: object, page: dict[str, Any]) -> dict[str, Any]:
     """JupyterLab's question about its news would cover a corner of the table."""
     return page | {"disabledExtensions": [*page["disabledExtensions"], "@jupyterlab/apputils-extension:announcements"]}
-
-
-class _Files(AsyncLargeFileManager):
-    """A widget saved before this start has lost its kernel. It opens as a picture with the button, not as an error."""
-
-    _started = datetime.now(UTC)
-
-    async def get(self, *arguments: Any, **options: Any) -> Any:
-        file = await super().get(*arguments, **options)
-        if file["type"] == "notebook" and file["content"] and file["last_modified"] < self._started:
-            for cell in file["content"].cells:
-                for output in cell.get("outputs", ()):
-                    if "text/html" in (shown := output.get("data", {})) and shown.pop(_WIDGET, None):
-                        shown["text/html"] = f"{play_button(cell.source)}{shown['text/html']}"
-        return file

@@ -7,7 +7,9 @@ from importlib import import_module
 from typing import Any
 
 _MODULES = {
+    "AttackPuzzle": "puzzles",
     "BlockBuilder": "block_builder",
+    "BlockPuzzle": "puzzles",
     "CombatTable": "combat_table",
     "DamageSplitter": "damage_splitter",
     "Frontier": "frontier",

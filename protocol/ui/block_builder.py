@@ -1,16 +1,26 @@
 """The widget that answers `chooseBlockers`."""
 
+from dataclasses import replace
 from typing import Any
+
+from traitlets import Dict, validate
 
 from protocol.referee import BlockQuestion
 from protocol.rules.constraints import Blocks
+from protocol.rules.model import Model
 from protocol.rules.outcome import Outcome
 from protocol.rules.scenario import Scenario
 from protocol.rules.verdict import Verdict
+from protocol.ui.actions import form_action
 from protocol.ui.declaration import BlockingPanel, Declaration
-from protocol.ui.exchange import draw_exchange, draw_paste_box, read_pasted
-from protocol.ui.markup import Markup, button, join, tag
+from protocol.ui.exchange import Source, draw_exchange, draw_paste_box
+from protocol.ui.markup import Markup, join, tag
 from protocol.wire import Prompt, Response
+
+
+class _Work(Model):
+    source: Source
+    blocks: dict[str, str]
 
 
 class BlockBuilder(BlockingPanel):
@@ -21,23 +31,12 @@ class BlockBuilder(BlockingPanel):
         state: With a prompt, the state message before it. Without one the cards are face down.
     """
 
+    result = "blocks"
+    blocks = Dict(help="Blocker id to attacker id. Assign to it (with a board, names will do), `observe` or link it.")
+
     def __init__(self, source: Scenario | Any, state: Any = None) -> None:
-        if isinstance(source, Scenario):
-            self._history = [Declaration(BlockQuestion.on(source), source.blocks)]
-        else:
-            self._history = [Declaration(read_pasted(BlockQuestion, source, state), pasted=True)]
+        self._open(Source.of(source, state), source.blocks if isinstance(source, Scenario) else {})
         super().__init__()
-
-    @property
-    def blocks(self) -> dict[str, str]:
-        """Blocker id to attacker id. Assign to it to move the cards; with a board, names will do."""
-        return dict(self._declaration.blocks)
-
-    @blocks.setter
-    def blocks(self, blocks: Blocks) -> None:
-        board = self._declaration.question.scenario
-        self.on_block(board.replace(blocks=blocks, splits={}).blocks if board else dict(blocks))
-        self.repaint()
 
     @property
     def prompt(self) -> Prompt:
@@ -57,22 +56,50 @@ class BlockBuilder(BlockingPanel):
         """What would come of the block against the best splits; None if it is illegal, or there is no board."""
         return self._declaration.outcome
 
-    def on_undo(self) -> None:
-        self._history, self._picked = self._history[:-1] or self._history, None
+    def save_work(self) -> dict[str, Any]:
+        return {"source": self._source.to_json(), "blocks": dict(self.blocks)}
+
+    def open_work(self, work: Any) -> None:
+        kept = _Work.read(work)
+        self._open(kept.source, kept.blocks)
 
     def on_paste(self, fields: dict[str, str]) -> None:
-        self._declare(Declaration(read_pasted(BlockQuestion, fields["text"]), pasted=True))
-        self._picked = None
+        self._open(Source.of(fields["text"]), {})
+
+    def _open(self, source: Source, blocks: Blocks) -> None:
+        if source.scenario is None:
+            declaration = Declaration(source.question(BlockQuestion), pasted=True)
+        else:
+            declaration = Declaration(BlockQuestion.on(Scenario.read(source.scenario)))
+        blocks = _by_id(declaration.question, blocks)
+        self._source, self._declared, self.picked = source, declaration, None
+        self.blocks = blocks
+
+    @validate("blocks")
+    def _read_blocks(self, proposal: Any) -> dict[str, str]:
+        self.picked = None
+        return _by_id(self._declared.question, proposal.value)
 
     @property
     def _declaration(self) -> Declaration:
-        return self._history[-1]
+        if self._declared.blocks != self.blocks:
+            self._declared = replace(self._declared, blocks=dict(self.blocks))
+        return self._declared
 
     def _declare(self, declaration: Declaration) -> None:
-        if declaration != self._declaration:
-            self._history.append(declaration)
+        self.blocks = dict(declaration.blocks)
 
     def draw(self, live: bool) -> Markup:
-        undo = button("Undo", "undo", enabled=len(self._history) > 1)
-        wire = tag("div.stack", draw_exchange(self._declaration.question, self.blocks, live), live and draw_paste_box())
-        return join(self._draw_table(live), tag("div.columns", self._draw_judgement(live, undo), wire))
+        exchange = draw_exchange(self._declaration.question, self.blocks, live)
+        wire = tag("div.stack", exchange, live and draw_paste_box(form_action(self.on_paste)))
+        return join(self._draw_table(live), tag("div.columns", self._draw_judgement(live, self.draw_undo()), wire))
+
+
+def _by_id(question: BlockQuestion, blocks: Blocks) -> dict[str, str]:
+    """A pasted prompt may name creatures that its board lacks, so its own ids are taken as they are."""
+    board, ids = question.scenario, {*question.legal.attacks, *question.legal.blockers}
+
+    def id_of(name: str) -> str:
+        return board.id_of(name) if board and name not in ids else name
+
+    return {id_of(blocker): id_of(attacker) for blocker, attacker in blocks.items()}

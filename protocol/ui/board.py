@@ -5,15 +5,17 @@ stands in file. On a table that can be played, every lane keeps room for a block
 place at home, so that what the user is about to click stays where it is.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from typing import Protocol
 
 from protocol.rules.blocking import LegalBlocks
 from protocol.rules.board import Board, Permanent
 from protocol.rules.constraints import Attack, Blocks
 from protocol.rules.outcome import Outcome
+from protocol.ui.actions import action, text_action
 from protocol.ui.card import card
-from protocol.ui.markup import Markup, action, join, tag
+from protocol.ui.markup import Markup, join, tag
 
 _WIDEST_RANK = 5  # board.css has a rule for each width up to this
 _CROWD = 6  # with more than this on a side, cards are drawn small
@@ -34,19 +36,30 @@ def draw_board(
     return Table(legal, blocks or (outcome.blocks if outcome else {}), outcome, flagged).draw()
 
 
+class Blocking(Protocol):
+    """Whatever makes blocks when cards are moved."""
+
+    def on_lift(self, id: str | None, /) -> None: ...
+    def on_drop(self, attacker: str | None, blocker: str, /) -> None: ...
+
+
 @dataclass(frozen=True)
 class Table:
     legal: LegalBlocks
     blocks: Blocks
     outcome: Outcome | None = None
     flagged: Collection[str] = ()
-    click: str | None = None
-    """The action for a click on a card. With "pick", blocks can be made: also "lift", "drop" and "recall"."""
+    click: Callable[[str], None] | None = None
+    """The action for a click on a card."""
     picked: str | None = None
+    blocking: Blocking | None = None
+    """With this, blockers can be dragged and taken back."""
     bystanders: bool = True
     """Whether to draw the creatures that do not block."""
     fights: Collection[str] = ()
     """The attackers that matter now. A crowded table draws only their lanes."""
+    sent: Collection[str] | None = None
+    """While an attack is being chosen, those that are in it."""
 
     def draw(self) -> Markup:
         legal, board = self.legal, self.legal.board
@@ -66,7 +79,7 @@ class Table:
             tag("div.lanes", lanes or tag("p.empty", "No attackers"), style=f"--lanes:{len(lanes) or 1}"),
             self.bystanders
             and bool(home)
-            and tag("div.home", home, role="group", aria_label="Not blocking", data_drop=self._picking("drop", None)),
+            and tag("div.home", home, role="group", aria_label="Not blocking", data_drop=self._drop(None)),
             tag(
                 "div.seat",
                 tag("span.heading", "Defending"),
@@ -79,16 +92,17 @@ class Table:
         name = self._name(attacker)
         wrong = any(attacker in self.flagged and blocker in self.flagged for blocker in gang)
         width = len(gang) if len(gang) <= _WIDEST_RANK else "file"
+        stance = "unblocked" if self.sent is None or attacker in self.sent else "stays home"
         front = tag(f"div.gang.of-{width}" + ".wrong" * wrong, _arrows(len(gang)), map(self._card, gang))
         return tag(
             "div.lane",
             self._card(attacker),
             tag("div.demands", self._demands(attacker, self.legal.attacks[attacker])),
-            front if gang else self.click and self._opening(attacker),
+            front if gang else bool(self.click) and self._opening(attacker, stance),
             role="group",
-            aria_label=f"{name}, blocked by {', '.join(map(self._name, gang))}" if gang else f"{name}, unblocked",
+            aria_label=f"{name}, blocked by {', '.join(map(self._name, gang))}" if gang else f"{name}, {stance}",
             data_key=attacker,
-            data_drop=self._picking("drop", attacker),
+            data_drop=self._drop(attacker),
         )
 
     def _demands(self, id: str, attack: Attack) -> list[Markup]:
@@ -103,23 +117,24 @@ class Table:
         )
         return [tag("span.flag", demand) for demand in demands if demand]
 
-    def _opening(self, attacker: str) -> Markup:
+    def _opening(self, attacker: str, stance: str) -> Markup:
         """The room kept for a blocker. A click on it is a click on the attacker, for the pointer only."""
         able = self._able(attacker)
-        words = "unblocked" if able is None else "block here" if able else "can't block"
-        return tag("div.opening", words, data_able=_yes_no(able), data_action=self._picking("pick", attacker))
+        words = stance if able is None else "block here" if able else "can't block"
+        pick = self.click and action(self.click, attacker)
+        return tag("div.opening", words, data_able=_yes_no(able), data_action=pick)
 
     def _card(self, id: str) -> Markup:
         board, outcome, able = self.legal.board, self.outcome, self._able(id)
         fate = "" if not outcome else "dies" if id in outcome.dead else "removed" if id in outcome.removed else ""
-        moves = self.click == "pick" and id not in self.legal.attacks
+        blocking = None if id in self.legal.attacks else self.blocking
         controls = {
-            "data_action": action(self.click or "", id),
-            "aria_pressed": id == self.picked,
+            "data_action": self.click and action(self.click, id),
+            "aria_pressed": id == self.picked or id in (self.sent or ()),
             "data_able": _yes_no(able),
             "aria_description": {True: "can block", False: "can't block", None: None}[able],
-            "data_drag": id if moves else None,
-            "data_lift": action("lift", id) if moves else None,
+            "data_drag": id if blocking else None,
+            "data_lift": action(blocking.on_lift, id) if blocking else None,
             "data_key": id,
         }
         return card(
@@ -135,15 +150,15 @@ class Table:
     def _vacancy(self, id: str) -> Markup:
         """A blocker's place at home while it is out. It shares the card's key, and so inherits the focus."""
         words = tag("b", self._name(id)), f" blocks {self._name(self.blocks[id])}"
-        if self.click != "pick":
+        if not self.blocking:
             return tag("div.vacancy", words)
-        recall = tag("u", "Take back")
-        return tag("button.vacancy", words, " ", recall, type="button", data_action=action("recall", id), data_key=id)
+        recall = action(self.blocking.on_drop, None, id)
+        return tag("button.vacancy", words, " ", tag("u", "Take back"), type="button", data_action=recall, data_key=id)
 
     def _able(self, id: str) -> bool | None:
         """Whether this creature and the picked one could pair up; None unless they are on opposite sides."""
         attacks = self.legal.attacks
-        if self.click != "pick" or self.picked is None or (id in attacks) == (self.picked in attacks):
+        if not self.blocking or self.picked is None or (id in attacks) == (self.picked in attacks):
             return None
         return self.picked in attacks[id].able if id in attacks else id in attacks[self.picked].able
 
@@ -167,8 +182,8 @@ class Table:
         unit = "loyalty" if permanent.kind == "planeswalker" else "defense"
         return _counter(permanent.counters, left, unit, f"{self._name(permanent.id)} ")
 
-    def _picking(self, name: str, place: str | None) -> str | None:
-        return action(name, place) if self.click == "pick" else None
+    def _drop(self, attacker: str | None) -> str | None:
+        return text_action(self.blocking.on_drop, attacker) if self.blocking else None
 
     def _name(self, id: str) -> str:
         return self.legal.names.get(id, id)

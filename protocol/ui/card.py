@@ -43,6 +43,16 @@ def card(
     )
 
 
+def distinct_abilities(creature: Creature) -> list[str]:
+    """Without the repeats that do nothing: a second trample goes, and a second flanking stays."""
+    abilities = list(creature.abilities)
+    for place in reversed(range(len(abilities))):
+        others = abilities[:place] + abilities[place + 1 :]
+        if abilities[place] in others and creature.replace(abilities=others).traits == creature.traits:
+            abilities = others
+    return abilities
+
+
 def _tail(id: str) -> str:
     """An engine's ids differ at the end."""
     return id if len(id) <= 6 else f"…{id[-4:]}"
@@ -53,7 +63,7 @@ def _printed(now: Fighter, before: Creature) -> list[object]:
     changed = (now.power, now.toughness) != (before.power, before.toughness)
     size = f"{before.power}/{before.toughness}"
     return [
-        tag("span.text", kinds and tag("i", kinds), tag("span", ", ".join(now.creature.abilities))),
+        tag("span.text", kinds and tag("i", kinds), tag("span", ", ".join(distinct_abilities(now.creature)))),
         tag(
             "span.foot",
             before.tapped and tag("span.tapped", "tapped"),

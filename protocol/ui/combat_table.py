@@ -1,78 +1,49 @@
 """The widget for a whole combat: edit the board, block, play tricks, split the damage and see the outcome."""
 
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 from traitlets import Instance
 
 from protocol.cards import CardSet, load_cards, sample_set
-from protocol.errors import BadInput, CombatLabError
+from protocol.errors import BadInput
 from protocol.files import FilePath, parse_document
-from protocol.referee import BlockQuestion, Engine
-from protocol.rules.fighter import FIRST, Step
-from protocol.rules.outcome import TITLES, Outcome
+from protocol.referee import BlockQuestion
+from protocol.rules.model import Model
+from protocol.rules.outcome import Outcome
 from protocol.rules.scenario import Scenario
-from protocol.rules.verdict import IllegalPlay, Verdict
-from protocol.ui import editor, tricks
-from protocol.ui.board import Table
+from protocol.rules.verdict import Verdict
+from protocol.ui.actions import button, form_action, upload_button
+from protocol.ui.block_builder import BlockBuilder
+from protocol.ui.damage_splitter import DamageSplitter
 from protocol.ui.declaration import BlockingPanel, Declaration
-from protocol.ui.division import Division, divisions
-from protocol.ui.exchange import draw_exchange
-from protocol.ui.markup import Markup, button, join, tag, upload_button
-from protocol.ui.pictures import at_fault, draw_account, draw_json, draw_verdict
+from protocol.ui.exchange import draw_exchange, draw_paste_form, read_pasted
+from protocol.ui.markup import Markup, join, tag
+from protocol.ui.pictures import draw_json
 from protocol.ui.share import draw_links, read_link
+from protocol.ui.table.changes import edited
+from protocol.ui.table.damage import DamageStage
+from protocol.ui.table.editor import EditStage
+from protocol.ui.table.play import Play
+from protocol.ui.table.tricks import TricksStage
 from protocol.wire import Response
 
-STAGES = {"edit": "Edit", "block": "Block", "tricks": "Tricks", "damage": "Damage", "outcome": "Outcome"}
+type Stage = Literal["edit", "block", "tricks", "damage", "outcome"]
+type Drawer = Literal["share", "paste"]
+
+STAGES: tuple[Stage, ...] = ("edit", "block", "tricks", "damage", "outcome")
 
 
-@dataclass(frozen=True)
-class Play:
-    """What follows from a scenario, each part worked out only when something shows it."""
+class _Pasted(Model):
+    text: str
+    work: Any
+    """The work of the widget that answers it."""
 
-    scenario: Scenario
 
-    @cached_property
-    def declaration(self) -> Declaration:
-        return Declaration(BlockQuestion.on(self.scenario), self.scenario.blocks)
-
-    @cached_property
-    def result(self) -> Outcome | CombatLabError:
-        try:
-            return self.scenario.resolve()
-        except CombatLabError as error:
-            return error
-
-    @cached_property
-    def so_far(self) -> Outcome | None:
-        """The outcome, or the position before the step that cannot be played. None if the blocks are illegal."""
-        if isinstance(self.result, Outcome):
-            return self.result
-        combat = None
-        with suppress(CombatLabError):
-            combat = self.scenario.combat()
-            if combat.step == FIRST:
-                combat = combat.deal(self.scenario.splits.get(FIRST))
-        return combat.outcome if combat else None
-
-    @cached_property
-    def divisions(self) -> dict[tuple[Step, str], Division] | CombatLabError:
-        try:
-            return {(step, each.question.legal.attacker): each for step, each in divisions(self.scenario)}
-        except CombatLabError as error:
-            return error
-
-    def engine(self) -> Engine:
-        """An engine that has been sent every answer."""
-        engine, splits = Engine(self.scenario), self.scenario.resolve().splits
-        if isinstance(engine.question, BlockQuestion):
-            engine.receive(engine.question.respond(self.scenario.blocks))
-        for step, division in divisions(self.scenario):
-            engine.receive(division.question.respond(splits[step][division.question.legal.attacker]))
-        return engine
+class _Work(Model):
+    scenario: dict[str, Any]
+    pasted: _Pasted | None = None
 
 
 class CombatTable(BlockingPanel):
@@ -83,19 +54,23 @@ class CombatTable(BlockingPanel):
         cards: The cards that can be added by name, or a card file; by default the invented set.
     """
 
-    scenario = Instance(Scenario, help="Everything on the table. Assign to it, or `observe` it.")
+    result = "scenario"
+    scenario = Instance(Scenario, help="Everything on the table. Assign to it, `observe` or link it.")
 
     def __init__(self, board: Scenario | None = None, cards: CardSet | FilePath | None = None) -> None:
         if not isinstance(board, Scenario | None):
             raise BadInput("CombatTable takes a Scenario; to open a file, pass Scenario.load(path)")
         self.scenario = board or Scenario()
         self._cards = cards if cards is None or isinstance(cards, CardSet) else load_cards(cards)
-        self._play, self._stage = Play(self.scenario), "block" if self.scenario.attackers else "edit"
-        self._history: list[Scenario] = []
-        self._sharing = False
-        self._lists = f"combatlab-{id(self)}"
+        self._play = Play(self.scenario)
+        self.stage: Stage = "block" if self.scenario.attackers else "edit"
+        self._drawer: Drawer | None = None
+        self._reveals = 0
+        self._pasted = ""
+        self.answering: BlockBuilder | DamageSplitter | None = None
+        """The widget that stands in for the table while a pasted prompt is open."""
+        self.edit, self.tricks, self.damage = EditStage(self), TricksStage(self), DamageStage(self)
         super().__init__()
-        self.observe(self._follow_scenario, "scenario")
 
     @cached_property
     def cards(self) -> CardSet:
@@ -110,7 +85,7 @@ class CombatTable(BlockingPanel):
     @property
     def outcome(self) -> Outcome | None:
         """None while a block or a split is illegal."""
-        return self._play.result if isinstance(self._play.result, Outcome) else None
+        return self.play.result if isinstance(self.play.result, Outcome) else None
 
     @property
     def response(self) -> Response:
@@ -120,38 +95,50 @@ class CombatTable(BlockingPanel):
     @property
     def responses(self) -> list[Response]:
         """The block's message and then each split's, as far as the first step with an illegal one."""
-        splits = self._play.divisions.values() if isinstance(self._play.divisions, dict) else ()
-        return [self.response, *(each.question.respond(each.split) for each in splits)]
+        splits = self.play.divisions.values() if isinstance(self.play.divisions, dict) else ()
+        return [self.response, *(division.question.respond(division.split) for division in splits)]
 
     @property
-    def _declaration(self) -> Declaration:
-        return self._play.declaration
+    def play(self) -> Play:
+        if self._play.scenario is not self.scenario:
+            self._play = Play(self.scenario)
+        return self._play
 
     def lay_out(self, scenario: Scenario) -> None:
-        """Put a scenario on the table, at the stage of its last play."""
-        plays = {"damage": scenario.splits, "tricks": scenario.tricks, "block": scenario.attackers}
-        self._stage, self._sharing, self._picked = next(filter(plays.get, plays), "edit"), False, None
+        """Put a scenario on the table, at the stage of its last play, or of its block if that is illegal."""
+        self.stage, self._drawer, self.picked, self.answering = _last_stage(scenario), None, None, None
+        with self._changing():
+            self.scenario = scenario
+        self._follow_result()
+
+    def put(self, scenario: Scenario) -> None:
+        """Change the scenario, and stay at this stage."""
         self.scenario = scenario
 
-    def _declare(self, declaration: Declaration) -> None:
-        if declaration.blocks != self.scenario.blocks:
-            self.scenario = self.scenario.replace(blocks=declaration.blocks, splits={})
+    def reveal(self) -> None:
+        """Scroll the top of the table into view."""
+        self._reveals += 1
 
-    def _follow_scenario(self, change: Any) -> None:
-        self._history.append(change.old)
-        self._play = Play(change.new)
-        if self._picked not in change.new.names:
-            self._picked = None
-        if not self._acting:
-            self.repaint()
+    def save_work(self) -> dict[str, Any]:
+        work: dict[str, Any] = {"scenario": self.scenario.to_json()}
+        if self.answering:
+            work["pasted"] = {"text": self._pasted, "work": self.answering.save_work()}
+        return work
 
-    def on_undo(self) -> None:
-        if self._history:
-            self.scenario = self._history.pop()
-            self._history.pop()  # undoing is not itself a step to undo
+    def open_work(self, work: Any) -> None:
+        kept = _Work.read(work)
+        scenario, answering = Scenario.read(kept.scenario), None
+        if kept.pasted:
+            answering = self._widget_for(kept.pasted.text)
+            answering.open_work(kept.pasted.work)
+            self._pasted = kept.pasted.text
+        self.answering, self.scenario = answering, scenario
 
-    def on_stage(self, stage: str) -> None:
-        self._stage, self._picked = stage, None
+    def on_stage(self, stage: Stage) -> None:
+        self.stage, self.picked = stage, None
+
+    def on_drawer(self, drawer: Drawer) -> None:
+        self._drawer = None if drawer == self._drawer else drawer
 
     def on_save(self) -> None:
         self.download("scenario.json", self.scenario.dumps())
@@ -162,113 +149,68 @@ class CombatTable(BlockingPanel):
         except BadInput as error:
             raise BadInput(f"{filename}: {error}") from None
 
-    def on_share(self) -> None:
-        self._sharing = not self._sharing
-
     def on_link(self, fields: dict[str, str]) -> None:
         self.lay_out(read_link(fields["text"]))
 
-    def on_sweep(self) -> None:
-        self.scenario = Scenario()
+    def on_paste(self, fields: dict[str, str]) -> None:
+        self.answering, self._pasted, self._drawer = self._widget_for(fields["text"]), fields["text"], None
+
+    def on_leave_prompt(self) -> None:
+        self.answering = None
 
     def on_transcript(self) -> None:
-        self.download("combat.jsonl", self._play.engine().dumps())
+        self.download("combat.jsonl", self.play.engine().dumps())
 
-    def on_add(self, side: str, fields: dict[str, str]) -> None:
-        creatures = [*getattr(self.scenario, side), editor.read_creature(fields["text"], self.cards)]
-        scenario = self.scenario.replace(**{side: creatures}, splits={})
-        self._picked, self.scenario = getattr(scenario, side)[-1].id, scenario
-
-    def on_set(self, id: str, field: str, typed: str | bool) -> None:
-        self.scenario = editor.changed(self.scenario, id, field, typed)
-
-    def on_toggle(self, id: str, field: str, word: str) -> None:
-        self.scenario = editor.toggled(self.scenario, id, field, word)
-
-    def on_grant(self, id: str, fields: dict[str, str]) -> None:
-        self.scenario = editor.granted(self.scenario, id, fields["text"])
-
-    def on_remove(self, id: str) -> None:
-        self.scenario = editor.without(self.scenario, id)
-
-    def on_permanent(self, kind: str) -> None:
-        self.scenario = editor.with_permanent(self.scenario, kind)
-
-    def on_rules(self, rules: str) -> None:
-        self.scenario = self.scenario.replace(rules=rules)
-
-    def on_trick(self, fields: dict[str, object]) -> None:
-        trick = tricks.read_trick(self._target, fields)
-        self.scenario = self.scenario.replace(tricks=[*self.scenario.tricks, trick], splits={})
-
-    def on_untrick(self, place: int) -> None:
-        played = self.scenario.tricks
-        self.scenario = self.scenario.replace(tricks=played[:place] + played[place + 1 :], splits={})
-
-    def on_split(self, key: tuple[Step, str], *edit: str) -> None:
-        """A change in the first step sends the second back to the best splits, since it changes who is left."""
-        step, attacker = key
-        if isinstance(self._play.divisions, dict) and (division := self._play.divisions.get((step, attacker))):
-            given = self.scenario.splits
-            earlier = {FIRST: given[FIRST]} if FIRST in given else {}
-            chosen = {**given.get(step, {}), attacker: division.edited(*edit).split}
-            self.scenario = self.scenario.replace(splits=earlier | {step: chosen})
+    def _widget_for(self, pasted: str) -> BlockBuilder | DamageSplitter:
+        """A prompt is judged by what its engine has said, and may have no board, so it is not made a scenario."""
+        if isinstance(read_pasted(pasted), BlockQuestion):
+            return self.embed(BlockBuilder(pasted))
+        return self.embed(DamageSplitter(pasted))
 
     @property
-    def _target(self) -> str:
-        return self._picked or next(iter(self.scenario.creatures), "")
+    def _declaration(self) -> Declaration:
+        return self.play.declaration
+
+    def _declare(self, declaration: Declaration) -> None:
+        if declaration.blocks != self.scenario.blocks:
+            self.scenario = edited(self.scenario, blocks=declaration.blocks)
 
     def draw(self, live: bool) -> Markup:
+        if self.picked not in self.scenario.names:
+            self.picked = None
+        if self.answering:
+            back = live and tag("div.row", button("← Back to your board", self.on_leave_prompt))
+            return tag("div.stack", back, self.answering.draw(live), data_key="prompt")
         if not live:
-            return join(self._draw_position(), self._draw_result(brief=True))
-        stages: dict[str, Callable[[], object]] = {
-            "edit": self._draw_editing,
+            return join(self.play.draw_position(), self.play.draw_result(brief=True))
+        stages: dict[Stage, Callable[[], Markup]] = {
+            "edit": self.edit.draw,
             "block": self._draw_blocking,
-            "tricks": self._draw_tricks,
-            "damage": self._draw_damage,
+            "tricks": self.tricks.draw,
+            "damage": self.damage.draw,
             "outcome": self._draw_outcome,
         }
-        links = self._sharing and draw_links(self.scenario)
-        return join(self._draw_toolbar(), links, tag("div.stack", stages[self._stage](), data_key=self._stage))
+        return join(
+            self._draw_toolbar(),
+            self._drawer == "share" and draw_links(self.scenario, form_action(self.on_link)),
+            self._drawer == "paste" and tag("div.box.stack", draw_paste_form(form_action(self.on_paste))),
+            tag("div.stack", stages[self.stage](), data_key=self.stage),
+        )
 
     def _draw_toolbar(self) -> Markup:
-        tabs = (button(title, "stage", stage, aria_pressed=stage == self._stage) for stage, title in STAGES.items())
-        undo = button("Undo", "undo", enabled=bool(self._history))
-        share = button("Share", "share", aria_pressed=self._sharing)
+        tabs = (button(stage.title(), self.on_stage, stage, aria_pressed=stage == self.stage) for stage in STAGES)
+        tools = (
+            self.draw_undo(),
+            button("Save", self.on_save, data_once=True),
+            upload_button("Load", self.on_load),
+            button("Share", self.on_drawer, "share", aria_pressed=self._drawer == "share"),
+            button("Paste a prompt", self.on_drawer, "paste", aria_pressed=self._drawer == "paste"),
+        )
         return tag(
             "div.row",
             tag("div.tabs", tabs, role="group", aria_label="Stage of combat"),
-            tag("div.row.push", undo, button("Save", "save"), upload_button("Load", "load"), share),
-        )
-
-    def _draw_position(self, **options: Any) -> Markup:
-        result, scenario = self._play.result, self.scenario
-        flagged = at_fault(result.verdict) if isinstance(result, IllegalPlay) else ()
-        return Table(scenario.legal_blocks, scenario.blocks, self._play.so_far, flagged, **options).draw()
-
-    def _draw_result(self, brief: bool) -> Markup:
-        result = self._play.result
-        if isinstance(result, Outcome):
-            return tag("p.box", result.summary) if brief else draw_account(result)
-        return _draw_obstacle(result)
-
-    def _draw_editing(self) -> Markup:
-        scenario, creature = self.scenario, self.scenario.creatures.get(self._picked or "")
-        card = creature and creature.name and creature.name in self.cards and self.cards[creature.name]
-        left = (
-            editor.draw_adders(self.cards, self._lists),
-            editor.draw_creature_editor(scenario, creature, self._lists) if creature else None,
-            not creature and bool(scenario.creatures) and tag("p.muted", "Click a card to change it."),
-            (tag("p.muted", f"Not modelled: {line}") for line in (card.unmodelled if card else ())),
-            bool(scenario.creatures) and tag("p", button("Empty the table", "sweep")),
-        )
-        result = bool(scenario.attackers) and tag("div", self._draw_result(brief=True), aria_live="polite")
-        aside = bool(scenario.tricks) and tag("p.muted", "That result counts your tricks, which are not drawn here.")
-        right = result, aside, editor.draw_players_editor(scenario)
-        return join(
-            Table(scenario.legal_blocks, scenario.blocks, click="lift", picked=self._picked).draw(),
-            tag("div.columns", tag("div.stack", left), tag("div.stack", right)),
-            editor.draw_ability_list(self._lists),
+            tag("div.row.push", tools),
+            data_reveal=self._reveals,
         )
 
     def _draw_blocking(self) -> Markup:
@@ -278,41 +220,18 @@ class CombatTable(BlockingPanel):
         judgement = tag("div.stack", self._draw_judgement(live=True), aside)
         return join(self._draw_table(live=True), tag("div.columns", judgement, wire))
 
-    def _draw_tricks(self) -> Markup:
-        form = self._target and tricks.draw_trick_form(self.scenario, self._target, self._lists)
-        told = tag("div.stack", tricks.draw_tricks(self.scenario), self._draw_result(brief=True), aria_live="polite")
-        return join(
-            self._draw_position(click="lift", picked=self._target),
-            tag("div.columns", form, told),
-            editor.draw_ability_list(self._lists),
-        )
-
-    def _draw_damage(self) -> Markup:
-        due = self._play.divisions
-        if not isinstance(due, dict):
-            return join(self._draw_position(), _draw_obstacle(due))
-        splits = [
-            tag(
-                "div.columns",
-                tag("div.stack", tag("p.heading", TITLES[step]), each.draw(True, step, attacker)),
-                draw_exchange(each.question, each.split, live=True),
-                data_key=f"{step} {attacker}",
-            )
-            for (step, attacker), each in due.items()
-        ]
-        nothing = tag("p.muted", "No attacker has damage to divide: that takes two blockers, or one and trample.")
-        position = self._draw_position(bystanders=False, fights={attacker for _, attacker in due})
-        return join(position, splits or (nothing, self._draw_result(brief=True)))
-
     def _draw_outcome(self) -> Markup:
         wire = tag(
             "div.stack",
-            draw_json("Responses", [each.to_json() for each in self.responses], live=True),
-            tag("p", button("Save the wire log", "transcript", enabled=self.outcome is not None)),
+            draw_json("Responses", [response.to_json() for response in self.responses], live=True),
+            tag("p", button("Save the wire log", self.on_transcript, enabled=self.outcome is not None)),
         )
-        return join(self._draw_position(), tag("div.columns", self._draw_result(brief=False), wire))
+        return join(self.play.draw_position(), tag("div.columns", self.play.draw_result(brief=False), wire))
 
 
-def _draw_obstacle(error: CombatLabError) -> Markup:
-    """Why the combat cannot be played out."""
-    return draw_verdict(error.verdict) if isinstance(error, IllegalPlay) else tag("p.box.verdict.unknown", str(error))
+def _last_stage(scenario: Scenario) -> Stage:
+    if not scenario.attackers:
+        return "edit"
+    if not scenario.legal_blocks.check(scenario.blocks).legal:
+        return "block"
+    return "damage" if scenario.splits else "tricks" if scenario.tricks else "block"

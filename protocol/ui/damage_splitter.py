@@ -3,21 +3,32 @@
 from dataclasses import replace
 from typing import Any
 
+from traitlets import Dict, validate
+
 from protocol.errors import BadInput
 from protocol.referee import DamageQuestion
 from protocol.rules.blocking import LegalBlocks
 from protocol.rules.constraints import Attack
 from protocol.rules.fighter import Step
+from protocol.rules.model import Model
 from protocol.rules.outcome import Outcome
 from protocol.rules.scenario import Scenario
 from protocol.rules.splitting import Split
 from protocol.rules.verdict import Verdict
+from protocol.ui.actions import form_action
 from protocol.ui.board import Table, draw_board
-from protocol.ui.division import Division, divisions
-from protocol.ui.exchange import draw_exchange, draw_paste_box, read_pasted
+from protocol.ui.division import Division, Verb, divisions
+from protocol.ui.exchange import Source, draw_exchange, draw_paste_box
 from protocol.ui.markup import Markup, join, tag
 from protocol.ui.panel import Panel
 from protocol.wire import Prompt, Response
+
+
+class _Work(Model):
+    source: Source
+    attacker: str | None = None
+    step: Step | None = None
+    split: dict[str, int]
 
 
 class DamageSplitter(Panel):
@@ -31,27 +42,14 @@ class DamageSplitter(Panel):
         step: With a scenario, "firstStrike" or "regular"; by default the first in which it has a choice.
     """
 
+    result = "split"
+    split = Dict(help="Damage by assignee id. Assign to it (with a board, names will do), `observe` or link it.")
+
     def __init__(
         self, source: Scenario | Any, state: Any = None, *, attacker: str | None = None, step: Step | None = None
     ) -> None:
-        if isinstance(source, Scenario):
-            self._division = _find_division(source, attacker and source.id_of(attacker), step)
-        else:
-            self._division = Division(read_pasted(DamageQuestion, source, state), pasted=True)
+        self._open(Source.of(source, state), attacker, step)
         super().__init__()
-
-    @property
-    def split(self) -> dict[str, int]:
-        """Damage by assignee id. Assign to it to fill the rows; with a board, names will do."""
-        return {each.id: 0 for each in self._division.question.legal.assignees} | dict(self._division.split)
-
-    @split.setter
-    def split(self, split: Split) -> None:
-        board = self._division.question.scenario
-        by_id = {board.id_of(assignee) if board else assignee: amount for assignee, amount in split.items()}
-        self._division.question.respond(by_id)  # refuses what is not a wire amount, before anything changes
-        self._division = replace(self._division, split=by_id)
-        self.repaint()
 
     @property
     def prompt(self) -> Prompt:
@@ -71,17 +69,50 @@ class DamageSplitter(Panel):
         """The position after this damage step; None if the split is illegal, or there is no board."""
         return self._division.outcome
 
-    def on_split(self, _: object, *edit: str) -> None:
-        self._division = self._division.edited(*edit)
+    def save_work(self) -> dict[str, Any]:
+        source = self._source.to_json()
+        return {"source": source, "attacker": self._attacker, "step": self._step, "split": dict(self.split)}
+
+    def open_work(self, work: Any) -> None:
+        kept = _Work.read(work)
+        self._open(kept.source, kept.attacker, kept.step, kept.split)
+
+    def on_split(self, _step: Step | None, _attacker: str, verb: Verb, id: str, typed: str) -> None:
+        self.split = dict(self._division.edited(verb, id, typed).split)
 
     def on_paste(self, fields: dict[str, str]) -> None:
-        self._division = Division(read_pasted(DamageQuestion, fields["text"]), pasted=True)
+        self._open(Source.of(fields["text"]))
+
+    def _open(
+        self, source: Source, attacker: str | None = None, step: Step | None = None, split: Split | None = None
+    ) -> None:
+        if source.scenario is None:
+            division = Division(source.question(DamageQuestion), pasted=True)
+        else:
+            scenario = Scenario.read(source.scenario)
+            division = _find_division(scenario, attacker and scenario.id_of(attacker), step)
+        rows = _rows(division.question, division.split if split is None else split)
+        self._source, self._attacker, self._step, self._divided = source, attacker, step, division
+        self.split = rows
+
+    @validate("split")
+    def _read_split(self, proposal: Any) -> dict[str, int]:
+        return _rows(self._divided.question, proposal.value)
+
+    @property
+    def _division(self) -> Division:
+        if self._divided.split != self.split:
+            self._divided = replace(self._divided, split=dict(self.split))
+        return self._divided
 
     def draw(self, live: bool) -> Markup:
         now = self._division
-        doubts = (tag("p.muted", each) for each in now.question.disagreements)
-        wire = tag("div.stack", draw_exchange(now.question, now.split, live), live and draw_paste_box())
-        return join(self._draw_fight(), tag("div.columns", tag("div.stack", now.draw(live), doubts), wire))
+        rows = now.draw(self.on_split if live else None)
+        doubts = (tag("p.muted", doubt) for doubt in now.question.disagreements)
+        undo = live and tag("div.row", self.draw_undo())
+        paste = live and draw_paste_box(form_action(self.on_paste))
+        wire = tag("div.stack", draw_exchange(now.question, now.split, live), paste)
+        return join(self._draw_fight(), tag("div.columns", tag("div.stack", rows, doubts, undo), wire))
 
     def _draw_fight(self) -> Markup:
         """The attackers and the blockers that are in combat. A bare prompt tells of one fight only."""
@@ -93,6 +124,15 @@ class DamageSplitter(Panel):
         gang = tuple(each.id for each in legal.assignees if each.kind == "blocker")
         fight = LegalBlocks({legal.attacker: Attack(frozenset(gang))}, gang, names=legal.names)
         return draw_board(fight, dict.fromkeys(gang, legal.attacker))
+
+
+def _rows(question: DamageQuestion, split: Split) -> dict[str, int]:
+    """A split by id, with an amount for every assignee."""
+    board, rows = question.scenario, {assignee.id: 0 for assignee in question.legal.assignees}
+    for assignee, amount in split.items():
+        rows[board.id_of(assignee) if board and assignee not in rows else assignee] = amount
+    question.respond(rows)  # refuses what is not a wire amount
+    return rows
 
 
 def _find_division(scenario: Scenario, attacker: str | None, step: Step | None) -> Division:

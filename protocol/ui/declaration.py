@@ -12,8 +12,9 @@ from protocol.rules.constraints import Blocks
 from protocol.rules.outcome import Outcome
 from protocol.rules.scenario import Scenario
 from protocol.rules.verdict import Verdict, describe_blocks, sentence
+from protocol.ui.actions import action, button
 from protocol.ui.board import Table
-from protocol.ui.markup import Markup, action, button, tag
+from protocol.ui.markup import Markup, tag
 from protocol.ui.panel import Panel
 from protocol.ui.pictures import SIGNS, at_fault, draw_preview, draw_verdict, draw_violations
 
@@ -50,7 +51,7 @@ class Declaration:
 class BlockingPanel(Panel):
     """A widget on which blocks are made: pick a creature and then one across the table, or drag a blocker."""
 
-    _picked: str | None = None
+    picked: str | None = None
     _advising = False
     _solved: tuple[Scenario, Solution | None] | None = None
 
@@ -59,30 +60,30 @@ class BlockingPanel(Panel):
         raise NotImplementedError
 
     def _declare(self, declaration: Declaration) -> None:
-        """Make this the present declaration, in a way that can be undone."""
+        """Make this the present declaration."""
         raise NotImplementedError
 
     def on_pick(self, id: str) -> None:
-        attackers, picked = self._declaration.question.legal.attacks, self._picked
+        attackers, picked = self._declaration.question.legal.attacks, self.picked
         if picked is None or (picked in attackers) == (id in attackers):
-            self._picked = None if id == picked else id
+            self.picked = None if id == picked else id
         else:
             blocker, attacker = (picked, id) if id in attackers else (id, picked)
             self.on_drop(None if self._declaration.blocks.get(blocker) == attacker else attacker, blocker)
 
     def on_lift(self, id: str | None) -> None:
-        self._picked = id
+        self.picked = id
 
     def on_drop(self, attacker: str | None, blocker: str) -> None:
-        self._picked = None
+        self.picked = None
         self._declare(self._declaration.moved(blocker, attacker))
 
-    def on_recall(self, blocker: str) -> None:
-        self.on_drop(None, blocker)
-
     def on_block(self, blocks: Blocks) -> None:
-        self._picked = None
+        self.picked = None
         self._declare(replace(self._declaration, blocks=blocks))
+
+    def on_clear(self) -> None:
+        self.on_block({})
 
     def on_fix(self) -> None:
         if (suggestion := self._declaration.verdict.suggestion) is not None:
@@ -93,10 +94,12 @@ class BlockingPanel(Panel):
 
     def _draw_table(self, live: bool) -> Markup:
         now = self._declaration
-        click, picked = ("pick", self._picked) if live else (None, None)
-        table = Table(now.question.legal, now.blocks, now.outcome, at_fault(now.verdict), click, picked)
-        escape = action("lift", None) if picked else None
-        return tag("div", live and self._draw_headline(), table.draw(), data_escape=escape)
+        table = Table(now.question.legal, now.blocks, now.outcome, at_fault(now.verdict))
+        if not live:
+            return tag("div", table.draw())
+        table = replace(table, click=self.on_pick, picked=self.picked, blocking=self)
+        escape = action(self.on_lift, None) if self.picked else None
+        return tag("div", self._draw_headline(), table.draw(), data_escape=escape)
 
     def _draw_headline(self) -> Markup:
         """The verdict in one line over the table, since on a laptop's screen the whole of it is below the fold."""
@@ -114,16 +117,16 @@ class BlockingPanel(Panel):
         if not live:
             return judgement
         buttons = (
-            button("Fix it for me", "fix", look="primary", enabled=now.verdict.suggestion is not None),
-            now.question.scenario and button("Show the best block", "advise", aria_pressed=self._advising),
-            button("Clear", "block", {}, enabled=bool(now.blocks)),
+            button("Fix it for me", self.on_fix, look="primary", enabled=now.verdict.suggestion is not None),
+            now.question.scenario and button("Show the best block", self.on_advise, aria_pressed=self._advising),
+            button("Clear", self.on_clear, enabled=bool(now.blocks)),
         )
         advice = self._advising and now.question.scenario and self._draw_advice(now.question.scenario)
         told = tag("div.stack", self._draw_hint(), judgement, advice, aria_live="polite")
         return tag("div.stack", tag("div.row", buttons, more_buttons), told)
 
     def _draw_hint(self) -> Markup:
-        legal, picked = self._declaration.question.legal, self._picked
+        legal, picked = self._declaration.question.legal, self.picked
         if picked is None:
             return tag("p.muted", "Click a blocker and then an attacker, or drag one to the other.")
         is_attacker = picked in legal.attacks
@@ -146,7 +149,7 @@ class BlockingPanel(Panel):
             tag("p.heading", "The best block" if best.proven else "The best block found in time, not proven best"),
             tag("p", tag("b", describe_blocks(best.blocks, board.names)), ". ", best.outcome.summary),
             now.outcome and not played and tag("p", best.given_up_by(now.outcome)),
-            tag("p", button("Put it on the board", "block", best.blocks, enabled=not played, data_key="best")),
+            tag("p", button("Put it on the board", self.on_block, best.blocks, enabled=not played, data_key="best")),
         )
 
     def _best_block(self, scenario: Scenario) -> Solution | None:

@@ -1,10 +1,11 @@
 """One attacker's damage as it is being divided, for the damage splitter and the combat table."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
+from typing import Literal
 
 from protocol.errors import BadInput, Undecided
 from protocol.referee import DamageQuestion
@@ -14,8 +15,13 @@ from protocol.rules.outcome import Outcome
 from protocol.rules.scenario import Scenario
 from protocol.rules.splitting import Assignee, Split
 from protocol.rules.verdict import IllegalPlay, Verdict, sentence
-from protocol.ui.markup import Markup, action, button, tag, whole_number
+from protocol.ui.actions import button, text_action
+from protocol.ui.markup import Markup, tag, whole_number
 from protocol.ui.pictures import draw_preview, draw_verdict, rule
+
+type Verb = Literal["less", "more", "lethal", "rest", "auto", "set", "clear"]
+type OnSplit = Callable[[Step | None, str, Verb, str, str], None]
+"""A widget's action for a control. It is given the step, the attacker, and the arguments of `Division.edited`."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +51,7 @@ class Division:
     def left(self) -> int:
         return self.question.legal.total - sum(self.split.values())
 
-    def edited(self, verb: str, id: str = "", typed: str = "") -> Division:
+    def edited(self, verb: Verb, id: str = "", typed: str = "") -> Division:
         """After one of the controls that `draw` makes. `id` is the assignee whose row it is in."""
         legal, combat, amount = self.question.legal, self.question.combat, self.split.get(id, 0)
         match verb:
@@ -62,7 +68,7 @@ class Division:
             case "set":
                 split = {**self.split, id: whole_number(typed or "0", "Damage")}
                 if not 0 <= split[id] <= legal.total:
-                    raise BadInput(f"Damage: should be from 0 to {legal.total}")
+                    raise BadInput(f"Damage should be from 0 to {legal.total}")
             case "clear":
                 split = {}
             case _:
@@ -87,23 +93,28 @@ class Division:
             return 1
         return assignee.lethal
 
-    def draw(self, live: bool, *key: str) -> Markup:
-        """The rows and the verdict. Each control's action is `split(key, verb, ...)`."""
+    def draw(self, on_split: OnSplit | None, step: Step | None = None) -> Markup:
+        """The rows and the verdict, with controls if there is an action for them."""
         legal, left = self.question.legal, self.left
-        buttons = (
-            button("Auto", "split", key, "auto", enabled=bool(self.question.combat), title="The attacker's best split"),
-            button("Clear", "split", key, "clear", enabled=any(self.split.values())),
-        )
         head = tag(
             "div.row",
             tag("b", f"{self._name(legal.attacker)} assigns {legal.total}", legal.deathtouch and ", with deathtouch"),
             tag("span.left" + ".unknown.status" * bool(left), f"{left} left" if left >= 0 else f"{-left} too many"),
-            live and tag("span.row.push", buttons),
+            on_split and self._draw_buttons(on_split, step),
         )
-        rows = (self._draw_row(each, live, key) for each in legal.assignees)
+        rows = (self._draw_row(assignee, on_split, step) for assignee in legal.assignees)
         return tag("div.stack", tag("div.box.stack", head, rows), tag("div", self._judged(), aria_live="polite"))
 
-    def _draw_row(self, assignee: Assignee, live: bool, key: tuple[str, ...]) -> Markup:
+    def _draw_buttons(self, on_split: OnSplit, step: Step | None) -> Markup:
+        attacker, has_board = self.question.legal.attacker, bool(self.question.combat)
+        hint = "The attacker's best split"
+        return tag(
+            "span.row.push",
+            button("Auto", on_split, step, attacker, "auto", "", "", enabled=has_board, title=hint),
+            button("Clear", on_split, step, attacker, "clear", "", "", enabled=any(self.split.values())),
+        )
+
+    def _draw_row(self, assignee: Assignee, on_split: OnSplit | None, step: Step | None) -> Markup:
         id, total, lethal = assignee.id, self.question.legal.total, self._lethal(assignee)
         name, amount = self._name(id), self.split.get(id, 0)
         if lethal is not None:
@@ -112,21 +123,31 @@ class Division:
             mark = "lethal unknown" if assignee.kind == "blocker" else ""
         notch = lethal is not None and lethal <= total and tag("i", style=f"left:{lethal / max(total, 1):.0%}")
         fill = tag("span", style=f"width:{min(max(amount, 0) / max(total, 1), 1):.0%}")
-        verb = "rest" if lethal is None else "lethal"
-        typed = action("split", key, "set", id)
-        controls = (
-            button("−", "split", key, "less", id, enabled=amount > 0, aria_label=f"One less to {name}"),
-            tag("input", inputmode="numeric", value=amount, data_action=typed, aria_label=f"Damage to {name}"),
-            button("+", "split", key, "more", id, enabled=amount < total, aria_label=f"One more to {name}"),
-            button(verb.capitalize(), "split", key, verb, id, aria_label=f"{verb.capitalize()} to {name}"),
-        )
         return tag(
             "div.assignee",
             tag("p", tag("b", sentence(name)), " ", tag("span.muted", mark), " ", self._fate(assignee)),
             tag("div.bar", fill, notch),
-            tag("div.amount", controls if live else tag("b", amount)),
+            tag("div.amount", self._draw_controls(assignee, on_split, step) if on_split else tag("b", amount)),
             data_key=id,
         )
+
+    def _draw_controls(self, assignee: Assignee, on_split: OnSplit, step: Step | None) -> list[Markup]:
+        legal, id = self.question.legal, assignee.id
+        name, amount = self._name(id), self.split.get(id, 0)
+
+        def control(label: str, verb: Verb, told: str, enabled: bool = True) -> Markup:
+            return button(
+                label, on_split, step, legal.attacker, verb, id, "", enabled=enabled, aria_label=f"{told} to {name}"
+            )
+
+        typed = text_action(on_split, step, legal.attacker, "set", id)
+        knows_lethal = self._lethal(assignee) is not None
+        return [
+            control("−", "less", "One less", amount > 0),
+            tag("input", inputmode="numeric", value=amount, data_action=typed, aria_label=f"Damage to {name}"),
+            control("+", "more", "One more", amount < legal.total),
+            control("Lethal", "lethal", "Lethal") if knows_lethal else control("Rest", "rest", "Rest"),
+        ]
 
     def _fate(self, assignee: Assignee) -> Markup | None:
         if not (self.outcome and self.question.combat):

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from traitlets import Instance
+
 from protocol.analysis.solver import SECONDS, Solution, frontier
 from protocol.rules.board import Board
 from protocol.rules.verdict import describe_blocks
+from protocol.ui.actions import action
 from protocol.ui.board import draw_board
-from protocol.ui.markup import Markup, action, join, tag
+from protocol.ui.markup import Markup, join, tag
 from protocol.ui.panel import Panel
 
 
@@ -15,6 +18,8 @@ class Frontier(Panel):
     """What each point of life costs the defender. `.chosen` is the block on the board, if any survives."""
 
     styles = (Path(__file__).with_name("frontier.css"),)
+    result = "chosen"
+    chosen = Instance(Solution, allow_none=True, help="The point that is on the board. `observe` or link it.")
 
     def __init__(self, board: Board, *, seconds: float = SECONDS) -> None:
         self.board, self.points = board, frontier(board, seconds=seconds)
@@ -72,7 +77,7 @@ class Frontier(Panel):
         point = self.points[place]
         material, chosen = f"{point.score.material:+}".replace("-", "−"), point is self.chosen
         words = f"{point.assured_life} life, material {material}"
-        control = {"type": "button", "data_action": action("choose", place), "aria_pressed": chosen}
+        control = {"type": "button", "data_action": action(self.on_choose, place), "aria_pressed": chosen}
         return join(
             tag(
                 ("button" if live else "span") + ".point" + ".chosen" * chosen,

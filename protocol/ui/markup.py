@@ -81,7 +81,7 @@ def menu(label: str, on_change: str, options: dict[str, str], chosen: str) -> Ma
 def whole_number(typed: str, what: str) -> int:
     """What was typed into a number field."""
     if not re.fullmatch("[+-]?[0-9]{1,10}", typed.strip()):
-        raise BadInput(f"{what}: {quoted(typed)} is not a whole number of up to 10 digits")
+        raise BadInput(f"{what.capitalize()}: {quoted(typed)} is not a whole number of up to 10 digits")
     return int(typed)
 
 

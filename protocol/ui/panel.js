@@ -1,8 +1,9 @@
-// Shows the HTML that Python draws, and reports what the user does. panel.py describes the attributes.
+// Shows the HTML that Python draws, and reports what the user does. actions.py describes the attributes.
 
 const PIECE_BYTES = 2 ** 22;
 const MAX_UPLOAD_BYTES = 1e9;
 const DRAG_PIXELS = 6;
+const SAVE_WAIT_MS = 2000;
 const FIELDS = "input, select, textarea";
 
 const keyOf = (node) => `${node.nodeName} ${node.dataset?.key ?? node.dataset?.action ?? ""}`;
@@ -51,14 +52,24 @@ function download(filename, text) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-async function copy(button) {
+/** `text` is a promise. Safari lets a page copy only during the click, so the clipboard is handed that promise. */
+async function copy(button, text) {
   try {
-    await navigator.clipboard.writeText(button.dataset.copy);
+    const blob = text.then((settled) => new Blob([settled], { type: "text/plain" }));
+    await navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
     button.dataset.copied = "Copied";
   } catch {
     button.dataset.copied = "Not allowed here: select the text";
   }
   setTimeout(() => delete button.dataset.copied, 2000);
+}
+
+/** Move the notice and the progress bar of a new drawing to just below the row of the control for `action`. */
+function placeBeside(drawing, action) {
+  let row = [...drawing.querySelectorAll("[data-action]")].find((control) => control.dataset.action === action);
+  if (!row || row.closest(".beside")) return;
+  while (!row.parentElement.matches(".stack, .combatlab, details")) row = row.parentElement;
+  row.after(...drawing.querySelectorAll(".beside:not(:empty)"));
 }
 
 /** Carry a copy of `source` under the pointer, and call `drop` with the `data-drop` element where it is let go. */
@@ -94,42 +105,88 @@ function drag(start, source, { lift, drop }) {
 
 function render({ model, el }) {
   const view = Math.random();
-  const pending = new Set();
-  const drafts = new Map(); // each field that the user has changed, to the ticket that reports it
+  const pending = new Map(); // each unanswered ticket, to what to do with Python's answer
+  const drafts = new Map(); // each field that the user has changed, to the answer awaited for it, if any
   let tickets = 0;
+  let lastAction;
+  let lastAnswer = Promise.resolve();
+  let clickedOnce = false;
 
   const revealed = () => el.querySelector("[data-reveal]")?.dataset.reveal;
+  const show = (selector) => el.querySelector(selector)?.scrollIntoView({ block: "nearest" });
 
   function paint() {
     const before = revealed();
     const focused = el.contains(document.activeElement) && document.activeElement;
     const template = document.createElement("template");
     template.innerHTML = model.get("html");
+    placeBeside(template.content, lastAction);
     morphChildren(el, template.content, drafts);
     if (focused && focused !== document.activeElement) {
-      const twin = [...el.querySelectorAll("[data-key], [data-action]")].find((each) => keyOf(each) === keyOf(focused));
+      const twin = [...el.querySelectorAll("[data-key], [data-action]")].find((node) => keyOf(node) === keyOf(focused));
       (focused.isConnected ? focused : (twin ?? el)).focus({ preventScroll: true });
     }
-    if (pending.size && revealed() !== before) el.querySelector("[data-reveal]")?.scrollIntoView({ block: "nearest" });
+    if (pending.size && revealed() !== before) show("[data-reveal]");
   }
 
-  function report(source, action, extra = [], upload = false) {
+  /** Send an action. Resolves to whether Python accepted it. */
+  function report(action, given = [], upload = false) {
     const ticket = `${view} ${++tickets}`;
-    for (const field of drafts.keys()) if (source.contains(field) && (source === field || source.elements)) drafts.set(field, ticket);
-    pending.add(ticket);
+    lastAction = action;
+    lastAnswer = new Promise((resolve) => pending.set(ticket, resolve));
     el.ariaBusy = "true";
-    el.style.setProperty("--acted-at", `${source.getBoundingClientRect().bottom - el.getBoundingClientRect().top}px`);
-    model.send({ action: [...JSON.parse(action), ...extra], ticket, upload });
+    model.send({ action, given, ticket, upload });
+    return lastAnswer;
   }
 
-  function receive(message) {
-    if (message.download && pending.size) download(message.download, message.text);
-    if (!pending.delete(message.done)) return;
+  function receive({ ticket, ok, unfinished, download: filename, text }) {
+    if (filename && pending.size) download(filename, text);
+    if (!pending.has(ticket)) return;
+    if (unfinished) return model.send({ ticket }); // asking for each slice leaves room for a Cancel in between
+    pending.get(ticket)(ok);
+    pending.delete(ticket);
     el.ariaBusy = String(pending.size > 0);
-    // A refused form keeps its text, to be corrected. Any other field goes back to what Python drew.
-    const settled = [...drafts].filter(([field, ticket]) => ticket === message.done && (message.ok || field.dataset.action));
-    for (const [field] of settled) drafts.delete(field);
-    if (settled.length) paint();
+    if (!ok) show(".notice");
+  }
+
+  /** Once it is answered, a field goes back to what Python drew, unless the user has typed on. */
+  async function reportField(field) {
+    const answer = report(field.dataset.action, [field.type === "checkbox" ? field.checked : field.value]);
+    drafts.set(field, answer);
+    await answer;
+    if (drafts.get(field) === answer && drafts.delete(field)) paint();
+  }
+
+  /** A form clears at once, for whatever is typed next. Refused text comes back, to be corrected. */
+  async function reportForm(form, submitter) {
+    const answer = report(form.dataset.action, [Object.fromEntries(new FormData(form, submitter))]);
+    const typed = [...form.elements].filter((field) => drafts.has(field)).map((field) => [field, field.value]);
+    for (const [field] of typed) {
+      // Text that Python drew is being edited, not entered, and stays until Python draws it again.
+      if (field.defaultValue === "" && field.type !== "checkbox") field.value = "";
+      drafts.set(field, answer);
+    }
+    const ok = await answer;
+    for (const [field, text] of typed.filter(([field]) => drafts.get(field) === answer)) {
+      if (ok) drafts.delete(field);
+      else field.value = text;
+    }
+    if (ok && typed.length) paint();
+  }
+
+  /** Resolves when Python has answered everything on screen, including a field that is still being typed in. */
+  function settled() {
+    for (const [field, answer] of drafts) {
+      if (!answer && field.isConnected && field.dataset.action && field.type !== "file") reportField(field);
+    }
+    return lastAnswer;
+  }
+
+  /** JupyterLab hears no shortcut from in here, so Ctrl+S is pressed again outside, once there is all to save. */
+  async function saveNotebook(event) {
+    event.preventDefault();
+    await Promise.race([settled(), new Promise((resolve) => setTimeout(resolve, SAVE_WAIT_MS))]);
+    el.parentElement.dispatchEvent(new KeyboardEvent("keydown", event));
   }
 
   async function upload(input) {
@@ -141,19 +198,20 @@ function render({ model, el }) {
         const bytes = await file.slice(piece * PIECE_BYTES, (piece + 1) * PIECE_BYTES).arrayBuffer();
         model.send({ piece }, undefined, [bytes]);
       }
-      report(input, input.dataset.action, [file.name], true);
+      report(input.dataset.action, [file.name], true);
     }
     drafts.delete(input);
     input.value = "";
   }
 
-  const reportField = (field) => report(field, field.dataset.action, [field.type === "checkbox" ? field.checked : field.value]);
   const listeners = {
-    click({ target }) {
-      const source = target.closest("[data-action], [data-copy]");
+    click(event) {
+      if (event.detail > 1 && clickedOnce) return event.preventDefault();
+      clickedOnce = Boolean(event.target.closest("[data-once], form button:not([type=button])"));
+      const source = event.target.closest("[data-action], [data-copy]");
       if (!source || source.matches(`form, ${FIELDS}, [aria-disabled=true]`)) return;
-      if ("copy" in source.dataset) copy(source);
-      else report(source, source.dataset.action);
+      if ("copy" in source.dataset) copy(source, settled().then(() => source.dataset.copy));
+      else report(source.dataset.action);
     },
     input({ target }) {
       drafts.set(target, null);
@@ -165,21 +223,22 @@ function render({ model, el }) {
     },
     submit(event) {
       event.preventDefault();
-      report(event.target, event.target.dataset.action, [Object.fromEntries(new FormData(event.target, event.submitter))]);
+      reportForm(event.target, event.submitter);
     },
     keydown(event) {
       // JupyterLab would take Enter and the letters for its own commands, some even where it is asked not to.
       if (!event.ctrlKey && !event.metaKey) event.stopPropagation();
+      else if (event.key === "s" && el.closest(".jp-OutputArea")) saveNotebook(event);
       const scope = event.key === "Escape" && event.target.closest("[data-escape]");
-      if (scope) report(event.target, scope.dataset.escape);
+      if (scope) report(scope.dataset.escape);
     },
     pointerdown(event) {
       // A finger on a card has to be free to scroll the page.
       const source = event.button === 0 && event.pointerType !== "touch" && event.target.closest("[data-drag]");
       if (!source) return;
       drag(event, source, {
-        lift: () => source.dataset.lift && report(source, source.dataset.lift),
-        drop: (place) => report(place, place.dataset.drop, [source.dataset.drag]),
+        lift: () => source.dataset.lift && report(source.dataset.lift),
+        drop: (place) => report(place.dataset.drop, [source.dataset.drag]),
       });
     },
   };

@@ -1,23 +1,56 @@
 """The widget that steps through the combats of a log."""
 
+import zlib
+from base64 import b64decode, b64encode
 from itertools import groupby
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
+
+from traitlets import Instance
 
 from protocol.errors import BadInput
 from protocol.referee import DamageQuestion, Exchange, Log, LogReport, check_log, scenario_at
+from protocol.rules.model import Model
 from protocol.rules.outcome import TITLES
 from protocol.rules.scenario import Scenario
 from protocol.rules.verdict import sentence
+from protocol.ui.actions import button, upload_button
 from protocol.ui.board import Table
 from protocol.ui.combat_table import CombatTable
-from protocol.ui.markup import Markup, action, button, join, tag
+from protocol.ui.markup import Markup, join, tag
 from protocol.ui.panel import Panel
 from protocol.ui.pictures import SIGNS, at_fault, draw_json, draw_verdict
 
 _PAGE = 48  # answers listed at once
 _PROBLEMS_LISTED = 50
+MAX_KEPT_LOG_BYTES = 5_000_000
+MAX_KEPT_PACKED_BYTES = 300_000
+
+
+class _Upload(Model):
+    """A log that the user has opened, packed to be kept in the notebook."""
+
+    name: str
+    packed: str
+
+    @classmethod
+    def of(cls, name: str, content: bytes) -> Self | None:
+        """None if it is too large to send to the page again with every change."""
+        if len(content) > MAX_KEPT_LOG_BYTES or len(packed := zlib.compress(content)) > MAX_KEPT_PACKED_BYTES:
+            return None
+        return cls(name=name, packed=b64encode(packed).decode())
+
+    def unpacked(self) -> bytes:
+        try:
+            return zlib.decompressobj().decompress(b64decode(self.packed), MAX_KEPT_LOG_BYTES)
+        except ValueError, zlib.error:
+            raise BadInput(f"{self.name} is damaged") from None
+
+
+class _Work(Model):
+    upload: _Upload | None = None
+    table: Any = None
 
 
 class Replay(Panel):
@@ -28,17 +61,17 @@ class Replay(Panel):
     """
 
     styles = (*CombatTable.styles, Path(__file__).with_name("replay.css"))
+    exchange = Instance(Exchange, allow_none=True, read_only=True, help="The answer on show. `observe` or link it.")
 
-    def __init__(self, log: Log | LogReport = ()) -> None:
+    def __init__(self, log: Log | LogReport | None = None) -> None:
         self.table: CombatTable | None = None
         """The combat table, while a combat is open in it."""
-        self._open(log, Path(log).name if isinstance(log, str | PathLike) else "")
+        log = LogReport(()) if log is None else log
+        self._given = log if isinstance(log, LogReport) else check_log(log)
+        self._given_name = Path(log).name if isinstance(log, str | PathLike) else ""
+        self._uploaded: _Upload | None = None
+        self._open(self._given, self._given_name)
         super().__init__()
-
-    @property
-    def exchange(self) -> Exchange | None:
-        """The answer on show."""
-        return self.report.exchanges[self._place] if self.report.exchanges else None
 
     @property
     def scenario(self) -> Scenario | None:
@@ -47,53 +80,61 @@ class Replay(Panel):
             return self.table.scenario
         return scenario_at(self.exchange, self.report.exchanges) if self.exchange else None
 
-    def _open(self, log: Log | LogReport, name: str) -> None:
-        """Start at the first finding, which is what the log was opened for."""
-        self.report = log if isinstance(log, LogReport) else check_log(log)
-        self._name = name
-        self._findings = [place for place, each in enumerate(self.report.exchanges) if each.is_finding]
-        self._place = next(iter(self._findings), 0)
+    def save_work(self) -> dict[str, Any]:
+        return {"upload": self._uploaded and dict(self._uploaded), "table": self.table and self.table.save_work()}
 
-    def act(self, name: str, *arguments: Any) -> None:
-        if self.table is None or hasattr(self, f"on_{name}"):
-            return super().act(name, *arguments)
-        self.table.act(name, *arguments)
-        self.notice = self.table.notice
-        return self.repaint()
+    def open_work(self, work: Any) -> None:
+        kept, table = _Work.read(work), None
+        if kept.table is not None:
+            table = self.embed(CombatTable())
+            table.open_work(kept.table)
+            table.on_stage(self.table.stage if self.table else "block")
+        if not kept.upload and self._uploaded:
+            self._open(self._given, self._given_name)
+        elif kept.upload and kept.upload != self._uploaded:
+            self._open(check_log(kept.upload.unpacked()), kept.upload.name)
+        self._uploaded, self.table = kept.upload, table
+
+    def _open(self, report: LogReport, name: str) -> None:
+        """Start at the first finding, which is what the log was opened for."""
+        self.report, self._name = report, name
+        self._findings = [place for place, exchange in enumerate(report.exchanges) if exchange.is_finding]
+        self._place = next(iter(self._findings), 0)
+        self.set_trait("exchange", report.exchanges[self._place] if report.exchanges else None)
 
     def on_upload(self, filename: str, content: bytes) -> None:
         try:
-            self._open(content, filename)
+            self._open(check_log(content), filename)
         except BadInput as error:
             raise BadInput(f"{filename}: {error}") from None
+        self._uploaded = _Upload.of(filename, content)
 
     def on_show(self, place: int) -> None:
         if 0 <= place < len(self.report.exchanges):
             self._place = place
+            self.set_trait("exchange", self.report.exchanges[place])
 
     def on_step(self, by: int) -> None:
         self.on_show(self._place + by)
 
     def on_finding(self) -> None:
         """The next one, and after the last the first."""
-        self._place = next((each for each in self._findings if each > self._place), [*self._findings, self._place][0])
+        later = [place for place in self._findings if place > self._place]
+        self.on_show([*later, *self._findings, self._place][0])
 
     def on_experiment(self) -> None:
         if not self.table and (scenario := self.scenario):
-            self.table = CombatTable(scenario)
-            self.table.send = self.send  # it has no view of its own to download through
+            self.table = self.embed(CombatTable(scenario))
             if self.exchange and self.exchange.type != "chooseBlockers":
-                self.table.act("stage", "damage")
+                self.table.on_stage("damage")
 
     def on_return(self) -> None:
-        if self.table:
-            self.table.close()
         self.table = None
 
     def draw(self, live: bool) -> Markup:
         if self.table:
             note = tag("span.muted", "The table plays only the abilities on the cards that it shows.")
-            back = tag("div.row", button("← Back to the log", "return"), note)
+            back = tag("div.row", button("← Back to the log", self.on_return), note)
             return tag("div.stack", live and back, self.table.draw(live), data_key="table")
         exchange = self.exchange
         return join(
@@ -105,8 +146,12 @@ class Replay(Panel):
     def _draw_summary(self, live: bool) -> Markup:
         opened = self._name or self.report.findings
         words = str(self.report.tally) if opened else "Open a log: JSON Lines or a JSON array, plain or gzipped."
-        upload = tag("label.button.push", "Open a log", tag("input", type="file", data_action=action("upload")))
-        return tag("div.row", tag("p.grow", self._name and (tag("b", self._name), " · "), words), live and upload)
+        tools = live and tag("div.row.push", self.draw_undo(), upload_button("Open a log", self.on_upload))
+        unkept = live and self.report is not self._given and not self._uploaded
+        return join(
+            tag("div.row", tag("p.grow", self._name and (tag("b", self._name), " · "), words), tools),
+            unkept and tag("p.muted", "This log is too large to keep in the notebook: open it again next time."),
+        )
 
     def _draw_controls(self, exchange: Exchange) -> Markup:
         exchanges, start = self.report.exchanges, self._place - self._place % _PAGE
@@ -125,21 +170,21 @@ class Replay(Panel):
         return join(
             tag(
                 "div.row.timeline",
-                start > 0 and button("Earlier", "show", start - 1, look="quiet"),
+                start > 0 and button("Earlier", self.on_show, start - 1, look="quiet"),
                 combats,
-                later and button("Later", "show", start + _PAGE, look="quiet"),
+                later and button("Later", self.on_show, start + _PAGE, look="quiet"),
                 role="group",
                 aria_label="The answers in the log",
             ),
             tag(
                 "div.row",
-                button("Previous", "step", -1, enabled=self._place > 0),
-                button("Next", "step", 1, enabled=self._place + 1 < len(exchanges)),
-                button("Next finding", "finding", enabled=any(each != self._place for each in self._findings)),
+                button("Previous", self.on_step, -1, enabled=self._place > 0),
+                button("Next", self.on_step, 1, enabled=self._place + 1 < len(exchanges)),
+                button("Next finding", self.on_finding, enabled=any(each != self._place for each in self._findings)),
                 tag("span.muted", f"{self._place + 1} of {len(exchanges)}"),
                 button(
                     "Try it in the combat table",
-                    "experiment",
+                    self.on_experiment,
                     look="primary.push",
                     enabled=bool(exchange.question and exchange.question.scenario),
                 ),
@@ -152,7 +197,7 @@ class Replay(Panel):
         label = f"Prompt {exchange.prompt_id}: {status} {what}" + ", on which the engine disagrees" * disputed
         face = f"{SIGNS[status]} {what}" + " !" * disputed
         return button(
-            face, "show", place, look=status, aria_pressed=place == self._place, aria_label=label, title=label
+            face, self.on_show, place, look=status, aria_pressed=place == self._place, aria_label=label, title=label
         )
 
     def _draw_problems(self) -> Markup | None:

@@ -14,12 +14,13 @@ from urllib.parse import unquote
 from protocol.errors import BadInput
 from protocol.files import MAX_DOCUMENT_BYTES, parse_document
 from protocol.rules.scenario import Scenario
-from protocol.ui.markup import Markup, action, copy_button, tag
+from protocol.ui.actions import Action
+from protocol.ui.markup import Markup, copy_button, tag
 
 MAX_LINK_CHARACTERS = 60_000
 
-# Mail and chat wrap a link in brackets and punctuation, so whatever follows the data is let be.
-_FRAGMENT = re.compile(r"v([0-9]{1,4})\.([A-Za-z0-9_-]*)")
+# Mail and chat wrap a link in brackets and punctuation, so whatever is around the fragment is let be.
+_FRAGMENT = re.compile(r"(?:^|#)v([0-9]{1,4})\.([A-Za-z0-9_-]*)")
 
 
 def share_link(scenario: Scenario, playground: str = "") -> str:
@@ -36,9 +37,10 @@ def read_link(link: str) -> Scenario:
     fragment = link.split("#", 1)[-1]
     if len(fragment) > MAX_LINK_CHARACTERS:
         raise BadInput(f"This link is too long: the limit is {MAX_LINK_CHARACTERS:,} characters.")
-    match = _FRAGMENT.match("".join(unquote(fragment).split()))
-    if not match:
+    found = list(_FRAGMENT.finditer("".join(unquote(fragment).split())))
+    if not found:
         raise BadInput('This link holds no board: the part after "#" should start with "v1."')
+    match = max(found, key=lambda match: len(match[2]))  # the words around it may hold a "#v2." of their own
     if match[1] != "1":
         raise BadInput(f"This link is of version {match[1]}, which this release of Combat Lab cannot read.")
     try:
@@ -59,14 +61,14 @@ def _unpack(data: str) -> bytes:
     return text
 
 
-def draw_links(scenario: Scenario) -> Markup:
+def draw_links(scenario: Scenario, on_link: Action) -> Markup:
     """The combat table's box for giving a link and opening one."""
     label = "Paste a link that you were sent"
     opener = tag(
         "form.row",
         tag("input.grow", name="text", placeholder=label, aria_label=label),
         tag("button.button", "Open link"),
-        data_action=action("link"),
+        data_action=on_link,
         autocomplete="off",
     )
     return tag("div.box.stack", _draw_own_link(scenario), opener, data_key="links")

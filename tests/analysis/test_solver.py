@@ -132,7 +132,7 @@ def test_what_a_block_gives_up():
 def test_clicking_a_point_puts_its_block_on_the_board():
     chart = Frontier(RACE)
     assert "Ogre, blocked by Elk" in chart.html
-    chart.act("choose", 1)
+    chart.act(chart.on_choose, 1)
     assert "Giant, blocked by Elk" in chart.html
     assert "3 more life for 13 material" in chart.html
 

@@ -36,11 +36,11 @@ def random_table(size, seed=0):
 
 def click_in_python(size, stage, seed):
     table = random_table(size, seed)
-    table.act("stage", stage)
+    table.act(table.on_stage, stage)
     actions = {
-        "edit": ("set", "a1", "power", "9"),
-        "block": ("drop", "a1", f"b{size}"),
-        "damage": ("rules", "ordered"),
+        "edit": (table.edit.on_set_number, "a1", "power", "9"),
+        "block": (table.on_drop, "a1", f"b{size}"),
+        "damage": (table.edit.on_rules, "ordered"),
     }
     return timed(table.act, *actions[stage])[0]
 

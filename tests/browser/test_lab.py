@@ -1,12 +1,10 @@
 """The `combatlab` command and real JupyterLab, from a click to the wire response."""
 
 import json
-import os
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, build_opener
 
-import nbformat
 import pytest
 from playwright.sync_api import expect
 
@@ -61,24 +59,6 @@ def test_typing_saving_and_loading_work_inside_a_notebook(lab, page):
     page.locator(".combatlab").get_by_label("Load").set_input_files(saving.value.path())
     expect(page.locator(".card .name")).to_have_text("Baddam")
     expect(page.locator(".jp-CodeCell")).to_have_count(1)
-
-
-def test_a_later_widget_goes_live_and_can_again_after_a_restart(lab, page):
-    live = page.locator("[data-lm-suppress-shortcuts] > .combatlab")
-    path = lab.notebooks / "lethal-damage.ipynb"
-    lab.open(page, path.name)
-    page.get_by_role("button", name="Make it live").click()
-    expect(live).to_be_attached(timeout=120_000)
-    with page.expect_response(lambda reply: reply.request.method == "PUT" and f"contents/{path.name}" in reply.url):
-        page.locator(".jp-NotebookPanel-toolbar [data-command='docmanager:save']").click()
-    saved = nbformat.read(path, as_version=4)
-    assert "widget-view" in str(saved)
-
-    nbformat.write(saved, old := lab.notebooks / "yesterday.ipynb")
-    os.utime(old, (1e9, 1e9))
-    lab.open(page, old.name)
-    page.get_by_role("button", name="Make it live").click()
-    expect(live).to_be_attached(timeout=120_000)
 
 
 def test_a_second_workbench_goes_live_and_leaves_the_first_as_it_was(lab, page):

@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 
 from protocol import Scenario
 from protocol.ui import BlockBuilder, CombatTable, DamageSplitter
-from protocol.ui.markup import action, join, tag
+from protocol.ui.actions import file_action
+from protocol.ui.markup import join, tag
 from protocol.ui.panel import Panel
 from tests.browser.conftest import show_html
 
@@ -173,7 +174,7 @@ def test_a_failed_edit_or_upload_changes_nothing_and_says_why(host):
     card(page, "b1").click()
     page.get_by_label("Toughness").fill("0")
     page.keyboard.press("Tab")
-    expect(page.get_by_role("alert")).to_contain_text("toughness")
+    expect(page.get_by_role("alert")).to_contain_text("Toughness should be at least 1")
     expect(page.get_by_label("Toughness")).to_have_value("2")
     assert table.scenario == BOARD
 
@@ -183,7 +184,9 @@ def test_an_upload_in_several_pieces_arrives_whole(host):
         received = b""
 
         def draw(self, live):
-            return join(tag("input", type="file", data_action=action("file")), tag("output", len(self.received)))
+            return join(
+                tag("input", type="file", data_action=file_action(self.on_file)), tag("output", len(self.received))
+            )
 
         def on_file(self, name, content):
             self.received = content

@@ -5,7 +5,7 @@ from hypothesis import assume, given, settings
 
 from protocol import BadInput, Scenario
 from protocol.ui import Replay
-from protocol.ui.combat_table import Play
+from protocol.ui.table.play import Play
 from tests.referee.logs import APE, BEAR, BLOCKED, block, block_prompt, damage_prompt, damaged_logs, split, state
 
 GAME = Path(__file__).parents[2] / "notebooks" / "game.log"
@@ -15,9 +15,9 @@ def test_the_findings_come_round_in_order():
     replay, seen = Replay(GAME), []
     for _ in range(5):
         seen.append((replay.exchange.turn, replay.exchange.verdict.status))
-        replay.act("finding")
+        replay.act(replay.on_finding)
     assert seen == [(3, "illegal"), (5, "illegal"), (7, "legal"), (9, "unknown"), (3, "illegal")]
-    replay.act("step", -1)
+    replay.act(replay.on_step, -1)
     assert replay.exchange is replay.report.exchanges[2]
 
 
@@ -28,8 +28,8 @@ def transcript(scenario):
 def reopened(messages):
     """The table for the last answer."""
     replay = Replay(messages)
-    replay.act("show", len(replay.report.exchanges) - 1)
-    replay.act("experiment")
+    replay.act(replay.on_show, len(replay.report.exchanges) - 1)
+    replay.act(replay.on_experiment)
     assert replay.table.verdict.status == replay.exchange.verdict.status
     return replay.table
 
@@ -71,7 +71,7 @@ def test_an_illegal_split_reopens_as_one():
 
 def test_a_long_log_lists_a_page_of_answers():
     replay = Replay([message for id in range(200) for message in (damage_prompt(id=id), split(id, bear=4))])
-    replay.act("show", 100)
+    replay.act(replay.on_show, 100)
     assert replay.html.count("✓ split") == 48 and "Earlier" in replay.html and "Later" in replay.html
 
 
@@ -83,6 +83,6 @@ def test_any_log_that_opens_can_be_shown_and_tried(log):
     except BadInput:
         assume(False)
     for place in range(len(replay.report.exchanges)):
-        for action in (["show", place], ["experiment"], ["return"]):
+        for action in ([replay.on_show, place], [replay.on_experiment], [replay.on_return]):
             replay.act(*action)
             assert not replay.notice

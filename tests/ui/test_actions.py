@@ -3,7 +3,6 @@
 import json
 import random
 import re
-from html import unescape
 
 import pytest
 
@@ -17,9 +16,21 @@ GANG = BOARD.replace(blocks={"Bear": "Rhino", "Adder": "Rhino"})
 TWO_STEPS = Scenario(["Champion 3/3 double strike, trample"], ["Wall 0/4"], blocks={"Wall": "Champion"})
 
 
+def do(widget, name, *arguments):
+    """The action `on_<name>` of a widget, or of one of a table's stages."""
+    owners = (widget, widget.edit, widget.tricks, widget.damage) if isinstance(widget, CombatTable) else (widget,)
+    [handler] = (getattr(owner, f"on_{name}") for owner in owners if hasattr(owner, f"on_{name}"))
+    widget.act(handler, *arguments)
+
+
+def use(widget, token, *given):
+    """What the page sends for a control."""
+    widget._receive(widget, {"action": token, "given": given, "ticket": 1}, [])
+
+
 def after(widget, *actions):
     for action in actions:
-        widget.act(*action)
+        do(widget, *action)
         assert not widget.notice
     return widget
 
@@ -56,7 +67,8 @@ def test_advice_gives_the_best_block_and_what_this_one_gives_up(widget):
     panel = after(widget(BOARD), ("advise",))
     assert "This block loses the game" in panel.html
     offer = re.search(r'data-action="([^"]*)" data-key="best"', panel.html)[1]
-    assert after(panel, json.loads(unescape(offer))).outcome.score.survives
+    use(panel, offer)
+    assert panel.outcome.score.survives
     assert "loses the game" not in panel.html
 
 
@@ -71,7 +83,7 @@ def test_a_pasted_prompt_opens_with_or_without_its_state():
 @pytest.mark.parametrize(("text", "cause"), [("{oops", "JSON"), (json.dumps(damage_prompt()), "DamageSplitter")])
 def test_a_bad_paste_keeps_the_board(text, cause):
     builder = BlockBuilder(GANG)
-    builder.act("paste", {"text": text})
+    do(builder, "paste", {"text": text})
     assert cause in builder.notice
     assert builder.blocks == GANG.blocks
 
@@ -79,23 +91,25 @@ def test_a_bad_paste_keeps_the_board(text, cause):
 def test_the_splitter_can_reach_every_legal_split_and_warns_of_damage_order():
     splitter = DamageSplitter(GANG)
     for split in GANG.legal_splits("Rhino"):
-        after(splitter, *(("split", (), "set", id, str(amount)) for id, amount in split.items()))
+        after(splitter, *(("split", None, "a1", "set", id, str(amount)) for id, amount in split.items()))
         assert splitter.verdict.legal and splitter.split == split
         assert ("damage order would refuse" in splitter.html) == (split["b1"] < 2)
 
 
 def test_more_damage_comes_from_a_surplus_before_it_undoes_a_lethal():
-    splitter = after(DamageSplitter(GANG), ("split", (), "auto"))
+    splitter = after(DamageSplitter(GANG), ("split", None, "a1", "auto", "", ""))
     assert splitter.split == {"b1": 2, "b3": 1, "player-1": 1}
-    assert after(splitter, ("split", (), "more", "b3")).split == {"b1": 2, "b3": 2, "player-1": 0}
-    assert after(splitter, ("split", (), "more", "player-1")).split == {"b1": 2, "b3": 1, "player-1": 1}
+    assert after(splitter, ("split", None, "a1", "more", "b3", "")).split == {"b1": 2, "b3": 2, "player-1": 0}
+    assert after(splitter, ("split", None, "a1", "more", "player-1", "")).split == {"b1": 2, "b3": 1, "player-1": 1}
 
 
 def test_a_bare_prompt_does_not_guess_at_lethal():
-    rest = "split", (), "rest", "p"
-    unsure = after(DamageSplitter(damage_prompt()), ("split", (), "more", "y"), rest)
+    rest = "split", None, "a1", "rest", "p", ""
+    unsure = after(DamageSplitter(damage_prompt()), ("split", None, "a1", "more", "y", ""), rest)
     assert unsure.verdict.status == "unknown" and "lethal unknown" in unsure.html
-    deadly = after(DamageSplitter(damage_prompt(attackerHasDeathtouch=True)), ("split", (), "lethal", "y"), rest)
+    deadly = after(
+        DamageSplitter(damage_prompt(attackerHasDeathtouch=True)), ("split", None, "a1", "lethal", "y", ""), rest
+    )
     assert deadly.verdict.legal and deadly.split == {"y": 1, "p": 3}
 
 
@@ -106,7 +120,7 @@ def test_the_splitter_opens_on_either_step_or_says_why_not():
 
 
 def test_an_engine_accepts_the_tables_responses_in_turn():
-    table = after(CombatTable(TWO_STEPS), ("split", ("regular", "a1"), "more", "b1"))
+    table = after(CombatTable(TWO_STEPS), ("split", "regular", "a1", "more", "b1"))
     engine = Engine(TWO_STEPS)
     for response in table.responses:
         engine.receive(response)
@@ -143,14 +157,14 @@ def test_the_scenario_can_be_assigned_observed_and_undone():
 
 
 def test_damage_too_large_for_the_wire_is_explained():
-    table = after(CombatTable(GANG), ("set", "a1", "power", str(2**32)), ("stage", "damage"))
+    table = after(CombatTable(GANG), ("set_number", "a1", "power", str(2**32)), ("stage", "damage"))
     assert "totalDamage" in table.html
 
 
 def test_a_split_too_large_for_the_wire_is_explained():
     table = CombatTable(GANG.replace(splits={"regular": {"a1": {"b1": 2**32}}}))
-    table.act("stage", "damage")
-    assert "damage" in table.notice and "fault in Combat Lab" not in table.notice
+    do(table, "stage", "damage")
+    assert "Damage should be less" in table.notice and "fault in Combat Lab" not in table.notice
     assert "Clear" in after(table, ("stage", "block")).html
 
 
@@ -162,17 +176,16 @@ def test_random_use_meets_no_fault_and_a_refusal_changes_nothing(seed):
     """Press whatever the page offers."""
     chance, table = random.Random(seed), CombatTable(GANG)
     for _ in range(250):
-        element, action = chance.choice(re.findall(r'<(\w+)[^>]* data-action="([^"]*)"', table.html))
-        action, text = json.loads(unescape(action)), chance.choice(TYPED)
-        typed = {"form": [{"power" if action == ["trick"] else "text": text}], "input": [text]}.get(element, [])
+        controls = re.findall(r'<(\w+)([^>]*) data-action="([^"]*)"[^>]*>(?=(.*?)</\1>|)', table.html)
+        (element, attributes, token, inside), text = chance.choice(controls), chance.choice(TYPED)
+        given = {"form": [{"power" if 'name="power"' in inside else "text": text}], "input": [text]}.get(element, [])
         if element == "select":
-            typed = [chance.choice(re.findall('<option value="([^"]*)"(?: selected)?>[^<]', table.html))]
-            if action == ["lift"] and typed[0] not in table.scenario.names:
-                continue
+            given = [chance.choice(re.findall('<option value="([^"]*)"', inside))]
         before = table.scenario
-        table.act(*action, *(["file", text.encode()] if action == ["load"] else typed))
+        use(table, token, *(["file", text.encode()] if 'type="file"' in attributes else given))
         assert "fault in Combat Lab" not in table.notice
         assert not table.notice or table.scenario is before
+        assert not re.search(r"\w\[\d+\]", table.notice)
 
 
 def test_a_link_opens_on_what_it_was_sent_to_show():
@@ -181,7 +194,7 @@ def test_a_link_opens_on_what_it_was_sent_to_show():
     assert "Fix it for me" in table.html
     short = GANG.replace(splits={"regular": {"Rhino": {"Bear": 1}}})
     assert "Damage to Bear" in after(table, ("link", {"text": share_link(short)})).html
-    table.act("link", {"text": share_link(BOARD)[:-9]})
+    do(table, "link", {"text": share_link(BOARD)[:-9]})
     assert "cut short" in table.notice
     assert table.scenario == short
 
@@ -189,12 +202,13 @@ def test_a_link_opens_on_what_it_was_sent_to_show():
 def test_a_link_leads_to_the_published_playground(monkeypatch):
     monkeypatch.setenv("COMBATLAB_PLAYGROUND", "https://example.org/playground/")
     assert (
-        f'data-copy="https://example.org/playground/{share_link(BOARD)}"' in after(CombatTable(BOARD), ["share"]).html
+        f'data-copy="https://example.org/playground/{share_link(BOARD)}"'
+        in after(CombatTable(BOARD), ["drawer", "share"]).html
     )
 
 
 def test_emptying_the_table_can_be_undone():
-    table = after(CombatTable(GANG), ("stage", "edit"), ("lift", "a1"), ["sweep"])
+    table = after(CombatTable(GANG), ("stage", "edit"), ("lift", "a1"), ["empty"])
     assert not table.scenario.creatures
     assert after(table, ["undo"]).scenario == GANG
 
@@ -214,5 +228,5 @@ def test_the_tricks_stay_on_the_board_while_a_split_is_illegal():
         splits={"regular": {"Rhino": {"Bear": 1}}},
     )
     table = CombatTable()
-    table.act("load", "board.json", board.dumps().encode())
+    do(table, "load", "board.json", board.dumps().encode())
     assert table.outcome is None and "17/19" in table.html and "Rhino assigns 17" in re.sub("<.*?>", "", table.html)

@@ -12,7 +12,6 @@ from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from protocol.cli import copies, main
 from protocol.cli.copies import copy_notebooks, working_copy
-from protocol.ui.play_button import play_button
 
 ROOT = Path(__file__).parents[2]
 NOTEBOOKS = sorted(ROOT.glob("notebooks/*.ipynb"))
@@ -155,15 +154,3 @@ def test_the_wheel_holds_the_notebooks_and_every_file_of_the_package(tmp_path):
     assert {"protocol/ui/panel.js", "protocol/notebooks/game.log"} <= needed
     with ZipFile(wheel) as archive:
         assert needed - set(archive.namelist()) == set()
-
-
-@pytest.mark.parametrize(
-    ("code", "alone"), [("from a import B\nb = B(len(''))\nb", True), ("B()", False), ("%time 1", False)]
-)
-def test_the_button_runs_the_cells_above_only_if_it_must(code, alone):
-    assert ("run-all-above" not in play_button(code)) == alone
-
-
-def test_no_button_of_the_workbench_resets_another_workbench():
-    text = nbformat.writes(working_copy(nbformat.read(ROOT / "notebooks" / "workbench.ipynb", as_version=4)))
-    assert text.count("Make it live") > 1 and "run-all-above" not in text

@@ -1,0 +1,111 @@
+"""What follows from the scenario on the table, and how each stage shows it."""
+
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+from protocol.cards import CardSet
+from protocol.errors import CombatLabError
+from protocol.referee import BlockQuestion, Engine
+from protocol.rules.fighter import FIRST, Step
+from protocol.rules.outcome import Outcome
+from protocol.rules.scenario import Scenario
+from protocol.rules.verdict import IllegalPlay
+from protocol.ui.board import Table
+from protocol.ui.declaration import Declaration
+from protocol.ui.division import Division, divisions
+from protocol.ui.markup import Markup, tag
+from protocol.ui.pictures import at_fault, draw_account, draw_verdict
+
+
+@dataclass(frozen=True)
+class Play:
+    """What follows from a scenario, each part worked out only when something shows it."""
+
+    scenario: Scenario
+
+    @cached_property
+    def declaration(self) -> Declaration:
+        return Declaration(BlockQuestion.on(self.scenario), self.scenario.blocks)
+
+    @cached_property
+    def result(self) -> Outcome | CombatLabError:
+        try:
+            return self.scenario.resolve()
+        except CombatLabError as error:
+            return error
+
+    @cached_property
+    def so_far(self) -> Outcome | None:
+        """The outcome, or the position before the step that cannot be played. None if the blocks are illegal."""
+        if isinstance(self.result, Outcome):
+            return self.result
+        combat = None
+        with suppress(CombatLabError):
+            combat = self.scenario.combat()
+            if combat.step == FIRST:
+                combat = combat.deal(self.scenario.splits.get(FIRST))
+        return combat.outcome if combat else None
+
+    @cached_property
+    def divisions(self) -> dict[tuple[Step, str], Division] | CombatLabError:
+        try:
+            return {(step, split.question.legal.attacker): split for step, split in divisions(self.scenario)}
+        except CombatLabError as error:
+            return error
+
+    def engine(self) -> Engine:
+        """An engine that has been sent every answer."""
+        engine, splits = Engine(self.scenario), self.scenario.resolve().splits
+        if isinstance(engine.question, BlockQuestion):
+            engine.receive(engine.question.respond(self.scenario.blocks))
+        for step, division in divisions(self.scenario):
+            engine.receive(division.question.respond(splits[step][division.question.legal.attacker]))
+        return engine
+
+    def draw_position(
+        self,
+        click: Callable[[str], None] | None = None,
+        picked: str | None = None,
+        *,
+        fights: Collection[str] | None = None,
+    ) -> Markup:
+        """The board, as far as the combat can be played. With `fights`, creatures that do not block are left out."""
+        scenario = self.scenario
+        flagged = at_fault(self.result.verdict) if isinstance(self.result, IllegalPlay) else ()
+        return Table(
+            scenario.legal_blocks,
+            scenario.blocks,
+            self.so_far,
+            flagged,
+            click,
+            picked,
+            bystanders=fights is None,
+            fights=fights or (),
+        ).draw()
+
+    def draw_result(self, brief: bool) -> Markup:
+        if isinstance(self.result, Outcome):
+            return tag("p.box", self.result.summary) if brief else draw_account(self.result)
+        return draw_obstacle(self.result)
+
+
+def draw_obstacle(error: CombatLabError) -> Markup:
+    """Why the combat cannot be played out."""
+    return draw_verdict(error.verdict) if isinstance(error, IllegalPlay) else tag("p.box.verdict.unknown", str(error))
+
+
+class Tabletop(Protocol):
+    """What a stage needs of the widget."""
+
+    picked: str | None
+
+    @property
+    def play(self) -> Play: ...
+    @property
+    def cards(self) -> CardSet: ...
+    def put(self, scenario: Scenario) -> None: ...
+    def on_lift(self, id: str | None, /) -> None: ...
+    def reveal(self) -> None: ...

@@ -1,0 +1,35 @@
+from protocol import Scenario
+from protocol.ui import AttackPuzzle, BlockPuzzle
+
+BOARD = Scenario(["Giant 6/6", "Wolf 3/2"], ["Spider 2/4", "Asp 1/1 deathtouch"], life=4)
+
+
+def test_only_a_best_block_solves_a_puzzle_and_the_answer_waits():
+    puzzle = BlockPuzzle(BOARD)
+    assert not puzzle.solved and "You lose the game" in puzzle.html
+    puzzle.blocks = {"Spider": "Giant", "Asp": "Wolf"}
+    assert not puzzle.solved and "You survive, but" in puzzle.html
+    assert "Asp blocks Giant" not in puzzle.html + puzzle._repr_mimebundle_()[0]["text/html"]
+    puzzle.act(puzzle.on_advise)
+    assert "Asp blocks Giant" in puzzle.html
+    puzzle.blocks = {"Spider": "Wolf", "Asp": "Giant"}
+    assert puzzle.solved and "Solved" in puzzle.html
+
+
+def test_a_block_as_good_as_the_solvers_solves_it_too():
+    puzzle = BlockPuzzle(Scenario(["Wolf 3/2"], ["Ox 2/4", "Elk 2/5"]))
+    for blocker in ("Ox", "Elk"):
+        puzzle.blocks = {blocker: "Wolf"}
+        assert puzzle.solved
+
+
+def test_an_attack_is_judged_against_the_best_reply():
+    puzzle = AttackPuzzle(Scenario(["Drake 2/2 flying", "Bear 2/2"], ["Elk 3/3"]))
+    marks = []
+    for id in ("a2", "a1", "a2"):
+        puzzle.act(puzzle.on_toggle, id)
+        marks.append(puzzle.solved)
+    assert marks == [False, False, True]
+    assert "Attack with" not in puzzle.html
+    puzzle.act(puzzle.on_answer)
+    assert "Attack with Drake." in puzzle.html
