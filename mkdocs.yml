@@ -15,6 +15,7 @@ nav:
       - Messages: messages.md
       - Where engines differ: engines.md
       - Schema and test vectors: conformance.md
+      - Test a client or a bot: play.md
   - Rules:
       - Restrictions and requirements: notebooks/blocking.ipynb
       - Lethal damage and trample: notebooks/lethal-damage.ipynb

@@ -63,10 +63,7 @@ def save_text(path: FilePath, text: str, *, overwrite: bool = False) -> None:
     A link is followed, and a file that is replaced keeps its permissions.
     """
     target = Path(path)
-    if target.is_dir():
-        raise IsADirectoryError(f"{target} is a folder; give the name of a file")
-    if target.exists() and not overwrite:
-        raise FileExistsError(f"{target} already exists, and was left as it is")
+    check_can_save(target, overwrite=overwrite)
     try:
         if target.exists() and not target.is_file():  # a device or a pipe, which has to stay what it is
             target.write_text(text, encoding="utf-8", newline="")
@@ -74,6 +71,16 @@ def save_text(path: FilePath, text: str, *, overwrite: bool = False) -> None:
             _replace(target.resolve(), text)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(target)) from None  # not the draft, which the user never named
+
+
+def check_can_save(target: Path, *, overwrite: bool) -> None:
+    """For a command to call before long work, too."""
+    if target.is_dir():
+        raise IsADirectoryError(f"{target} is a folder; give the name of a file")
+    if target.exists() and not overwrite:
+        raise FileExistsError(f"{target} already exists, and was left as it is")
+    if not target.parent.is_dir():
+        raise FileNotFoundError(f"{target} cannot be saved: there is no folder {target.parent}")
 
 
 def _replace(target: Path, text: str) -> None:

@@ -24,7 +24,7 @@ def test_overwriting_follows_a_link_and_keeps_the_mode(tmp_path):
 def test_a_failed_save_names_the_users_file(tmp_path, capsys):
     missing = tmp_path / "nowhere" / "schema.json"
     assert main(["schema", "-o", str(missing)]) == 2
-    assert capsys.readouterr().err == f"combatlab: No such file or directory: {missing}\n"
+    assert capsys.readouterr().err == f"combatlab: {missing} cannot be saved: there is no folder {missing.parent}\n"
     assert main(["schema", "-o", ".", "--overwrite"]) == 2
     assert capsys.readouterr().err == "combatlab: . is a folder; give the name of a file\n"
 

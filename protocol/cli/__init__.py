@@ -19,7 +19,8 @@ COMMANDS = {
     "resolve": "judge a scenario's blocks and splits, and play the combat out",
     "solve": "count the legal blocks and find the best one",
     "check": "referee the combats in a game log",
-    "schema": "write JSON Schema for the messages and the scenario file",
+    "play": "act as the engine, and test your client or bot",
+    "schema": "write JSON Schema for the messages, the scenario file and a vector",
     "vectors": "write conformance vectors for other implementations",
     "cards": "read the creatures in card files",
     "matchups": "fight every creature in card files against every other",
@@ -59,8 +60,9 @@ def _run(words: list[str]) -> int:
         words.insert(0, "lab")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a card's name may not fit the locale
+    dashes = words.index("--") if words[0] == "play" and "--" in words else len(words)  # argparse would drop them
     try:
-        arguments = build_parser(words[:1]).parse_args(words)
+        arguments = build_parser(words[:1]).parse_args(words[:dashes], argparse.Namespace(program=words[dashes + 1 :]))
         status: int = arguments.run(arguments)
     except EXPECTED_ERRORS as error:
         if not isinstance(error, BrokenPipeError):

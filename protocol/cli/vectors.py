@@ -11,13 +11,16 @@ MAX_COMBATS = 200
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--seed", type=int, default=0, help="the same seed gives the same vectors (default: 0)")
-    parser.add_argument("--combats", type=int, default=2, help="how many for each ability and rule (default: 2)")
+    parser.add_argument("--combats", type=int, metavar="N", help="add N random combats to each topic")
+    parser.add_argument("--seed", type=int, help="which random combats; alone, it adds 2 to each topic")
     add_output(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if not 1 <= arguments.combats <= MAX_COMBATS:
-        raise BadInput(f"--combats should be from 1 to {MAX_COMBATS}")
-    lines = (json.dumps(vector, separators=(",", ":")) + "\n" for vector in vectors(arguments.seed, arguments.combats))
+    combats = arguments.combats
+    if combats is None:
+        combats = 0 if arguments.seed is None else 2
+    if not 0 <= combats <= MAX_COMBATS:
+        raise BadInput(f"--combats should be from 0 to {MAX_COMBATS}")
+    lines = (json.dumps(vector, separators=(",", ":")) + "\n" for vector in vectors(arguments.seed or 0, combats))
     return write_output(arguments, "".join(lines))

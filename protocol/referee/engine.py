@@ -43,9 +43,11 @@ class Engine:
         self.outcome: Outcome | None = None
         self.transcript: list[Any] = []
         """Every message sent or received, as JSON values."""
+        self.state: dict[str, Any] = {}
+        """The last state message that was sent."""
         self._position: Scenario | Combat = scenario
         self._chosen: Splits = {}
-        self._last_prompt_id = 0
+        self.last_prompt_id = 0
         self._record(self._ask(BlockQuestion.on(scenario, first_prompt_id), state_of(scenario)))
 
     @property
@@ -74,7 +76,9 @@ class Engine:
         return "".join(f"{json.dumps(message)}\n" for message in self.transcript)
 
     def _record(self, replies: list[Message], *received: Any) -> list[Message]:
-        self.transcript += [*received, *(reply.to_json() for reply in replies)]
+        sent = [reply.to_json() for reply in replies]
+        self.transcript += [*received, *sent]
+        self.state = next((message for message in sent if message["kind"] == "state"), self.state)
         return replies
 
     def _replies_to(self, data: dict[str, Any]) -> list[Message]:
@@ -120,7 +124,7 @@ class Engine:
             if verdict.status == "unknown":
                 raise Undecided(verdict.unknowns[0])
             if not verdict.legal:
-                return self._ask(BlockQuestion.on(self.scenario, self._last_prompt_id + 1, _reasons(verdict)))
+                return self._ask(BlockQuestion.on(self.scenario, self.last_prompt_id + 1, _reasons(verdict)))
             return self._go_on(Combat.after_blocks(self.scenario, verdict.blocks, self.scenario.tricks), {})
         assert isinstance(question, DamageQuestion) and question.combat
         if not (verdict := question.check(output.pairs)):
@@ -132,7 +136,7 @@ class Engine:
         """Deal damage until a split is due or the combat is over."""
         while combat.step:
             if attacker := next((id for id in combat.due if id not in chosen), None):
-                question = DamageQuestion.on(combat, attacker, chosen, self._last_prompt_id + 1)
+                question = DamageQuestion.on(combat, attacker, chosen, self.last_prompt_id + 1)
                 states = [] if chosen else [state_of(combat)]
                 self._position, self._chosen = combat, chosen
                 return self._ask(question, *states)
@@ -156,7 +160,7 @@ class Engine:
         return [state]
 
     def _ask(self, question: BlockQuestion | DamageQuestion, *states: Message) -> list[Message]:
-        self.question, self._last_prompt_id = question, question.prompt.prompt_id
+        self.question, self.last_prompt_id = question, question.prompt.prompt_id
         return [*states, *self._open_prompt()]
 
 

@@ -6,12 +6,14 @@ from typing import Any
 from protocol.referee.keywords import printed, spelled
 from protocol.rules.board import Board
 from protocol.rules.combat import Combat
-from protocol.rules.fighter import FIRST, REGULAR, Fighter
+from protocol.rules.fighter import FIRST, REGULAR, Fighter, Step
 from protocol.wire import StateMessage, published
 from protocol.wire.view import COMBAT_DAMAGE, DECLARE_BLOCKERS, FIRST_STRIKE_DAMAGE
 
 COUNTER_OF = {"planeswalker": "Loyalty", "battle": "Defense"}
 _STEPS = {FIRST: FIRST_STRIKE_DAMAGE, REGULAR: COMBAT_DAMAGE, None: "combatEnd"}
+DAMAGE_STEPS: dict[str | None, Step] = {FIRST_STRIKE_DAMAGE: FIRST, COMBAT_DAMAGE: REGULAR}
+"""A scenario's word for each, by a state's."""
 
 
 def state_of(position: Board | Combat, conceded: str | None = None) -> StateMessage:

@@ -1,4 +1,4 @@
-"""JSON Schema for the messages and the scenario file, generated from the models that read them."""
+"""JSON Schema for the messages and the scenario file, generated from the models that read them, and for a vector."""
 
 from types import NoneType
 from typing import Any
@@ -63,6 +63,7 @@ def json_schema(root: str = "Message") -> dict[str, Any]:
     shorthand = {"type": "string", "description": 'A creature in one line: "Rhino 4/4 double strike, trample"'}
     for side in ("attackers", "blockers"):
         scenario["properties"][side]["items"] = {"anyOf": [_reference("Creature"), shorthand]}
+    definitions |= _VECTOR_DEFINITIONS
     name = next((name for name in definitions if name.lower() == root.lower()), None)
     if name is None:
         raise unknown("definition", root, definitions)
@@ -97,3 +98,42 @@ def _reference(name: str) -> dict[str, str]:
 
 def _has(key: str, schema: dict[str, Any]) -> dict[str, Any]:
     return {"type": "object", "properties": {key: schema}}
+
+
+def _record(description: str, **properties: Any) -> dict[str, Any]:
+    return {"type": "object", "description": description, "properties": properties, "required": [*properties]}
+
+
+def _text(description: str) -> dict[str, str]:
+    return {"type": "string", "description": description}
+
+
+_IDS = {"type": "array", "items": {"type": "string"}}
+_NUMBER_BY_ID = {"type": "object", "additionalProperties": {"type": "integer"}}
+_VECTOR_DEFINITIONS = {
+    "Vector": _record(
+        "One answer to one prompt, and what the rules make of it.",
+        name=_text("Unique, such as `menace #1.2`: the second answer on the first board about menace"),
+        topic=_text("What the board is about"),
+        rule=_text("The topic's number in the Comprehensive Rules"),
+        board=_reference("Scenario"),
+        step={"enum": ["blocks", "firstStrike", "regular"]},
+        state=_reference("StateMessage"),
+        prompt=_reference("PromptMessage"),
+        answer=_reference("Response"),
+        verdict={"enum": ["legal", "illegal"]},
+        violations={"type": "array", "items": _reference("Violation")},
+        outcome={"anyOf": [_reference("Outcome"), {"type": "null"}]},
+    ),
+    "Violation": _record(
+        "A broken rule.", rule=_text("Its number"), message=_text("In words, which may change"), creatures=_IDS
+    ),
+    "Outcome": _record(
+        "How things stand once all of a board's plays are made.",
+        dead=_IDS,
+        life=_NUMBER_BY_ID,
+        poison={"type": "integer", "description": "The defending player's"},
+        counters=_NUMBER_BY_ID,
+        winner={"type": ["string", "null"]},
+    ),
+}

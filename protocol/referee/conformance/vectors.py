@@ -1,203 +1,152 @@
-"""Conformance vectors: combats that another implementation can replay with nothing but a JSON parser.
+"""Conformance vectors: answers that another implementation can judge with nothing but a JSON parser.
 
-For each topic, an ability or a general rule, we play random combats on our engine until one turns on that topic,
-and write down each answer given in it. Nothing here knows a rule: a combat turns on an ability if it would have
-gone otherwise without it, and on a rule if a verdict cites it.
+The boards are small enough to try every answer on, legal or not. Nothing here knows a rule: we give each answer to
+our engine, and write down what it makes of it.
 """
 
-from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import replace
-from functools import partial
-from itertools import count, islice
+from collections.abc import Iterator
+from copy import copy
+from itertools import combinations_with_replacement, islice, product
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
+from protocol.referee.conformance.block_topics import block_topics
+from protocol.referee.conformance.damage_topics import damage_topics
+from protocol.referee.conformance.topics import Topic
 from protocol.referee.engine import Engine
-from protocol.referee.logs.findings import Question
 from protocol.referee.questions.blocks import BlockQuestion
 from protocol.referee.questions.damage import DamageQuestion
-from protocol.referee.states import state_of
-from protocol.rules.fighter import FATAL_POISON
-from protocol.rules.outcome import Outcome
+from protocol.referee.states import DAMAGE_STEPS
+from protocol.rules.creature import Creature
 from protocol.rules.scenario import Scenario
-from protocol.rules.verdict import IllegalPlay, Verdict
-from protocol.text.keywords import ABILITIES, DAMAGE, INERT, LANDS, TRIGGER, read_ability
-from protocol.wire import BlockAssignment, DamageDecision, DeclareBlockers, PromptMessage, Response
+from protocol.wire import BlockAssignment, DamageAssignment, DamageDecision, DeclareBlockers, Response
+from protocol.wire.prompts import Output
 
-# Abilities that give the topic's own something to act on.
-_ATTACKERS_FOILS = ("flying", "trample", "trample", "menace", "protection from red", "protection from goblins")
-_BLOCKERS_FOILS = ("reach", "flying", "first strike", "deathtouch")
+_ABILITIES_TO_GAIN = ("first strike", "double strike", "trample", "deathtouch", "lifelink", "indestructible", "wither")
+_RANDOM_ANSWERS = 4  # of each random combat
 
 
-class _Answer(NamedTuple):
-    question: Question
-    response: Response
-    verdict: Verdict
+def topics() -> Iterator[Topic]:
+    yield from block_topics()
+    yield from damage_topics()
 
 
-class _Played(NamedTuple):
-    board: Scenario
-    """With the legal plays that were made."""
-    answers: list[_Answer]
-    outcome: Outcome
-
-
-class _Topic(NamedTuple):
-    name: str
-    rule: str
-    shows: Callable[[_Played], bool]
-    phrase: str | None = None
-    """An ability that some creature has."""
-    rules: str = "current"
-    tricks: bool = False
-
-
-def vectors(seed: int = 0, combats: int = 2) -> Iterator[dict[str, Any]]:
-    """The vectors of `combats` combats on each topic. The same seed gives the same vectors."""
-    for topic in _topics():
+def vectors(seed: int = 0, combats: int = 0) -> Iterator[dict[str, Any]]:
+    """Each topic's vectors, then some from as many more random `combats`. The same seed gives the same ones."""
+    for topic in topics():
         random = Random(f"{seed} {topic.name}")
-        played = (_play(_board(topic, random), random) for _ in count())
-        for number, combat in enumerate(islice(filter(topic.shows, played), combats), 1):
-            for place, answer in enumerate(combat.answers, 1):
-                heading = {"name": f"{topic.name} #{number}.{place}", "topic": topic.name, "rule": topic.rule}
-                yield heading | _vector(combat, answer)
+        trials = [list(_trials(Engine(board), topic)) for board in topic.boards]
+        for _ in range(combats):
+            found = list(islice(_trials(Engine(_varied(random.choice(topic.boards), random)), topic), 40))
+            trials.append(random.sample(found, min(len(found), _RANDOM_ANSWERS)))
+        for number, found in enumerate(trials, 1):
+            for place, trial in enumerate(found, 1):
+                yield {"name": f"{topic.name} #{number}.{place}", "topic": topic.name, "rule": topic.rule} | trial
 
 
-def _vector(combat: _Played, answer: _Answer) -> dict[str, Any]:
-    question, response, verdict = answer
-    position = question.combat if isinstance(question, DamageQuestion) else None
-    return {
-        "board": combat.board.to_json(),
-        "step": position.step if position else "blocks",
-        "state": state_of(position or combat.board).to_json(),
-        "prompt": PromptMessage(prompt=question.prompt).to_json(),
-        "answer": response.to_json(),
-        "verdict": verdict.status,
-        "violations": [violation.to_json() for violation in verdict.violations],
-        "outcome": combat.outcome.to_json() if verdict.legal else None,
-    }
+def _trials(engine: Engine, topic: Topic) -> Iterator[dict[str, Any]]:
+    """Every answer to the open prompt and, where a board is about damage, to the prompts that a legal one leads to."""
+    question, board = engine.question, engine.scenario
+    if question is None:
+        return
+    step = DAMAGE_STEPS.get(engine.state["state"]["gameView"]["step"], "blocks")
+    scripted = _scripted(question, board, step)
+    for output in [scripted] if scripted else _answers(question, board, topic.stray_answers):
+        verdict = question.check(output.pairs)  # type: ignore[arg-type]
+        response = Response.to(question.prompt.prompt_id, output)
+        after = _after(engine, response) if verdict.legal else engine
+        if not (scripted and after.question):
+            outcome = _finished(after).outcome
+            assert outcome
+            yield {
+                "board": board.replace(blocks=outcome.blocks, splits=outcome.splits).to_json(),
+                "step": step,
+                "state": engine.state,
+                "prompt": {"kind": "prompt", "prompt": question.prompt.to_json()},
+                "answer": response.to_json(),
+                "verdict": verdict.status,
+                "violations": [violation.to_json() for violation in verdict.violations],
+                "outcome": outcome.to_json() if verdict.legal else None,
+            }
+        if verdict.legal and (board.blocks or not board.blockers):
+            yield from _trials(after, topic)
 
 
-def _topics() -> Iterator[_Topic]:
-    for ability in ABILITIES:
-        for phrase in ability.examples:
-            inert = ability.kind == INERT or ability.traits == ("defender",)
-            yield _Topic(phrase, ability.rule, bool if inert else partial(_turns_on, phrase), phrase)
-    yield _Topic("who may block", "509.1a", partial(_cites, "509.1a"))
-    yield _Topic("the total", "510.1a", partial(_cites, "510.1a"))
-    yield _Topic("who may be assigned damage", "510.1c", partial(_cites, "510.1c"))
-    yield _Topic("lethal damage before trample", "702.19b", partial(_cites, "702.19b"), "trample")
-    yield _Topic("loyalty before the player", "702.19c", partial(_cites, "702.19c"), "trample over planeswalkers")
-    yield _Topic("trample stops at a planeswalker", "702.19f", partial(_cites, "702.19f"), "trample")
-    yield _Topic("the old damage order", "510.1c", _turns_on_order, rules="ordered")
-    yield _Topic("a blocker leaves combat", "509.1h", _is_deserted, tricks=True)
-    yield _Topic("a battle is damaged", "120.3h", partial(_is_damaged, "battle"))
-    yield _Topic("a planeswalker is damaged", "120.3c", partial(_is_damaged, "planeswalker"))
-    yield _Topic("a player loses", "704.5a", lambda played: min(played.outcome.life.values()) <= 0)
-    yield _Topic("a player is poisoned", "704.5c", lambda played: played.outcome.poison >= FATAL_POISON, "infect")
-
-
-def _cites(rule: str, played: _Played) -> bool:
-    return any([each.rule for each in answer.verdict.violations] == [rule] for answer in played.answers)
-
-
-def _turns_on(phrase: str, played: _Played) -> bool:
-    board = played.board
-    attackers, blockers = (
-        [each.replace(abilities=[other for other in each.abilities if other != phrase]) for each in side]
-        for side in (board.attackers, board.blockers)
-    )
-    without = board.replace(attackers=attackers, blockers=blockers)
-    if read_ability(phrase).ability.kind in (DAMAGE, TRIGGER):
-        try:
-            return without.resolve().to_json() != played.outcome.to_json()
-        except IllegalPlay:
-            return True
-    return any(
-        isinstance(response.output, DeclareBlockers)
-        and without.legal_blocks.check(response.output.pairs).legal != verdict.legal
-        for _, response, verdict in played.answers
-    )
-
-
-def _turns_on_order(played: _Played) -> bool:
-    return any(
-        isinstance(question, DamageQuestion)
-        and isinstance(response.output, DamageDecision)
-        and not verdict.legal
-        and dict(response.output.pairs) in replace(question.legal, ordered=False)
-        for question, response, verdict in played.answers
-    )
-
-
-def _is_deserted(played: _Played) -> bool:
-    return any(trick.target in played.board.blocks for trick in played.board.tricks)
-
-
-def _is_damaged(kind: str, played: _Played) -> bool:
-    return any(
-        each.kind == kind and played.outcome.counters[each.id] < each.counters for each in played.board.permanents
-    )
-
-
-def _board(topic: _Topic, random: Random) -> Scenario:
-    def creature(foils: tuple[str, ...]) -> dict[str, Any]:
-        toughness = random.randint(1, 4)
-        return {
-            "power": random.randint(0, 6),
-            "toughness": toughness,
-            "abilities": random.sample(foils, random.random() < 0.35),
-            "colors": random.sample("WUBRG", random.choice([0, 1, 1, 1, 2])),
-            "types": ["Artifact"] * (random.random() < 0.2),
-            "subtypes": random.sample(["Goblin", "Wall"], random.random() < 0.4),
-            "damage": random.randrange(toughness) * (random.random() < 0.15),
-        }
-
-    attackers = [creature(_ATTACKERS_FOILS) for _ in range(random.randint(1, 2))]
-    blockers = [creature(_BLOCKERS_FOILS) | {"tapped": random.random() < 0.06} for _ in range(random.randint(1, 3))]
-    if topic.phrase:
-        bearer = random.choice(blockers if topic.phrase == "defender" else random.choice([attackers, blockers]))
-        bearer["abilities"] = [*dict.fromkeys([topic.phrase, *bearer["abilities"]])]
-    permanents = []
-    if random.random() < (0.8 if "702.19" in topic.rule and topic.rule != "702.19b" else 0.15):
-        kind = random.choice(["planeswalker", "planeswalker", "battle"])
-        permanents = [{"id": "p1", "kind": kind, "counters": random.randint(1, 4)}]
-        attackers[0]["attacking"] = "p1"
-    player = {
-        "life": random.choice([4, 20, 20]),
-        "poison": random.choice([0, 0, 0, 8]),
-        "lands": random.sample(LANDS, 2 if "walk" in (topic.phrase or "") else 0),
-    }
-    tricks = [{"target": "b1", "remove": True}] * topic.tricks
-    return Scenario(
-        attackers, blockers, defendingPlayer=player, permanents=permanents, rules=topic.rules, tricks=tricks
-    )
-
-
-def _play(board: Scenario, random: Random) -> _Played:
-    """Answer each prompt with an illegal guess, if a few tries find one, and then legally."""
-    engine, answers = Engine(board), []
-    while question := engine.question:
-        guesses = (_guess(question, random) for _ in range(3))
-        if wrong := next((each for each in guesses if not each.verdict.legal), None):
-            answers.append(wrong)
-        play: Any = random.choice(list(question.legal))
-        answers.append(_Answer(question, question.respond(play), question.check(play)))
-        engine.receive(answers[-1].response)
-    outcome = engine.outcome
-    assert outcome
-    return _Played(board.replace(blocks=outcome.blocks, splits=outcome.splits), answers, outcome)
-
-
-def _guess(question: Question, random: Random) -> _Answer:
+def _scripted(question: BlockQuestion | DamageQuestion, board: Scenario, step: Any) -> Output | None:
+    """The board's own answer, where it has one."""
     if isinstance(question, BlockQuestion):
-        legal = question.legal
-        blockers = [each for each in legal.blockers for _ in range(random.choices((0, 1, 2), (8, 11, 1))[0])]
-        pairs = [(blocker, random.choice([*legal.attacks])) for blocker in blockers]
-        output = DeclareBlockers(assignments=tuple(BlockAssignment(blocker_id=b, attacker_id=a) for b, a in pairs))
-        return _Answer(question, Response.to(question.prompt.prompt_id, output), question.check(pairs))
-    ids = [*question.asked.offered, *question.legal.barred]
-    points = question.legal.total + random.choice([0, 0, 0, 0, -1, 1])
-    split = dict.fromkeys(question.asked.blocker_ids, 0) | Counter(random.choices(ids, k=points))
-    return _Answer(question, question.respond(split), question.check(split))
+        return question.respond(board.blocks).output if board.blocks or not board.blockers else None
+    split = board.splits.get(step, {}).get(question.asked.attacker_id)
+    return question.respond(split).output if split else None
+
+
+def _answers(question: BlockQuestion | DamageQuestion, board: Scenario, strays: bool) -> Iterator[Output]:
+    if isinstance(question, BlockQuestion):
+        for pairs in _declarations(board, strays):
+            yield DeclareBlockers(assignments=tuple(BlockAssignment(blocker_id=b, attacker_id=a) for b, a in pairs))
+    else:
+        for split in _splits(question, board, strays):
+            yield DamageDecision(assignments=tuple(DamageAssignment(assignee_id=id, damage=split[id]) for id in split))
+
+
+def _declarations(board: Scenario, strays: bool) -> Iterator[list[tuple[str, str]]]:
+    """A stray one declares a blocker twice."""
+    attackers, blockers = ([creature.id for creature in side] for side in (board.attackers, board.blockers))
+    for targets in product([None, *attackers], repeat=len(blockers)):
+        pairs = [(blocker, target) for blocker, target in zip(blockers, targets, strict=True) if target]
+        if pairs or len(attackers) * len(blockers) > 1 or board.legal_blocks.has_requirements or strays:
+            yield pairs
+    for targets in combinations_with_replacement(attackers, 2) if strays else ():
+        yield [(blockers[0], target) for target in targets if target]
+
+
+def _splits(question: DamageQuestion, board: Scenario, strays: bool) -> Iterator[dict[str, int]]:
+    """Strays are a legal split with a point too many, too few, or moved to someone who was not offered."""
+    offered, total = question.asked.offered, question.asked.total_damage
+    for points in combinations_with_replacement(offered, total):
+        yield {id: points.count(id) for id in offered if id in points or id in question.asked.blocker_ids}
+    if strays:
+        legal = question.legal.filled({})
+        first, last = offered[0], offered[-1]
+        giver = next(id for id in reversed(offered) if legal[id])
+        yield {first: total}  # with no entry for the others
+        yield dict(reversed(legal.items()))
+        yield {}
+        yield legal | {last: legal[last] + 1}
+        yield legal | {giver: legal[giver] - 1}
+        yield {first: total + 1, last: -1}
+        others = [board.defending_player.id, *(permanent.id for permanent in board.permanents)]
+        others += [blocker.id for blocker in board.blockers]
+        yield from (legal | {giver: legal[giver] - 1, other: 1} for other in others if other not in offered)
+
+
+def _after(engine: Engine, response: Response) -> Engine:
+    """A copy that has been given this answer."""
+    fork = copy(engine)
+    fork.transcript = [*engine.transcript]
+    fork.receive(response)
+    return fork
+
+
+def _finished(engine: Engine) -> Engine:
+    """A copy that has been played to the end, by the plainest legal answers."""
+    while question := engine.question:
+        if isinstance(question, BlockQuestion):
+            engine = _after(engine, question.respond(question.legal.nearest({})))
+        else:
+            engine = _after(engine, question.respond(question.legal.filled({})))
+    return engine
+
+
+def _varied(board: Scenario, random: Random) -> Scenario:
+    """The board with larger creatures, some of which gain an ability that changes damage but not who may block."""
+
+    def grown(creature: Creature) -> Creature:
+        gained = random.sample(_ABILITIES_TO_GAIN, random.randint(0, 2))
+        return creature.replace(
+            power=creature.power + random.randint(0, 2),
+            toughness=creature.toughness + random.randint(0, 2),
+            abilities=[*creature.abilities, *(phrase for phrase in gained if phrase not in creature.abilities)],
+        )
+
+    return board.replace(attackers=[*map(grown, board.attackers)], blockers=[*map(grown, board.blockers)], splits={})
