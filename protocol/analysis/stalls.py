@@ -1,4 +1,4 @@
-"""How often random boards stall: no attack gains anything against the best blocks."""
+"""How often random boards stall: no attack gains anything, or even trades evenly, against the best blocks."""
 
 from collections.abc import Iterator, Sequence
 from itertools import count
@@ -7,7 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from protocol.analysis.attacks import stalled
-from protocol.analysis.matchups import lands_for
+from protocol.analysis.matchups import is_settled, lands_for
 from protocol.errors import BadInput
 from protocol.rules.creature import Creature
 from protocol.rules.scenario import Scenario
@@ -65,8 +65,8 @@ def random_board(creatures: Sequence[Creature], weights: Sequence[float], size: 
         for _ in range(size):
             room = max(len(colors), 2) if drawn else 5
             odds = [
-                weight * (len(colors.union(each.colors)) <= room)
-                for each, weight in zip(creatures, weights, strict=True)
+                weight * (len(colors.union(creature.colors)) <= room)
+                for creature, weight in zip(creatures, weights, strict=True)
             ]
             drawn += random.choices(creatures, odds)
             colors.update(drawn[-1].colors)
@@ -77,16 +77,31 @@ def random_board(creatures: Sequence[Creature], weights: Sequence[float], size: 
     return Scenario(able, blockers, defending_player={"lands": sorted(lands_for(blockers))})
 
 
+def _with_even_trades_as_gains(board: Scenario) -> Scenario:
+    """The solver looks for a gain. So each blocker gets a sliver more value, too little to outweigh a real point."""
+    scale = len(board.blockers) + 1
+    return board.replace(
+        attackers=[attacker.replace(value=scale * attacker.worth) for attacker in board.attackers],
+        blockers=[blocker.replace(value=scale * blocker.worth + 1) for blocker in board.blockers],
+    )
+
+
 def count_stalls(
     creatures: Sequence[Creature], weights: Sequence[float] | None = None, *, size: int = 4, seed: int = 0
 ) -> Iterator[Stalls]:
-    """The running count after each of an endless series of boards. The same seed gives the same boards."""
-    if not creatures:
-        raise BadInput("there are no creatures to deal boards from")
+    """The running count after each of an endless series of boards. The same seed gives the same boards.
+
+    Creatures whose fights are unsettled are not dealt.
+    """
+    weights = [
+        weight * is_settled(card) for card, weight in zip(creatures, weights or [1] * len(creatures), strict=True)
+    ]
+    if not any(weights):
+        raise BadInput("there are no creatures with settled fights to deal boards from")
     random, tally = Random(seed), Stalls()
     for boards in count(1):
-        board = random_board(creatures, weights or [1] * len(creatures), size, random)
-        verdict = stalled(board, seconds=SECONDS_A_BOARD)
+        board = random_board(creatures, weights, size, random)
+        verdict = stalled(_with_even_trades_as_gains(board), seconds=SECONDS_A_BOARD)
         example = board if verdict else tally.example
         tally = Stalls(boards, tally.stalled + bool(verdict), tally.unproven + (verdict is None), example)
         yield tally

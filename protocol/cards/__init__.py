@@ -5,5 +5,16 @@ from protocol.cards.card_set import CardSet
 from protocol.cards.columns import UnclearColumns
 from protocol.cards.loading import load_cards, read_cards, sample_set
 from protocol.cards.overrides import Override, Overrides
+from protocol.cards.ranking import Ranking
 
-__all__ = ["Card", "CardSet", "Override", "Overrides", "UnclearColumns", "load_cards", "read_cards", "sample_set"]
+__all__ = [
+    "Card",
+    "CardSet",
+    "Override",
+    "Overrides",
+    "Ranking",
+    "UnclearColumns",
+    "load_cards",
+    "read_cards",
+    "sample_set",
+]

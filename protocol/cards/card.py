@@ -1,43 +1,26 @@
 """The front face of one card, whatever file it came from."""
 
 import re
-import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
+from protocol.analysis.charted import Charted
+from protocol.analysis.matchups import PartlyRead
+from protocol.cards.fields import PERMANENT_TYPES, read_types
 from protocol.cards.overrides import Override
+from protocol.cards.text import Understood, as_printed, may_matter, understand
 from protocol.errors import BadInput
-from protocol.rules.card_text import CardText, may_matter_in_combat, read_text
 from protocol.rules.creature import Creature
 
-#: How many cards of each rarity a booster holds, roughly.
-BOOSTER = {"common": 10, "uncommon": 3, "rare": 0.875, "mythic": 0.125}
 #: The places on the mana curve, and what they are called.
 CURVE = {value: str(value) for value in range(7)} | {7: "7+"}
 
 _WHOLE_NUMBER = re.compile(r"-?[0-9]{1,9}")
-_TYPE_WORD = re.compile(r"\w+(?:['’-]\w+)*")
-_TYPES_THAT_FIGHT = ("Artifact", "Enchantment", "Land", "Planeswalker", "Battle", "Kindred", "Tribal")
-_NOT_SUBTYPES = {*_TYPES_THAT_FIGHT, "Creature", "Legendary", "Snow", "Basic", "World"}
-_CREATURE = re.compile(r"(?<!enchant )(?<!non-)\bcreatures?\b", re.I)
-_ACCENTS = re.compile("[\u0300-\u036f]")
-
-
-def front(text: str) -> str:
-    """The front face's part of a name, cost, size or type line that covers both faces."""
-    return text.partition("//")[0].strip()
-
-
-def key_of(name: str) -> str:
-    """What a card is looked up by: its front face's name, however that is cased, accented or spaced."""
-    if not name.isascii():
-        name = _ACCENTS.sub("", unicodedata.normalize("NFKD", name)).replace("’", "'").replace("‘", "'")
-    return " ".join(front(name).casefold().split())
 
 
 @dataclass(frozen=True)
-class Card:
+class Card(Charted):
     """A card as its file gives it. The text is read only when something asks for it."""
 
     name: str
@@ -45,6 +28,7 @@ class Card:
     power: str = ""
     toughness: str = ""
     text: str = ""
+    """All its rules text as printed, with reminder text, and a line for each paragraph."""
     colors: str = ""
     """Letters of WUBRG."""
     mana_value: int | None = None
@@ -54,34 +38,61 @@ class Card:
     """The file names it, and leaves the rest to a card source."""
     size_doubt: str = ""
     """Why the file's size cannot be trusted."""
+    size_is_a_date: bool = False
+    """A spreadsheet saved it as one, and it could be read either way round."""
     override: Override | None = None
 
     @property
+    def supertypes(self) -> tuple[str, ...]:
+        return read_types(self.type_line).supertypes
+
+    @property
+    def types(self) -> tuple[str, ...]:
+        return read_types(self.type_line).types
+
+    @property
+    def subtypes(self) -> tuple[str, ...]:
+        return read_types(self.type_line).subtypes
+
+    @property
     def is_creature(self) -> bool:
-        return bool(_CREATURE.search(self.type_line))
+        return "Creature" in self.types
+
+    def change(self, **changes: Any) -> Self:
+        """With these changes on top of any earlier ones. New text brings its own abilities."""
+        if "text" in changes:
+            changes.setdefault("abilities", None)
+        override = (self.override or Override()).replace(**changes)
+        return replace(self, override=None if override == Override() else override)
 
     @property
     def place_on_curve(self) -> int | None:
         return None if self.mana_value is None else min(self.mana_value, max(CURVE))
 
+    @property
+    def actual_text(self) -> str:
+        """After any override."""
+        changed = self.override.text if self.override else None
+        return self.text if changed is None else as_printed(changed, self.name)
+
     @cached_property
-    def _text(self) -> CardText:
-        return read_text(self.text, self.name)
+    def _understood(self) -> Understood:
+        return understand(self.actual_text, self.name)
 
     @property
     def abilities(self) -> tuple[str, ...]:
         changed = self.override.abilities if self.override else None
-        return self._text.abilities if changed is None else changed
+        return self._understood.abilities if changed is None else changed
 
     @property
     def unmodelled(self) -> tuple[str, ...]:
         """The lines of its text that no result takes into account."""
-        return self._text.unmodelled
+        return self._understood.unmodelled
 
     @cached_property
     def doubtful(self) -> bool:
-        """Whether any unmodelled line may matter in combat."""
-        return any(map(may_matter_in_combat, self.unmodelled))
+        """Whether any unmodelled line may matter in combat, which leaves its fights unsettled."""
+        return any(map(may_matter, self.unmodelled))
 
     @property
     def creature(self) -> Creature | None:
@@ -103,19 +114,18 @@ class Card:
         sizes = {"power": self.power, "toughness": self.toughness}
         fields: dict[str, Any] = {key: int(size) for key, size in sizes.items() if _WHOLE_NUMBER.fullmatch(size)}
         if self.override:
-            fields |= self.override.model_dump(exclude_none=True)
+            fields |= self.override.model_dump(exclude_none=True, exclude={"text"})
         if "power" not in fields or fields.get("toughness", 0) < 1:
             return f"needs a size: {self._why_no_size()}"
-        words = [word[0].upper() + word[1:].lower() for word in _TYPE_WORD.findall(self.type_line)]
         printed = {
             "name": self.name,
             "abilities": self.abilities,
             "colors": self.colors,
-            "types": [word for word in words if word in _TYPES_THAT_FIGHT],
-            "subtypes": [word for word in words if word not in _NOT_SUBTYPES],
+            "types": [kind for kind in self.types if kind in PERMANENT_TYPES and kind != "Creature"],
+            "subtypes": self.subtypes,
         }
         try:
-            return Creature.read(printed | fields)
+            return (PartlyRead if self.doubtful else Creature).read(printed | fields)
         except BadInput as error:
             return str(error)
 
@@ -127,4 +137,4 @@ class Card:
         return self.size_doubt or "the file gives none"
 
     def __str__(self) -> str:
-        return str(self.creature or f"{self.name} ({self.waiting})")
+        return str(self.creature or f"{self.name} ({self.waiting if self.is_creature else self.type_line})")

@@ -1,17 +1,18 @@
-"""Telling which column of a sheet holds what."""
+"""Telling which field of a file's records is the name, the size or the text, or else asking.
+
+A field's label decides its role. Its values only ever raise a doubt, and a doubt becomes a question to the user.
+"""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
 
-from protocol.cards.card import key_of
+from protocol.cards.fields import key_of, read_types
+from protocol.cards.records import CardFile, Layout, Record
+from protocol.cards.text import understand
 from protocol.errors import BadInput, quoted, unknown
-from protocol.rules.card_text import read_text
 
-Row = Sequence[str]
-
-#: What a column can hold, and the headers that say so, surest first. Headers are compared by letters and digits.
+#: What a column can hold, and the labels that say so, surest first. Labels are compared by letters and digits.
 ROLES = {
     "name": "name cardname creaturename card cardtitle title creature",
     "size": "pt powertoughness powerandtoughness powtou powtough powtgh ptloyalty stats statline size",
@@ -25,158 +26,123 @@ ROLES = {
     "subtype": "subtype subtypes creaturetype creaturetypes tribe race sub",
     "cost": "manacost castingcost cost mana mc",
     "manavalue": "manavalue mv cmc convertedmanacost",
-    "color": "color colors colour colours",
+    "color": "color colors colour colours cardcolor",
     "rarity": "rarity rar",
-    "side": "side face layout",
+    "side": "side face layout shape",
 }
-_RANKS = {header: (role, rank) for role, headers in ROLES.items() for rank, header in enumerate(headers.split())}
-_MORE_TEXT = re.compile(r"abilities|ability|(?:ability|keyword|rules|text|rulestext|effect)\d")
-_SECOND_FACE = re.compile(r"(?:name|type|pt|power)2")
-_SIZE = r"[\d*]+ ?/ ?[\d*]+"
+SIZE_ROLES = frozenset(("size", "power", "toughness"))
+SIZE = r"[\d*]+ ?/ ?[\d*]+"
+
+_RANKS = {label: (rank, role) for role, labels in ROLES.items() for rank, label in enumerate(labels.split())}
+_MORE_TEXT = re.compile(r"abilities|ability|specialtext|(?:ability|keyword|rules|text|rulestext|effect)\d")
+_SECOND_FACE = re.compile(r"(?:name|cardname|type|pt|power)2")
+_NEVER_RULES = re.compile(r"flavou?r|original|printed|artist|ur[il]|link", re.I)
+_SOUNDS_LIKE_RULES = re.compile(r"\bwhen(?:ever)? .*(?:enters|dies|attacks|blocks)|\{T\}|until end of turn", re.I)
 _TALLY = re.compile(r"count|quantity|qty|copies|number|rating|rank|picks|score|price|#|\bid\b", re.I)
 _DECISIVE = ("name", "size", "power", "toughness", "text")
-_HEADER_WITHIN = 50
+_ENOUGH_CELLS = 200
 
 
 class UnclearColumns(BadInput):
-    """A sheet whose columns we cannot tell apart. Naming them with `columns` settles it."""
+    """A file whose columns we cannot tell apart. Naming them with `columns` settles it."""
 
-    def __init__(self, problem: str, table: Table) -> None:
-        self.problem = problem
-        self.found = table.labels
-        self.guesses = {role: table.labels[column] for role, column in table.roles.items()}
+    def __init__(self, problem: str, layout: Layout) -> None:
+        self.problem, self.layout = problem, layout
         super().__init__(
-            f"{problem}. The columns are: {', '.join(self.found[:40])}. Say which is which, as in "
+            f"{problem}. The columns are: {', '.join(layout.labels[:40])}. Say which is which, as in "
             f'--column text=Desc or columns={{"text": "Desc"}}; the roles are {", ".join(ROLES)}'
         )
 
 
-def _plain(header: str) -> str:
-    """A header without its punctuation, or a remark in brackets. That of a back face's column stays apart."""
-    return re.sub(r"^front\b|\bfront$|(?<=\w) ?\((?!back).*|[\W_]", "", key_of(header[:80].replace("//", "")))
+@lru_cache(maxsize=4096)
+def plain(label: str) -> str:
+    """A label without its punctuation, or a remark in brackets. That of a back face's column stays apart."""
+    return re.sub(r"^front\b|\bfront$|(?<=\w) ?\((?!back).*|[\W_]", "", key_of(label[:80].replace("//", "")))
 
 
-def _letter(column: int) -> str:
-    return (_letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+def role_of(label: str) -> str:
+    return _RANKS.get(plain(label), (0, ""))[1]
 
 
-@dataclass(frozen=True)
-class Table:
-    """Rows under a header, which may have a title above it.
+def column_letter(column: int) -> str:
+    return (column_letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
-    Args:
-        chosen: The user's own choice of a column for some roles: its header, "column C", or "" for none.
-    """
 
-    all_rows: Sequence[Row]
-    chosen: Mapping[str, str]
+class Columns:
+    """The roles of a file's fields, as told from a sample of its records."""
 
-    def _score(self, row: Row) -> int:
-        headers = set(map(_plain, row))
-        roles = {_RANKS[header][0] for header in headers if header in _RANKS}
-        names_among_others = "name" in headers and len(headers) > 1 and not any(cell.endswith(":") for cell in row)
-        return (
-            len(roles) + names_among_others + sum(_plain(label) in headers for label in self.chosen.values() if label)
-        )
-
-    @cached_property
-    def header_at(self) -> int:
-        """The row that names the most roles, or else the first of the fullest; -1 if that is already a card."""
-        top = self.all_rows[:_HEADER_WITHIN]
-        scores = [self._score(row) for row in top]
-        if max(scores) < 2:
-            scores = [sum(map(bool, row)) for row in top]
-            if any(re.fullmatch(_SIZE, cell) for cell in top[scores.index(max(scores))]):
-                return -1
-        return scores.index(max(scores))
-
-    @property
-    def clarity(self) -> int:
-        """How many roles the header names."""
-        return self._score(self.header)
-
-    @cached_property
-    def header(self) -> Row:
-        row = self.all_rows[self.header_at] if self.header_at >= 0 else []
-        return [*row, *[""] * (max(map(len, self.all_rows)) - len(row))]
-
-    @cached_property
-    def rows(self) -> list[Row]:
-        """Those below the header, leaving out repeats of it."""
-        width = len(self.header)
-        padded = ([*row, *[""] * (width - len(row))] for row in self.all_rows[self.header_at + 1 :])
-        return [row for row in padded if row != self.header]
-
-    @cached_property
-    def labels(self) -> list[str]:
-        """What to call each column: its header, or its letter where that is blank or repeated."""
-        plain = list(map(_plain, self.header))
-        return [
-            " ".join(header.split())[:80] if name and plain.count(name) == 1 else f"column {_letter(column)}"
-            for column, (header, name) in enumerate(zip(self.header, plain, strict=True))
-        ]
-
-    def cells(self, column: int) -> list[str]:
-        return [row[column] for row in self.rows if row[column]]
-
-    @cached_property
-    def roles(self) -> dict[str, int]:
-        """The column for each role that has one. An empty column gives way to one that is filled in."""
-        roles = {role: self._find(role, label) for role, label in self.chosen.items() if label}
-        candidates = sorted(
-            (not self.cells(column), _RANKS[header][::-1], column)
-            for column, header in enumerate(map(_plain, self.header))
-            if header in _RANKS and column not in roles.values()
-        )
-        for _, (_, role), column in candidates:
-            if role not in self.chosen:
-                roles.setdefault(role, column)
-        return roles
-
-    def _find(self, role: str, label: str) -> int:
-        if role not in ROLES:
+    def __init__(self, sample: Sequence[Record], file: CardFile) -> None:
+        self.sample = sample
+        self.labels = tuple(dict.fromkeys(label for record in sample for label in record.fields))
+        self.chosen = {role: label and self._find(label) for role, label in file.columns.items()}
+        for role in self.chosen.keys() - ROLES.keys():
             raise unknown("column role", role, ROLES)
-        for column, own in enumerate(self.labels):
-            if _plain(label) in (_plain(own), f"column{_letter(column).lower()}"):
-                return column
-        raise unknown("column", label, self.labels)
+        self._cells = lru_cache(None)(self._find_cells)
+        self._roles = lru_cache(4096)(self._find_roles)
+        self.roles = self._roles(self.labels)
+        self.layout = Layout(file, self.labels, self.roles)
+        used = {label for record in sample for label in self.roles_in(record).values()}
+        self.spare = [label for label in self.labels if label not in used]
+
+    def roles_in(self, record: Record) -> Mapping[str, str]:
+        """The label for each role. A sheet's rows all agree, but JSON objects need not have the same keys."""
+        return self._roles(tuple(record.fields))
+
+    def _find_roles(self, labels: Iterable[str]) -> dict[str, str]:
+        """An empty column gives way to one that is filled in."""
+        roles = {role: label for role, label in self.chosen.items() if label and label in labels}
+        known = [label for label in labels if role_of(label) and label not in roles.values()]
+        for label in sorted(known, key=lambda label: (not self._cells(label), _RANKS[plain(label)])):
+            if self.chosen.get(role_of(label)) != "":
+                roles.setdefault(role_of(label), label)
+        return {role: roles[role] for role in ROLES if role in roles}
+
+    def _find(self, wanted: str) -> str:
+        if wanted in self.labels:
+            return wanted
+        for column, label in enumerate(self.labels):
+            if plain(wanted) in (plain(label), f"column{column_letter(column).lower()}"):
+                return label
+        raise unknown("column", wanted, self.labels)
+
+    def _find_cells(self, label: str) -> list[str]:
+        return [cell for record in self.sample if (cell := record.cell(label))][:_ENOUGH_CELLS]
 
     @cached_property
-    def spare(self) -> list[int]:
-        return [column for column in range(len(self.header)) if column not in self.roles.values()]
+    def _spare_in_front(self) -> list[str]:
+        """Not another face's: those labelled "back", or "Text 2" beside a "Name 2"."""
+        two_faces = any(_SECOND_FACE.fullmatch(plain(label)) for label in self.labels)
+        other = re.compile(r"(?<![a-z])back(?![a-z])" + (r"|2\W*$" if two_faces else ""), re.I)
+        return [label for label in self.spare if not other.search(label)]
 
     @cached_property
-    def _front(self) -> dict[int, str]:
-        """The spare columns, but for another face's: those headed "back", or "Text 2" beside a "Name 2"."""
-        headers = list(map(_plain, self.header))
-        other = re.compile(r"\bback\b|2\W*$" if any(map(_SECOND_FACE.fullmatch, headers)) else r"\bback\b", re.I)
-        return {each: headers[each] for each in self.spare if not other.search(self.header[each])}
-
-    @cached_property
-    def more_text(self) -> list[int]:
+    def more_text(self) -> list[str]:
         """Columns such as "Ability 2", which add to the rules text."""
         return [
-            column
-            for column, header in self._front.items()
-            if _MORE_TEXT.fullmatch(header) or (header == "evasion" and self.gives_abilities(column))
+            label
+            for label in self._spare_in_front
+            if _MORE_TEXT.fullmatch(plain(label)) or (plain(label) == "evasion" and _are_rules(self._cells(label)))
         ]
 
     @cached_property
-    def stray_abilities(self) -> list[int]:
-        """The columns that name abilities, and are not read."""
-        return [each for each in self._front if each not in self.more_text and self.gives_abilities(each)]
+    def ticks(self) -> list[str]:
+        """Columns that are headed with an ability."""
+        return [label for label in self.spare if understand(label.rstrip("?")).abilities]
 
-    def gives_abilities(self, column: int) -> bool:
-        return any(read_text(cell, "").abilities for cell in self.cells(column)[:200])
+    @cached_property
+    def stray_rules(self) -> list[str]:
+        """The columns that hold what looks like rules text, and are not read."""
+        unread = (label for label in self._spare_in_front if label not in self.more_text)
+        return [label for label in unread if not _NEVER_RULES.search(label) and _are_rules(self._cells(label))]
 
     @property
     def has_sizes(self) -> bool:
-        return not self.roles.keys().isdisjoint(("size", "power", "toughness"))
+        return not SIZE_ROLES.isdisjoint(self.roles)
 
     def check(self) -> None:
-        """Raise `UnclearColumns` rather than read the sheet in a way that its own cells put in doubt."""
-        if problem := self._missing() or self._twins() or self._stray_text():
-            raise UnclearColumns(problem, self)
+        """Raise `UnclearColumns` rather than read the file in a way that its own values put in doubt."""
+        if problem := self._missing() or self._twins() or self._unread_text():
+            raise UnclearColumns(problem, self.layout)
 
     def _missing(self) -> str:
         roles = self.roles
@@ -184,32 +150,36 @@ class Table:
             return "no column is headed as the card's name"
         if "size" in roles or ("power" in roles and "toughness" in roles):
             return ""
-        if "power" in roles and any("/" in cell for cell in self.cells(roles["power"])):
+        types = [read_types(cell).types for cell in self._cells(roles.get("type", ""))]
+        if types and all(kinds and "Creature" not in kinds for kinds in types):
+            return ""
+        if "power" in roles and any("/" in cell for cell in self._cells(roles["power"])):
             return ""
         if self.has_sizes:
             return f"no column is headed as {'toughness' if 'power' in roles else 'power'}"
-        if "size" not in self.chosen and (self._spare_like(_SIZE) or self._spare_like(r"1?\d|\*") > 1):
+        if "size" not in self.chosen and (self._spare_like(SIZE) or self._spare_like(r"1?\d|\*") > 1):
             return "no column is headed as power and toughness"
         return ""
 
     def _spare_like(self, pattern: str) -> int:
         """How many unused columns are mostly like this."""
-        columns = (self.cells(column)[:200] for column in self.spare if not _TALLY.search(self.header[column]))
+        columns = (self._cells(label) for label in self.spare if not _TALLY.search(label))
         return sum(2 * sum(bool(re.fullmatch(pattern, cell)) for cell in cells) > len(cells) for cells in columns)
 
     def _twins(self) -> str:
-        for role, column in self.roles.items():
+        for role, label in self.roles.items():
             for other in self.spare if role in _DECISIVE and role not in self.chosen else ():
-                same_header = _plain(self.header[other]) == _plain(self.header[column])
-                if same_header and self.cells(other) not in ([], self.cells(column)):
-                    return (
-                        f"{self.labels[column]} and {self.labels[other]} are both headed {quoted(self.header[other])}"
-                    )
+                if plain(other) == plain(label) and self._cells(other) not in ([], self._cells(label)):
+                    return f"{quoted(label)} and {quoted(other)} are both headed as the {role}"
         return ""
 
-    def _stray_text(self) -> str:
-        used = [*self.more_text, *(self.roles[role] for role in ("text", "keywords") if role in self.roles)]
-        if self.has_sizes and "text" not in self.chosen and not any(map(self.gives_abilities, used)):
-            for column in self.stray_abilities:
-                return f"{quoted(self.labels[column])} holds abilities, but is not headed as rules text"
+    def _unread_text(self) -> str:
+        for label in self.stray_rules if self.has_sizes and "text" not in self.chosen else ():
+            beside = (record for record in self.sample if label in record.fields)
+            if not _are_rules(record.cell(self.roles_in(record).get("text", "")) for record in beside):
+                return f"{quoted(label)} holds abilities, but is not headed as rules text"
         return ""
+
+
+def _are_rules(cells: Iterable[str]) -> bool:
+    return any(_SOUNDS_LIKE_RULES.search(cell[:500]) or understand(cell[:500]).abilities for cell in set(cells))

@@ -3,8 +3,9 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
+from protocol.analysis.charted import Row
 from protocol.analysis.matchups import Result
 from protocol.cards.card_set import CardSet
 
@@ -21,7 +22,7 @@ def to_csv(rows: Iterable[Iterable[object]]) -> str:
     return text.getvalue()
 
 
-def matrix_rows(cards: CardSet, matrix: Iterable[Iterable[Result]]) -> Iterator[Sequence[object]]:
+def matrix_rows(cards: CardSet, matrix: Iterable[Iterable[Result]]) -> Iterator[Row]:
     """A header of blockers, then a row for each attacker."""
     yield "Attacker", *(card.name for card in cards)
     for card, row in zip(cards, matrix, strict=True):

@@ -1,19 +1,24 @@
-"""Sizes, costs, colors, rarities and token marks as people type them."""
+"""Names, types, sizes, costs, colors and rarities as people type them."""
 
 import re
 from calendar import month_abbr
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 from unicodedata import normalize
 
-from protocol.cards.card import BOOSTER, front
+from protocol.cards.records import DateOrder
 from protocol.text.qualities import COLORS
 
 TICKS = ("true", "yes", "y", "x", "1", "✓", "✔")
+#: How many cards of each rarity a booster holds, roughly.
+BOOSTER = {"common": 10, "uncommon": 3, "rare": 0.875, "mythic": 0.125}
+SUPERTYPES = ("Legendary", "Snow", "Basic", "World")
+PERMANENT_TYPES = ("Artifact", "Enchantment", "Land", "Planeswalker", "Battle", "Kindred", "Tribal", "Creature")
+CARD_TYPES = (*PERMANENT_TYPES, "Instant", "Sorcery")
 
-DateOrder = Literal["month-first", "day-first"]
-DATED = "it was saved as a date"
-
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_TYPE_WORD = re.compile(r"\w+(?:['’-]\w+)*")
+_CREATURE = re.compile(r"(?<!enchant )(?<!non-)\bcreatures?\b|^summon\b", re.I)
 _SYMBOL = re.compile(r"\{[^{}]*\}|\([^()]*\)|\[[^\[\]]*\]|(?:[0-9]{1,6}(?:\.0+)?|[A-Z])(?:/[A-Z])*")
 _NUMBER = re.compile(r"(-?[0-9]{1,9})(?:[.,]0+)?(?:[eE]\+?0+)?")
 _MONTHS = {name.lower(): number for number, name in enumerate(month_abbr) if name}
@@ -28,6 +33,39 @@ class Size(NamedTuple):
     power: str
     toughness: str
     doubt: str = ""
+    dated: bool = False
+    """It was saved as a date that could be read either way round."""
+
+
+class Types(NamedTuple):
+    supertypes: tuple[str, ...]
+    types: tuple[str, ...]
+    subtypes: tuple[str, ...]
+
+
+def front(text: str) -> str:
+    """The front face's part of a name, cost, size or type line that covers both faces."""
+    return text.partition("//")[0].strip()
+
+
+def key_of(name: str) -> str:
+    """What a card is looked up by: its front face's name, however that is cased, accented or spaced."""
+    if not name.isascii():
+        name = _ACCENTS.sub("", normalize("NFKD", name)).replace("’", "'").replace("‘", "'")
+    return " ".join(front(name).casefold().split())
+
+
+@lru_cache(maxsize=4096)
+def read_types(type_line: str) -> Types:
+    """The words of a type line, with or without its dash. Any that we do not know is a subtype."""
+    words = dict.fromkeys(word.capitalize() for word in _TYPE_WORD.findall(_CREATURE.sub("Creature", type_line)))
+    if not _CREATURE.search(type_line):
+        words.pop("Creature", None)  # "Enchant creature"
+    return Types(
+        tuple(word for word in words if word in SUPERTYPES),
+        tuple(word for word in words if word in CARD_TYPES),
+        tuple(word for word in words if word not in SUPERTYPES + CARD_TYPES),
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -47,7 +85,8 @@ def read_size(cell: str, dates: DateOrder | None = None) -> Size:
             month, day = str(_MONTHS.get(date["month"]) or int(date["month"])), str(int(date["day"]))
             if dates or month == day:
                 return Size(day, month) if dates == "day-first" else Size(month, day)
-            return Size("", "", f"{DATED}, which is {month}/{day} month first or {day}/{month} day first")
+            readings = f"{month}/{day} month first or {day}/{month} day first"
+            return Size("", "", f"it was saved as a date, which is {readings}", dated=True)
     parts = re.split(r"[/\\⁄]", cell)
     if len(parts) == 3 and re.fullmatch(r"(?:20)?\d\d", parts[2]):  # a date, but still in the order typed
         parts.pop()
@@ -70,24 +109,22 @@ def read_cost(cost: str) -> tuple[str, int | None]:
     return "".join(letter for letter in COLORS.values() if letter in cost), value if symbols else None
 
 
+@lru_cache(maxsize=256)
 def read_mana_value(cell: str) -> int | None:
     number = _NUMBER.fullmatch(cell.strip())
     return max(int(number[1]), 0) if number else None
 
 
+@lru_cache(maxsize=4096)
 def read_colors(cell: str) -> str:
     """The colors in "WU", "W/U" or "White, Blue"; none for such labels as "Gold"."""
     letters = "".join(
         COLORS.get(word, word.upper()) for word in re.findall("[a-z]+", front(cell).lower()) if word != "and"
     )
-    return "".join(each for each in COLORS.values() if each in letters) if set(letters) <= set("WUBRG") else ""
+    return "".join(color for color in COLORS.values() if color in letters) if set(letters) <= set("WUBRG") else ""
 
 
-def is_token(name: str, *labels: str) -> bool:
-    """Whether a name, or a label such as a type line or a rarity, says so."""
-    return bool(re.search(r" token$|\(token\)", name, re.I) or re.search(r"\btokens?\b", " ".join(labels), re.I))
-
-
+@lru_cache(maxsize=256)
 def read_rarity(cell: str) -> str:
     word = normalize("NFKC", cell).strip().lower()
     if word in ("t", "mr"):

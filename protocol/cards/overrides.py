@@ -17,6 +17,7 @@ class Override(Model):
     power: Number | None = None
     toughness: Positive | None = None
     abilities: Phrases | None = Field(None, description="All of its abilities, not only the new ones")
+    text: str | None = Field(None, max_length=10_000, description="Its whole rules text, in another wording")
     colors: Colors | None = None
     subtypes: Words | None = None
 

@@ -3,64 +3,77 @@
 import argparse
 from pathlib import Path
 
-from protocol.analysis.matchups import Matchups, Result, shares
-from protocol.cards import CardSet
-from protocol.cards.card import BOOSTER
+from protocol.analysis.matchups import Matchups, Result
+from protocol.cards import CardSet, Ranking, load_cards
 from protocol.cards.export import matrix_rows, to_csv
 from protocol.cli import cards as cards_command
-from protocol.cli.report import Report, report_each
+from protocol.cli.report import Report
 from protocol.errors import BadInput
 from protocol.files import save_text
 
-_COLUMNS = (Result.BEATS, Result.SLIPS, Result.TRADES, Result.BOUNCES, Result.LOSES)
+_COLUMNS = (Result.BEATS, Result.SLIPS, Result.TRADES, Result.BOUNCES, Result.LOSES, Result.UNSETTLED)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     cards_command.configure(parser)
     option = parser.add_argument
-    option("--together", action="store_true", help="take all the files as one set")
+    option("--rank", action="store_true", help="rank within each mana value; filters then leave the opponents alone")
     option("--color", default="", metavar="WUBRGC", help="only creatures of any of these colors; C is colorless")
-    option(
-        "--rarity",
-        action="append",
-        default=[],
-        type=str.lower,
-        choices=BOOSTER,
-        help="only this rarity; may be repeated",
-    )
+    option("--rarity", action="append", default=[], help="only this rarity; may be repeated")
     option("--mana-value", action="append", default=[], type=int, metavar="N", help="only this one; 7 is 7 and up")
     option("--weighted", action="store_true", help="weight the shares by how often a booster holds each card")
-    option("--csv", type=Path, metavar="FILE", help="save the matrix")
-    option("--overwrite", action="store_true", help="replace the CSV file if it exists")
+    option("--report", type=Path, metavar="FILE", help="save rankings, magic sizes, evasion and stalls as one web page")
+    option("--beside", type=Path, metavar="CARDFILE", help="a second set for the report to show alongside")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    load, paths = cards_command.loader(arguments), arguments.files
-    if arguments.together:
-        arguments.files = paths[:1]
-    if arguments.csv and len(arguments.files) > 1:
-        raise BadInput("--csv saves one matrix: give one file, or add --together")
-    return report_each(arguments, lambda path: _report(load(*paths) if arguments.together else load(path), arguments))
+    if arguments.beside and not arguments.report:
+        raise BadInput("--beside is for the report: add --report FILE")
+    outputs = {"--csv": arguments.csv, "--report": arguments.report}
+    return cards_command.report_on_sets(arguments, lambda cards: _report(cards, arguments), outputs, arguments.beside)
+
+
+def _page(cards: CardSet, arguments: argparse.Namespace) -> str:
+    from protocol.ui.workbench import report  # the widgets are slow to import
+
+    with cards_command.blaming(f"the second set {arguments.beside}"):
+        other = arguments.beside and load_cards(arguments.beside, sources=arguments.source)
+    return report.Report(cards, other, weighted=arguments.weighted).html()
 
 
 def _report(whole: CardSet, arguments: argparse.Namespace) -> Report:
     cards = whole.where(arguments.color, arguments.rarity, arguments.mana_value)
     if not cards:
         raise BadInput(f"no creatures to match up ({cards.basis})")
-    matrix = Matchups(cards.creatures).matrix
+    figures: dict[str, object]
+    if arguments.rank:
+        ranking = Ranking.of(whole, weighted=arguments.weighted).only(cards)
+        figures, rows, text = {"ranking": ranking.records()}, ranking.table(), f"{ranking}\n\n{whole!r}"
+    else:
+        field = Matchups(cards.creatures)
+        figures, rows = {"matrix": field.matrix}, matrix_rows(cards, field.matrix)
+        weights = whole.weights(cards) if arguments.weighted else [1.0] * len(cards)
+        text = "" if arguments.json else f"{_shares(field, weights)}\n\n{cards!r}"
     if arguments.csv:
-        save_text(arguments.csv, to_csv(matrix_rows(cards, matrix)), overwrite=arguments.overwrite)
-    weights = whole.weights(cards) if arguments.weighted else [1] * len(cards)
-    lines = ["  ".join(_COLUMNS) + "  when attacking"]
-    for card, row in zip(cards, matrix, strict=True):
-        share = shares(row, weights)
-        lines.append("  ".join(f"{share.get(each, 0):>{len(each)}.0%}" for each in _COLUMNS) + f"  {card}")
+        save_text(arguments.csv, to_csv(rows), overwrite=arguments.overwrite)
+    if arguments.report:
+        save_text(arguments.report, _page(whole, arguments), overwrite=arguments.overwrite)
     data = {
         "creatures": [card.name for card in cards],
-        "matrix": matrix,
+        **figures,
         "mayMatter": [card.name for card in cards if card.doubtful],
         "skipped": [card.name for card in cards.skipped],
+        "leftOut": [row._asdict() for row in whole.left_out],
         "notFound": cards.not_found,
         "notes": cards.notes,
     }
-    return Report(data, "\n".join([*lines, "", repr(cards)]))
+    return Report(data, text)
+
+
+def _shares(field: Matchups, weights: list[float]) -> str:
+    lines = ["  ".join(_COLUMNS) + "  when attacking (with menace, into two blockers)"]
+    for creature in field.creatures:
+        share = dict(field.attack_shares(creature, weights))
+        share[Result.UNSETTLED] = share.get(Result.UNSETTLED, 0) + share.get(Result.UNDECIDED, 0)
+        lines.append("  ".join(f"{share.get(result, 0):>{len(result)}.0%}" for result in _COLUMNS) + f"  {creature}")
+    return "\n".join(lines)

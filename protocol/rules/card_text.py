@@ -30,7 +30,7 @@ _LINE_BREAK = re.compile(r"<br ?/?>|</p>|\\n|[\r\n\v\u2028]|(?<![\d+]) \| ", re.
 _REMINDER = re.compile(r"\((?!(?i:as long|while|until|unless|if|only|during|level)\b[^.()]*\))[^()]*\)")
 # Some exports turn line breaks into spaces: "Flying When this creature dies, ..."
 _SENTENCE_END = re.compile(
-    r"(?<=\.) (?=[A-Z~])| (?=When(?:ever)? |At the |This creature |Other |You may |As long as [^.]*,|\{[^.:]*:)"
+    r"(?<=\.) (?=[A-ZÀ-Þ~])| (?=When(?:ever)? |At the |This creature |Other |You may |As long as [^.]*,|\{[^.:]*:)"
 )
 
 # A line that was wrapped by hand ends, or the next one begins, in mid-sentence.

@@ -70,9 +70,10 @@ def run():
 
     matchups._clash.cache_clear()
     bench = Workbench(cards, view="what if")
-    edits = [("step", "power", 1), ("toggle", "first strike"), ("step", "toughness", 1), ("toggle", "flying")] * 10
-    yield Row("What-if repaint, p95", shown(p95([timed(bench.act, "do", *edit)[0] for edit in edits])), "", "100 ms")
-    slowest = max(timed(bench.act, "view", view)[0] for view in bench.views)
+    step, toggle = bench.view.on_step, bench.view.on_toggle
+    edits = [(step, "power", 1), (toggle, "first strike"), (step, "toughness", 1), (toggle, "flying")] * 10
+    yield Row("What-if repaint, p95", shown(p95([timed(bench.act, *edit)[0] for edit in edits])), "", "100 ms")
+    slowest = max(timed(bench.act, bench.study.on_tab, view)[0] for view in bench.views)
     yield Row("Slowest tab, first opening, 300 creatures", shown(slowest))
     yield Row("200 random boards, 4 a side", shown(timed(list, islice(count_stalls(sample_set().creatures), 200))[0]))
 

@@ -7,7 +7,7 @@ from protocol.cards import read_cards
 from protocol.ui import Workbench
 
 SHEET = "My set\r\nName;Pow;Tou;Desc\r\nÉel;3;2;\r\nBear;2;2;\r\nCrab;2;4;Reach\r\n".encode("cp1252")
-TABS = ("One card", "What if", "Magic size", "Matrix", "Evasion", "Stalls", "Cards")
+TABS = ("One card", "What if", "Rankings", "Magic size", "Matrix", "Evasion", "Stalls", "Cards")
 
 
 def click(scope, name):
@@ -53,7 +53,7 @@ def test_mapping_columns(host):
     page.get_by_label("Open a card file").set_input_files(file)
     page.get_by_label("Column for name").select_option("Who")
     page.get_by_label("Column for text").select_option("Does")
-    click(page, "Read the sheet")
+    click(page, "Read the file")
     expect(page.locator(".portrait")).to_contain_text("flying")
 
 

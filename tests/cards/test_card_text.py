@@ -117,7 +117,7 @@ def test_text_that_gives_no_ability_is_kept_whole(text):
         ("Flying, tidecall 2, trample", ("flying", "trample"), ("tidecall 2",)),
         ("Ward {2}, reach", ("reach",), ("Ward {2}",)),
         ("Menace, ward—Pay 2 life, then scry 1.", ("menace",), ("ward—Pay 2 life, then scry 1.",)),
-        ("Haste, hexproof from red and from blue", ("haste",), ("hexproof from red", "hexproof from blue")),
+        ("Haste, hexproof from red and from blue", ("haste", "hexproof from red", "hexproof from blue"), ()),
         ("Protection from red and from spells", ("protection from red",), ("Protection from spells",)),
         ("Flying. When Orla dies, scry 1. Trample.", ("flying",), ("When Orla dies, scry 1. Trample.",)),
         ("Flying, haste When Orla dies, scry 1.", ("flying", "haste"), ("When Orla dies, scry 1.",)),

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,8 @@ def run(tmp_path, monkeypatch, capsys):
         "set.csv": SHEET,
         "list.txt": "2 Bat\nNobody",
         "odd.csv": "Who,Stats\nEel,2-Mar",
+        "broken.json": "[{",
+        "bad.json": '{"overrides": {"Ooze": {"power": "big"}}}',
         "o.json": '{"overrides": {"Ooze": {"power": 5, "toughness": 5}}}',
     }
     for name, text in files.items():
@@ -51,7 +54,14 @@ def test_cards_keeps_the_contract(run):
         ("cards --overrides o.json set.csv", 0, "Ooze 5/5"),
         ("cards list.txt", 2, "give a --source"),
         ("cards --column name=Who --dates month-first odd.csv", 0, "Eel 3/2"),
-        ("cards --source o.json list.txt", 2, "the source o.json"),
+        ("cards --source broken.json list.txt", 2, "the source broken.json: not valid JSON"),
+        ("cards --overrides bad.json set.csv", 2, "the overrides bad.json"),
+        ("cards --csv nowhere/out.csv set.csv", 2, "nowhere/out.csv"),
+        ("matchups --csv set.csv --overwrite set.csv", 2, "one of the files that are being read"),
+        ("matchups --report list.txt --overwrite --beside list.txt set.csv", 2, "one of the files that are being read"),
+        ("matchups --beside list.txt set.csv", 2, "add --report"),
+        ("matchups --report out.html --beside broken.json set.csv", 2, "the second set broken.json"),
+        ("matchups --rank --color B set.csv", 0, "1 of 1  Bat"),
         ("matchups set.csv", 0, "2 creatures; 0 (0%) with unmodelled"),
         ("matchups --weighted set.csv", 0, "77%"),
         ("matchups --color B --rarity uncommon --mana-value 1 set.csv", 0, "1 creature;"),
@@ -75,3 +85,24 @@ def test_the_matrix(run):
     ]
     assert run("matchups --csv out.csv set.csv")[0] == 2
     assert run("matchups --csv out.csv --overwrite set.csv")[0] == 0
+
+
+def test_every_row_is_in_the_json_and_in_the_csv(run):
+    Path("more.csv").write_bytes(
+        b"Name,Type,P/T\nEel,Creature,1/1\nEel,Creature,1/1\nZap,Instant,\nEgg,Token Creature,0/1"
+    )
+    _, [report] = run("cards --json --csv out.csv more.csv")
+    assert report["leftOut"] == [
+        {"name": "Zap", "reason": "not a creature: Instant"},
+        {"name": "Eel", "reason": "it repeats another row"},
+        {"name": "Egg", "reason": "a token"},
+    ]
+    assert len(Path("out.csv").read_text(encoding="utf-8").splitlines()) == 5
+
+
+def test_the_report_stands_alone(run):
+    Path("other.csv").write_bytes(b"Name,Cost,P/T,Text\n<script>Eel,U,1/1,\nCrab,U,0/4,")
+    assert run("matchups --report out.html --beside other.csv set.csv")[0] == 0
+    page = Path("out.html").read_text(encoding="utf-8")
+    assert all(words in page for words in ("set and other", "=Rhino", "&lt;script&gt;Eel", "of 200 boards stall"))
+    assert not re.search(r"<(script|link|button|input|select)|(src|href)=\"(?!data:)|url\(", page)

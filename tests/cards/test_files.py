@@ -1,8 +1,11 @@
-"""Scryfall, MTGJSON, Cockatrice and name lists. Every card here is invented."""
+"""Every kind of file but sheets. Every card here is invented."""
 
 import gzip
+import io
 import json
+import lzma
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from hypothesis import given, settings
@@ -28,6 +31,13 @@ def lines(cards):
     return [str(card) for card in cards]
 
 
+def zipped(files):
+    with ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return buffer.getvalue()
+
+
 EEL, CRAB = scryfall("Éel's Kin", text="Flying"), scryfall("Crab", "0/4")
 BOTH = ["Éel's Kin 2/2 flying", "Crab 0/4"]
 
@@ -42,8 +52,11 @@ BOTH = ["Éel's Kin 2/2 flying", "Crab 0/4"]
         gzip.compress(f"{json.dumps(EEL)}\n{json.dumps(CRAB)}".encode()),
         json.dumps([EEL, CRAB], indent=2, ensure_ascii=False).encode("utf-8-sig"),
         json.dumps([EEL, CRAB], ensure_ascii=False).encode("utf-16"),
+        lzma.compress(json.dumps([EEL, CRAB]).encode()),
+        zipped({"SLT.json": json.dumps([EEL, CRAB])}),
+        {card["name"]: {key: card[key] for key in card if key != "name"} for card in (EEL, CRAB)},
     ],
-    ids=["array", "list", "pages", "lines", "gzip", "bom", "utf-16"],
+    ids=["array", "list", "pages", "lines", "gzip", "bom", "utf-16", "xz", "zip", "keyed by name"],
 )
 def test_scryfall_in_each_wrapping(data):
     assert lines(read(data)) == BOTH
@@ -60,6 +73,7 @@ def test_a_bulk_file_longer_than_the_buffer():
 
 def test_only_the_front_face_counts():
     def faces(front, back, **top):
+        front.pop("cmc", None)
         merged = {key: f"{front[key]} // {back[key]}" for key in ("name", "type_line")}
         return merged | {"layout": "transform", "keywords": ["Flying"], "cmc": 3, "card_faces": [front, back]} | top
 
@@ -163,6 +177,10 @@ def test_cockatrice():
         "[metadata]\nName=X\n[Main]\n1 Harbor Gull|SLT|1\n1 Orla, Last Lighthouse|SLT\n1 Nobody",
         "1. Harbor Gull\n- Orla, Last Lighthouse <foil>\n* Nobody",
         'Name,Rating,Picks\nHarbor Gull,4,3\n"Orla, Last Lighthouse",5,1\nNobody,1,2',
+        "\n".join(
+            f'"{name}","MONO_BLUE","CREATURE","2",' for name in ("Harbor Gull", "Orla, Last Lighthouse", "Nobody")
+        ),
+        '<Deck><Cards Name="Harbor Gull"/><Cards Name="Orla, Last Lighthouse"/><Cards Name="Nobody"/></Deck>',
         '["Harbor Gull", "Orla, Last Lighthouse", "Nobody"]',
     ],
 )
@@ -186,6 +204,79 @@ def test_a_cube_export_joins_its_source(tmp_path):
     assert (cards.listed, cards.not_found) == (("Lost",), ())
 
 
+MSE_CARD = """card:
+\tname: Fen Heron
+\tcasting cost: 1U/B
+\tsuper type: <word-list-type>Creature</word-list-type>
+\tsub type: <word-list-race>Bird</word-list-race><soft> </soft>
+\trule text:
+\t\t<kw-a><nospellcheck>Flying</nospellcheck></kw-a>
+\t\t<atom-cardname><nospellcheck>Fen Heron</nospellcheck></atom-cardname> can’t block.
+\t\t<sym-auto>1U</sym-auto>: Scry 1.
+\tpower: 2
+\ttoughness: 1
+\tname 2: Fen Roc
+\trule text 2: Trample
+"""
+OLD_SET = f"\ufeffmse version: 0.3.8\ngame: magic\n{MSE_CARD}".replace("\n", "\r\n")
+NEW_FOLDER = {
+    "set": "mse_version: 2.0.2\ngame: magic\ninclude_file: card fen heron\n",
+    "card fen heron": "mse_version: 2.0.2\n" + MSE_CARD.replace("g cost", "g_cost").replace("e text", "e_text"),
+}
+HERON = {"type": "Creature — Bird", "rarity": "common"}
+HERON_TEXT = "Flying\nFen Heron can’t block.\n{1}{U}: Scry 1."
+DRAFTED = HERON | {"name": "Fen Heron", "mana_cost": "{1}{U/B}", "power": 2, "toughness": 1, "oracle_text": HERON_TEXT}
+EXPORTED = HERON | {"card_name": "Fen Heron", "cost": "{1}{U/B}", "pt": "2/1", "rules_text": f"[i]{HERON_TEXT}[/i]"}
+HERONS = {
+    "an old set": zipped({"set": OLD_SET, "image1": "?"}),
+    "an old set's own file": OLD_SET.encode(),
+    "a zipped folder": zipped({f"mine.mse-set/{name}": text for name, text in NEW_FOLDER.items()}),
+    "its JSON export": json.dumps({"name": "Mine", "cards": [EXPORTED]}).encode("utf-8-sig"),
+    "Draftmancer": f"[Settings]\n{{}}\n[CustomCards]\n[{json.dumps(DRAFTED)},]\n[Main(1)]\n2 Fen Heron".encode(),
+}
+
+
+@pytest.mark.parametrize("data", HERONS.values(), ids=HERONS)
+def test_designers_files(data):
+    [card] = read(data)
+    assert (card.name, card.power, card.toughness, card.text) == ("Fen Heron", "2", "1", HERON_TEXT)
+    assert (card.colors, card.mana_value, card.subtypes, card.rarity) == ("UB", 2, ("Bird",), "common")
+
+
+def test_a_set_that_is_a_folder(tmp_path):
+    (folder := tmp_path / "mine.mse-set").mkdir()
+    with pytest.raises(BadInput, match='no Magic Set Editor file called "set"'):
+        load_cards(folder)
+    for name, text in NEW_FOLDER.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    for path in (folder, folder / "set"):
+        assert (load_cards(path).name, load_cards(path)["Fen Heron"].text) == ("mine", HERON_TEXT)
+
+
+def test_json_objects_need_not_share_their_keys():
+    cards = read(
+        [
+            {"name": "Shade", "mana_cost": "{1}{B}", "subtypes": ["Shade"], "pt": "2/2", "description": "Fear"},
+            {"name": "Adder", "type": "Creature - Snake", "power": "1", "toughness": 1, "textbox": ["Deathtouch"]},
+        ]
+    )
+    assert lines(cards) == ["Shade 2/2 fear", "Adder 1/1 deathtouch"]
+    assert (cards["Shade"].colors, cards["Shade"].mana_value, cards["Shade"].subtypes) == ("B", 2, ("Shade",))
+
+
+def test_cockatrice_spoilers_and_adventures():
+    cards = read(
+        b"""<cockatrice_carddatabase version="4"><cards>
+<card><name>Odo</name><prop><type>Creature</type><manacost>1G</manacost><cmc>2</cmc><pt>1/1</pt></prop></card>
+<card><name>Wild Odo</name><prop><type>Creature</type><cmc>2</cmc><pt>7/7</pt></prop></card>
+<card><name>Diver // Dive</name><text>Reach\n---\nFlying</text><prop><colors>UG</colors><cmc>3</cmc>
+<type>Creature // Instant</type><manacost>1G // U</manacost><pt>2/2</pt></prop></card>
+</cards></cockatrice_carddatabase>"""
+    )
+    assert [(str(card), card.colors) for card in cards] == [("Odo 1/1", "G"), ("Diver 2/2 reach", "G")]
+    assert cards.left_out == (("Wild Odo", "a back face"),)
+
+
 LAUGHS = b'<!DOCTYPE x [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><cards>&b;</cards>'
 
 
@@ -197,9 +288,14 @@ LAUGHS = b'<!DOCTYPE x [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><cards>&b;</c
         (json.dumps([EEL, CRAB]).encode()[:-1], "ends too soon"),
         (json.dumps([EEL, CRAB]).encode()[:-30], "not valid JSON"),
         (b"[" * 100_000, "nested too deeply"),
-        (b'{"attackers": []}', "has attackers"),
+        (b'{"attackers": []}', "The columns are: attackers"),
         (b'{"object": "error", "details": "No."}', "error from Scryfall: No."),
-        (b'[{"name": 5, "type_line": "Creature"}]', "wrong type"),
+        (b'["Eel", 5]', "should be an object or a name"),
+        (b"mse version: 0.3.8\ngame: yugioh\n", 'for the game "yugioh"'),
+        (b"mse version: 2.0.2\ninclude file: card eel\n", "zip its folder"),
+        (b"mse version: 2.0.2\ninclude file: ../eel\n", "not one of its own files"),
+        (b"[CustomCards]\n[{", "CustomCards. section is not valid JSON"),
+        (zipped({"a.csv": "Eel", "b.csv": "Ray"}), "zip file of 2 files"),
         (LAUGHS, "entities"),
         (b"<cards>" * 1000, "nested too deeply"),
         (b"<cards><card>", "not valid XML"),
@@ -258,6 +354,13 @@ def test_filters():
     cards = sample_set()
     assert [card.name for card in cards.where("C", ["rare"])] == ["Bronze Bollard"]
     assert {card.name for card in cards.where("ug", mana_values=[7])} == {"The Thing Below the Pier", "Grandmother Oak"}
+
+
+@pytest.mark.parametrize(
+    ("given", "meant"), [("uncommon", "uncommon"), (["Common"], "common"), (["C"], "common"), ("R", "rare")]
+)
+def test_a_rarity_as_people_write_it(given, meant):
+    assert {card.rarity for card in sample_set().where(rarities=given)} == {meant}
 
 
 def test_weights_follow_a_booster():

@@ -6,9 +6,9 @@ from random import Random
 import pytest
 
 from protocol.analysis import stalls
-from protocol.analysis.matchups import Matchups, Result, shares, staged
+from protocol.analysis.matchups import Matchups, Result, is_settled, shares, staged
 from protocol.analysis.stalls import Stalls, count_stalls, random_board
-from protocol.cards import sample_set
+from protocol.cards import Ranking, read_cards, sample_set
 from protocol.errors import BadInput
 from protocol.rules.creature import Creature
 from protocol.rules.verdict import IllegalPlay
@@ -48,6 +48,8 @@ def dead(attacker, *blockers):
 
 
 def resolved(attacker, blocker):
+    if not is_settled(attacker) or not (is_settled(blocker) or attacker.traits.defender):
+        return Result.UNSETTLED
     return Result.STAYS if attacker.traits.defender else RESULTS.get(dead(attacker, blocker), Result.SLIPS)
 
 
@@ -92,6 +94,28 @@ def test_known_fights(attacker, blocker, result):
     assert Matchups([Creature.read(blocker)]).attacking(Creature.read(attacker)) == [result]
 
 
+def test_marked_damage_counts():
+    assert Matchups([Creature(power=2, toughness=4, damage=2)]).attacking(Creature.read("2/3")) == [Result.BEATS]
+
+
+def test_menace_is_judged_against_pairs():
+    field = Matchups([Creature.read("2/2"), Creature.read("0/5")])
+    found = field.attack_shares(Creature.read("3/3 menace"), [1, 1])
+    assert found == {Result.BEATS: 0.5, Result.TRADES: 0.25, Result.BOUNCES: 0.25}
+
+
+def test_ranking_is_within_a_cost_and_against_the_whole_set():
+    cards = read_cards(b"Name,Cost,P/T\nBear,1G,2/2\nBrute,1R,3/3\nRunt,1R,1/1\nGiant,4G,5/5", "Four")
+    rows = Ranking.of(cards).records()
+    assert [(row["Name"], row["Rank"], row["Of"], row["Score (%)"], row["Lead (points)"]) for row in rows] == [
+        ("Brute", 1, 3, 66.7, 33.3),
+        ("Bear", 2, 3, 33.3, 0),
+        ("Giant", 1, 1, 100, 0),
+        ("Runt", 3, 3, 0, -33.3),
+    ]
+    assert Ranking.of(cards).only(cards.where("R")).records() == [rows[0], rows[3]]
+
+
 def test_shares_leave_out_fights_that_never_happen():
     results = [Result.LOSES, Result.BEATS, Result.UNATTACKED]
     assert shares(results, [1, 3, 50]) == {Result.BEATS: 0.75, Result.LOSES: 0.25}
@@ -106,7 +130,9 @@ def after(boards, creatures, **options):
     return next(islice(count_stalls(creatures, **options), boards - 1, None))
 
 
-@pytest.mark.parametrize(("creature", "rate"), [("1/4", 1), ("5/5 defender", 1), ("1/1 can't be blocked", 0)])
+@pytest.mark.parametrize(
+    ("creature", "rate"), [("1/4", 1), ("5/5 defender", 1), ("1/1 can't be blocked", 0), ("5/1", 0), ("2/2", 0)]
+)
 def test_sets_that_always_or_never_stall(creature, rate):
     assert after(10, [Creature.read(creature)]).rate == rate
 

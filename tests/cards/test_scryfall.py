@@ -25,8 +25,10 @@ def card(name):
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         query = parse_qs(urlsplit(self.path).query)
+        if "exact" in query:
+            return self.answer(query["exact"][0], card(query["exact"][0].title()) | {"object": "card"})
         page = int(query["page"][0])
-        self.answer(query["q"][0], {"data": [card(f"Eel {page}")], "total_cards": 3, "has_more": page < 3})
+        return self.answer(query["q"][0], {"data": [card(f"Eel {page}")], "total_cards": 3, "has_more": page < 3})
 
     def do_POST(self):
         asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["identifiers"]
@@ -108,7 +110,7 @@ def test_backing_off(server, headers, wait):
 @pytest.mark.parametrize(
     ("script", "error", "cause"),
     [
-        ([(429, {"details": "Slow down."}, {})] * 2, Unavailable, "429: Slow down"),
+        ([(429, {"details": "Slow down."}, {})] * 2, Unavailable, "slow down .429.; try again in 30 seconds"),
         ([(429, {}, {"Retry-After": "3600"})], Unavailable, "60 minutes"),
         ([(404, {"code": "not_found"}, {})], BadInput, "no cards for"),
         ([(400, {"details": "Bad syntax."}, {})], BadInput, "Bad syntax"),
@@ -125,19 +127,42 @@ def test_refusals_are_not_pressed_or_kept(server, script, error, cause, tmp_path
     assert script[0][0] == 200 or not list(tmp_path.iterdir())
 
 
-def test_offline(tmp_path):
+def test_one_card_by_name(server):
+    for _ in range(2):
+        assert str(server.client().card("eel & ray // back")) == "Eel & Ray 2/2"
+    assert [request.asked for request in server.requests] == ["eel & ray"]
+
+
+def test_a_name_with_no_match(server):
+    server.script = [(404, {"code": "not_found"}, {})]
+    with pytest.raises(BadInput, match='no card called "Nobody"'):
+        server.client().card("Nobody")
+
+
+def test_one_card_does_not_sit_out_a_429_or_ask_again_within_it(server):
+    server.script = [(429, {}, {})]
+    for _ in range(2):
+        with pytest.raises(Unavailable, match="try again in 30 seconds"):
+            server.client().card("Eel")
+    assert (len(server.requests), server.now) == (1, 0)
+
+
+@pytest.mark.parametrize("hangs", [False, True])
+def test_offline_or_hanging(tmp_path, monkeypatch, hangs):
+    monkeypatch.setattr(scryfall, "SECONDS_TO_ANSWER", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
-        with pytest.raises(Unavailable, match="offline"):
-            Scryfall(f"http://127.0.0.1:{deaf.getsockname()[1]}", tmp_path).search("slt")
+        if hangs:
+            deaf.listen()
+        with pytest.raises(Unavailable, match="does not answer"):
+            Scryfall(f"http://127.0.0.1:{deaf.getsockname()[1]}", tmp_path).card("Eel")
 
 
 def test_from_the_workbench(server):
-    bench, frames = Workbench(read_cards(b"Ray\nNobody", "cube"), scryfall=server.client()), []
-    bench.observe(lambda change: frames.append(change.new), "html")
+    bench = Workbench(read_cards(b"Ray\nNobody", "cube"), scryfall=server.client())
     assert not server.requests
-    bench.act("shelf", "look_up")
+    bench.act(bench.loader.on_look_up)
     assert (len(bench.cards), bench.cards.not_found) == (1, ("Nobody",))
-    bench.act("shelf", "search", {"query": "slt"})
+    bench.act(bench.loader.on_search, {"query": "slt"})
     assert (bench.cards.name, len(bench.cards)) == ("slt", 3)
-    assert any("Fetched 2 of 3" in frame for frame in frames)
+    assert next(bench.loader.on_search({"query": "slt"})).doing == "Fetched 1 of 3 cards"

@@ -10,7 +10,6 @@ from openpyxl import Workbook
 from protocol.cards import UnclearColumns, read_cards
 from protocol.cards.export import to_csv
 from protocol.cards.fields import read_colors, read_cost, read_size
-from protocol.cards.sheets import SheetOptions
 from protocol.errors import BadInput
 
 CLEAN = (
@@ -21,7 +20,7 @@ EXPECTED = ["Éel 3/2 flying, can't block", "Crab 0/4"]
 
 
 def read(data, **options):
-    return read_cards(data.encode() if isinstance(data, str) else data, "test", SheetOptions(**options))
+    return read_cards(data.encode() if isinstance(data, str) else data, "test", **options)
 
 
 def lines(cards):
@@ -109,7 +108,7 @@ def test_the_same_cards(data):
 def test_unclear_columns_are_named_and_can_be_mapped(text, problem, columns):
     with pytest.raises(UnclearColumns, match=problem) as raised:
         read(text)
-    assert len(raised.value.found) == text.partition("\n")[0].count(",") + 1
+    assert len(raised.value.layout.labels) == text.partition("\n")[0].count(",") + 1
     assert lines(read(text, columns=columns)) == ["Eel 3/2 flying"]
 
 
@@ -127,19 +126,19 @@ def test_an_open_quote_does_not_swallow_cards(below):
 @pytest.mark.parametrize(
     ("rows", "reason"),
     [
-        ("Egg,,Creature,0/1,TRUE", "tokens"),
-        ("Egg,,Creature,0/1,,Token", "tokens"),
-        ("Egg (token),,Creature,0/1", "tokens"),
-        ("Tokens:\nEgg,,Creature,0/1", "tokens"),
-        ("Egg,,Creature,0/1,,,Transform back", "back faces"),
-        ("Egg,,Creature,0/1,,,,Nightbound", "back faces"),
-        ("Egg,2,Artifact Creture,0/1", "having a size, but a type that is not creature"),
+        ("Egg,,Creature,0/1,TRUE", "a token"),
+        ("Egg,,Creature,0/1,,Token", "a token"),
+        ("Egg (token),,Creature,0/1", "a token"),
+        ("Tokens:\nEgg,,Creature,0/1", "a token"),
+        ("Egg,,Creature,0/1,,,Transform back", "a back face"),
+        ("Egg,,Creature,0/1,,,,Nightbound", "a back face"),
+        ("Egg,2,Artifact Creture,0/1", "not a creature: Artifact Creture"),
     ],
 )
 def test_rows_that_are_left_out_are_named(rows, reason):
     cards = read(f"Name,Cost,Type,P/T,Token?,Kind,Layout,Text\nHen,1W,Creature,1/1,TRUE,Token\n{rows}")
     assert lines(cards) == ["Hen 1/1"]
-    assert any(note.startswith(f"Rows left out as {reason}: Egg") for note in cards.notes)
+    assert [row.reason for row in cards.left_out if row.name.startswith("Egg")] == [reason]
 
 
 @pytest.mark.parametrize(
@@ -176,7 +175,7 @@ def test_creatures_that_lack_something_are_kept():
     cards = read("Name,Type,P/T\nEel,Creature,\n,Creature,1/1\nCrab,Crab,0/4\nRay,Creature,45353")
     assert lines(cards) == ["Unnamed 1 1/1", "Crab 0/4"]
     assert [card.name for card in cards.skipped] == ["Eel", "Ray"]
-    assert len(cards.notes) == 4
+    assert len(cards.notes) == 3
 
 
 @pytest.mark.parametrize("cell", ["2-Mar", "02-Mar", "Mar-02", "2026-03-02", "2026-03-02 00:00:00", "March 2"])

@@ -1,27 +1,30 @@
 """The workbench's figures and actions, without a browser."""
 
+import json
 import re
+from operator import attrgetter
 
 import pytest
 
-from protocol.cards import read_cards
+from protocol.analysis.matchups import Matchups
+from protocol.cards import Ranking, read_cards
 from protocol.ui import Workbench
 from tests.benchmarks.cards import crowd
 
-VIEWS = ("one card", "what if", "magic size", "matrix", "evasion", "stalls", "cards")
 TINY = b"""Name,Cost,Rarity,P/T,Text
 Bear,1G,C,2/2,
 Giant,3R,C,3/3,
 Bird,1W,U,1/1,Flying
 Spider,2G,R,1/3,"Reach
-Whenever Spider blocks, it gets +1/+0."
+When Spider enters, scry 1."
 Ooze,G,R,*/*,
 """
 
 
 def do(bench, *actions):
-    for action in actions:
-        bench.act(*action)
+    """Each action is the path of a method from the workbench, and its arguments."""
+    for path, *arguments in actions:
+        bench.act(attrgetter(path)(bench), *arguments)
         assert not bench.notice
     return bench
 
@@ -31,7 +34,7 @@ def text(bench):
 
 
 def rows(bench):
-    return [tuple(row) for row in bench.table()][1:]
+    return [tuple(row) for row in bench.view.table()][1:]
 
 
 def tiny(**options):
@@ -41,33 +44,33 @@ def tiny(**options):
 def test_one_card():
     bench = tiny(card="giant")
     assert [row[2:] for row in rows(bench) if row[1] == "Attacking"] == [
-        *(("beats", name, "", "") for name in ("Bear", "Bird", "Spider")),
+        *(("beats", name, None, None) for name in ("Bear", "Bird", "Spider")),
         ("dies only to both", "Bear", "Bear", 1),
         ("dies only to both", "Bear", "Bird", 2),
         ("dies only to both", "Bear", "Spider", 1),
     ]
-    assert "it survives 25%" in bench.html  # Birds and Spiders alone: 4 of the 16 ordered pairs
-    assert "4 creatures; 1 (25%) with unmodelled text that may matter in combat; 1 more waiting" in text(bench)
+    assert "it survives, and kills one or both 44%" in bench.html  # with no Bear: 4 of the 9 ordered pairs
+    assert "4 creatures; 0 (0%) with unmodelled text that may matter in combat; 1 more waiting" in text(bench)
 
 
 def test_what_if_flips_and_keeps():
-    bench = do(tiny(view="what if", card="Bear"), ("do", "step", "power", 1))
+    bench = do(tiny(view="what if", card="Bear"), ("view.on_step", "power", 1))
     assert ("Bear", "Attacking", "Giant", "loses to", "trades with") in rows(bench)
     assert "From 2/2 to 3/2: 4 matchups flip." in text(bench)
     assert "Attacking Survives 67% Kills 33% → 100%" in text(bench)
-    assert do(bench, ("fight", "", "Giant")).scenario.resolve().dead == ("a1", "b1")
+    assert do(bench, ("study.on_fight", "", "Giant")).scenario.resolve().dead == ("a1", "b1")
     assert bench.cards.creature("Bear").power == 2
-    do(bench, ("do", "toggle", "flying"), ("do", "keep"))
+    do(bench, ("view.on_toggle", "flying"), ("view.on_keep",))
     assert (str(bench.cards["Bear"]), rows(bench)) == ("Bear 3/2 flying", [])
-    assert str(do(bench, ("view", "cards"), ("do", "restore", "Bear")).cards["Bear"]) == "Bear 2/2"
+    assert str(do(bench, ("study.on_tab", "cards"), ("view.on_restore", "Bear")).cards["Bear"]) == "Bear 2/2"
 
 
 @pytest.mark.parametrize("action", [("add", {"ability": "flyng"}), ("number", "power", "x"), ("step", "toughness", -2)])
 def test_a_bad_edit_changes_nothing(action):
     bench = tiny(card="Bear").what_if(power=3)
-    bench.act("do", *action)
+    bench.act(getattr(bench.view, f"on_{action[0]}"), *action[1:])
     assert bench.notice and "fault" not in bench.notice
-    assert str(bench.contender) == "Bear 3/2"
+    assert str(bench.study.tried) == "Bear 3/2"
 
 
 def test_magic_size_follows_filters_and_weights():
@@ -76,9 +79,9 @@ def test_magic_size_follows_filters_and_weights():
 
     bench = tiny(view="magic size")
     assert beats(bench) == 50
-    assert beats(do(bench, ("weigh",))) == round(100 * (5 + 3) / (5 + 5 + 3 + 0.875 / 2), 1)
-    assert beats(do(bench, ("filter", "rarities", "uncommon"))) == 100
-    assert "No creature passes" in text(do(bench, ("filter", "colors", "G")))
+    assert beats(do(bench, ("study.on_weigh",))) == round(100 * (5 + 3) / (5 + 5 + 3 + 0.875 / 2), 1)
+    assert beats(do(bench, ("study.on_filter", "rarities", "uncommon"))) == 100
+    assert "No creature passes" in text(do(bench, ("study.on_filter", "colors", "G")))
 
 
 def test_evasion():
@@ -86,33 +89,33 @@ def test_evasion():
     assert {("White", "Green", 1, 2, 50), ("White", "Red", 1, 1, 0), ("Mana value 2", "No dearer", 1, 2, 50)} < {
         *rows(bench)
     }
-    assert ("Bird", "All", 1, 4, 25) in rows(do(bench, ("do", "choose", "measure", "blocks it and survives")))
+    assert ("Bird", "All", 1, 4, 25) in rows(do(bench, ("view.measure.on_choose", "blocks it and survives")))
 
 
-def test_stalls_accumulate_and_start_again(monkeypatch):
-    monkeypatch.setattr("protocol.ui.workbench.stalls._SECONDS_A_FRAME", 0)
+def test_stalls_accumulate_and_start_again():
     walls, ghosts = (
         read_cards(b"Name,P/T,Text\nX," + body, name)
         for name, body in (("Walls", b"1/4,"), ("Ghosts", b"1/1,Unblockable"))
     )
-    bench, frames = Workbench(walls, ghosts), []
-    bench.observe(lambda change: frames.append(change.new), "html")
+    bench = Workbench(walls, ghosts)
+    assert [row[3:7] for row in rows(do(bench, ("study.on_tab", "stalls")))] == [(0, 0, 0, None)]
     assert [row[3:5] for row in rows(bench.deal(5).deal(5))] == [(10, 10), (10, 0)]
     assert "Walls stalls more often" in text(bench)
-    assert any("<progress" in frame for frame in frames) and "<progress" not in bench.html
-    assert rows(do(bench, ("do", "seed", "7")))[0][3] == 0
+    next(bench.stalls.on_deal(100))  # and then it is cancelled
+    assert [row[3] for row in rows(bench)] == [11, 11]
+    assert rows(do(bench, ("view.on_seed", "7")))[0][3] == 0
 
 
 def test_sizes_and_overrides_from_the_card_list():
-    bench, sent = do(tiny(view="cards"), ("do", "size", "Ooze", {"size": "4/4"})), []
+    bench, sent = do(tiny(view="cards"), ("view.on_size", "Ooze", {"size": "4/4"})), []
     bench.send = sent.append
-    do(bench, ("do", "save"))
-    again = do(tiny(view="cards"), ("do", "load", "o.json", sent[0]["text"].encode()))
+    do(bench, ("view.on_save",))
+    again = do(tiny(view="cards"), ("view.on_load", "o.json", sent[-1]["text"].encode()))
     assert str(again.cards["Ooze"]) == "Ooze 4/4"
 
 
 def upload(bench, data, purpose="open", name="mine.csv"):
-    return do(bench, ("shelf", "upload", purpose, name, data))
+    return do(bench, ("loader.on_upload", purpose, name, data))
 
 
 def test_a_list_finds_its_source_in_either_order():
@@ -131,21 +134,21 @@ def test_a_second_draft_stands_beside_the_first():
 def test_questions_about_an_upload():
     bench = upload(Workbench(), b"Who,Big,Does\nEel,2-Mar,Flying")
     assert "Which column is which?" in text(bench)
-    do(bench, ("shelf", "columns", {"name": "Who", "size": "Big", "text": "Does", "cost": ""}))
+    do(bench, ("loader.on_columns", {"name": "Who", "size": "Big", "text": "Does", "cost": ""}))
     assert ("saved as dates" in text(bench), bench.cards.name) == (True, "Saltmarsh")
-    assert [str(card) for card in do(bench, ("shelf", "dates", "day-first")).cards] == ["Eel 2/3 flying"]
+    assert [str(card) for card in do(bench, ("loader.on_dates", "day-first")).cards] == ["Eel 2/3 flying"]
 
 
 def test_what_an_upload_assumed_is_shown_until_dismissed():
     bench = upload(Workbench(), b"Name,P/T\nEel,1/1")
     assert "no column of rules text" in text(bench)
-    assert "no column of rules text" not in text(do(bench, ("shelf", "cancel")))
+    assert "no column of rules text" not in text(do(bench, ("loader.on_dismiss",)))
 
 
 def test_a_failed_upload_loses_nothing():
     bench = tiny()
-    bench.act("shelf", "upload", "add", "bad.json", b'[{"name"')
-    assert bench.notice.startswith("bad.json: not valid JSON")
+    upload(bench, b'[{"name"', "add", "bad.json")
+    assert "bad.json was not read: not valid JSON" in text(bench)
     assert len(bench.cards) == 4
 
 
@@ -161,9 +164,9 @@ ODD = {
 
 @pytest.mark.parametrize("cards", ODD.values(), ids=ODD)
 def test_every_view_draws_and_stays_small(cards):
-    bench = do(Workbench(cards), ("table",), ("weigh",))
-    for view in VIEWS:
-        assert len(do(bench, ("view", view)).html) < 300_000
+    bench = do(Workbench(cards), ("on_table",), ("study.on_weigh",))
+    for view in bench.views:
+        assert len(do(bench, ("study.on_tab", view)).html) < 300_000
         still = bench._repr_mimebundle_()[0]["text/html"]
         assert not re.search("<(button|input|select)", still)
 
@@ -172,5 +175,65 @@ def test_a_what_if_is_dropped_when_its_card_changes_under_it():
     bench = Workbench(read_cards(TINY, "tiny"), card="Bear").what_if(power=3)
     assert "From 2/2 to 3/2" in bench.html
     bench.override("Bear", toughness=3)
-    bench.repaint()
     assert "Overridden as 2/3" in bench.html
+
+
+def test_each_of_several_files_is_answered_for():
+    bench = tiny()
+    for name, data in (("a.json", b"[{"), ("b.csv", b"Who,P/T\nEel,1/1"), ("c.csv", b"Name,P/T\nRay,1/1")):
+        upload(bench, data, "add", name)
+    assert all(words in text(bench) for words in ("a.json was not read", "In b.csv", "c.csv : 1 ready"))
+    do(bench, ("loader.on_columns", {"name": "Who"}))
+    assert "Eel" in bench.cards and "Ray" in bench.cards
+
+
+def test_names_are_not_filled_in_from_the_invented_set_and_all_are_listed():
+    names = ["Harbor Gull", *(f"Nobody {number}" for number in range(90))]
+    bench = do(upload(Workbench(), "\n".join(names).encode()), ("study.on_tab", "cards"))
+    assert len(bench.cards) == 0
+    assert all(f"<td>{name}</td>" in bench.html for name in names)
+
+
+def test_columns_can_be_changed_afterwards_and_overrides_stay():
+    bench = upload(Workbench(), b"Name,P/T,Text,New\nEel,1/1,Flying,Reach")
+    bench.override("Eel", power=3)
+    do(bench, ("loader.on_change_columns", 0), ("loader.on_columns", {"text": "New"}))
+    assert str(bench.cards["Eel"]) == "Eel 3/1 reach"
+
+
+def test_sets_and_overrides_are_kept_and_undone():
+    bench = upload(Workbench(), TINY)
+    bench.override("Bear", text="Flying")
+    again = Workbench()
+    again.open_work(json.loads(json.dumps(bench.save_work())))
+    again.repaint()
+    assert (again.cards.name, again.cards.records()) == ("mine", bench.cards.records())
+    assert str(again.cards["Bear"]) == "Bear 2/2 flying"
+    assert str(do(bench, ("on_undo",)).cards["Bear"]) == "Bear 2/2"
+    assert do(bench, ("on_undo",)).cards.name == "Saltmarsh"
+
+
+def test_the_shown_set_can_be_observed_and_assigned():
+    bench, seen = tiny(), []
+    bench.observe(lambda change: seen.append(change.new.creature("Bear").power), "cards")
+    bench.override("Bear", power=5)
+    assert seen == [5]
+    bench.cards = bench.cards.change("Bear", power=7)
+    assert (seen[-1], "7/2" in bench.html) == (7, True)
+
+
+def test_records_are_labelled_and_say_what_they_rest_on():
+    bench = do(tiny(view="evasion"), ("study.on_weigh",), ("study.on_filter", "colors", "W"))
+    assert bench.records()[0].items() >= {
+        ("Weighted by rarity", True),
+        ("Filters", "colors W"),
+        ("can block it (%)", 100),
+    }
+    assert tiny(view="matrix").records()[1] == {"Attacker": "Bear", "Blocker": "Giant", "Result": "loses to"}
+
+
+def test_sets_cards_matchups_and_rankings_draw_themselves():
+    cards = read_cards(TINY, "Tiny")
+    for thing in (cards, cards["Bear"], Matchups(cards.creatures), Ranking.of(cards)):
+        assert "Bear" in thing._repr_html_() and "<button" not in thing._repr_html_()
+    assert "needs a size" in cards["Ooze"]._repr_html_()

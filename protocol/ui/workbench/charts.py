@@ -2,14 +2,18 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
-from protocol.analysis.matchups import Result
-from protocol.cards import Card
+from protocol.analysis.matchups import Result, Shares, is_settled
+from protocol.cards import Card, CardSet
+from protocol.cards.text import may_matter
 from protocol.rules.creature import Creature
 from protocol.text.qualities import COLORS
-from protocol.ui.markup import Markup, action, join, tag
+from protocol.ui.actions import Action
+from protocol.ui.markup import Markup, join, tag
 
+STYLE = Path(__file__).with_name("workbench.css")
 COLOR_NAMES = {letter: word.capitalize() for word, letter in COLORS.items()} | {"C": "Colorless"}
 MOST_NAMED = 60
 """A list of cards stops here; the table has them all."""
@@ -30,15 +34,30 @@ LOOKS = {
     Result.LOSES: Look("▼", "#bf4a22", "#fff"),
     Result.STAYS: Look("–", "#98a1a8"),
     Result.UNATTACKED: Look("–", "#98a1a8"),
-    Result.UNDECIDED: Look("?", "#b79ad6"),
+    Result.UNSETTLED: Look("?", "#d9c9ec"),
+    Result.UNDECIDED: Look("…", "#b79ad6"),
+}
+
+_AGAINST_PAIRS = {
+    Result.BEATS: "it survives, and kills one or both",
+    Result.SLIPS: "no legal block",
+    Result.TRADES: "it dies, and kills one or both",
+    Result.BOUNCES: "none dies",
+    Result.LOSES: "it dies, and kills neither",
 }
 
 
-def palette() -> str:
-    """A style attribute that gives the stylesheet the colors of `LOOKS`."""
-    return "".join(
-        f"--{each.name.lower()}:{look.fill};--on-{each.name.lower()}:{look.ink};" for each, look in LOOKS.items()
-    )
+def themed(*children: object) -> Markup:
+    """The element that the stylesheet applies in, which gives it the colors of `LOOKS`."""
+    colors = ((result.name.lower(), look) for result, look in LOOKS.items())
+    palette = "".join(f"--{name}:{look.fill};--on-{name}:{look.ink};" for name, look in colors)
+    return tag("div.stack.workbench", children, style=palette)
+
+
+def basis(cards: CardSet, weighted: bool) -> Markup:
+    """What the figures rest on."""
+    starred = any(card.doubtful for card in cards) and " A star marks such text. Its fights are unsettled."
+    return tag("p.muted.basis", f"Rests on {cards.basis}{', weighted by rarity' * weighted}.", starred)
 
 
 def painted(result: Result) -> str:
@@ -51,15 +70,19 @@ def sign(result: Result) -> Markup:
 
 
 def legend(results: Iterable[Result], words: Mapping[Result, str] | None = None) -> Markup:
-    return tag("p.row.legend", (tag("span", sign(each), " ", (words or {}).get(each, each)) for each in results))
+    return tag(
+        "p.row.legend", (tag("span", sign(result), " ", (words or {}).get(result, result)) for result in results)
+    )
 
 
-def percent(share: float) -> str:
+def percent(share: float | None) -> str:
     """Never 0% or 100% for something that is only nearly so."""
+    if share is None:
+        return "?"
     return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 0.999999 else f"{share:.0%}"
 
 
-def bar(shares: Mapping[Result, float], words: Mapping[Result, str] | None = None) -> Markup:
+def bar(shares: Shares, words: Mapping[Result, str] | None = None) -> Markup:
     """Shares of a whole, side by side. The stylesheet hides the labels that do not fit."""
     told = {result: f"{(words or {}).get(result, result)} {percent(share)}" for result, share in shares.items()}
     parts = (
@@ -75,16 +98,23 @@ def bar(shares: Mapping[Result, float], words: Mapping[Result, str] | None = Non
     return tag("div.shares", parts, role="img", aria_label=", ".join(told.values()) or "no fights")
 
 
-def heat(share: float, *children: object, **attributes: object) -> Markup:
+def pairs_bar(shares: Shares) -> Markup:
+    """An attacker's results against two blockers."""
+    return join(bar(shares, _AGAINST_PAIRS), legend(shares, _AGAINST_PAIRS))
+
+
+def heat(share: float | None, *more: object, **attributes: object) -> Markup:
     """A table cell that is darker for a greater share. The middle tones, on which no text reads well, are skipped."""
-    depth = 4 + 64 * share if share < 0.6 else 76 + 60 * (share - 0.6)
-    return tag(f"td.heat{'.deep' * (share >= 0.6)}", children, style=f"--depth:{depth:.0f}%", **attributes)
+    known = share or 0
+    depth = 4 + 64 * known if known < 0.6 else 76 + 60 * (known - 0.6)
+    look = f"td.heat{'.deep' * (known >= 0.6)}"
+    return tag(look, tag("b", percent(share)), more, style=f"--depth:{depth:.0f}%", **attributes)
 
 
 def pips(colors: Iterable[str]) -> Markup:
     return join(
-        tag(f"span.dot.{COLOR_NAMES[each].lower() if each != 'C' else 'plain'}", each, title=COLOR_NAMES[each])
-        for each in colors
+        tag(f"span.dot.{COLOR_NAMES[color].lower() if color != 'C' else 'plain'}", color, title=COLOR_NAMES[color])
+        for color in colors
     )
 
 
@@ -92,9 +122,15 @@ def size(creature: Creature | None) -> str:
     return f"{creature.power}/{creature.toughness}" if creature else "?/?"
 
 
-def name(card: Card) -> Markup:
-    """A card's name and size, starred if its unmodelled text may matter."""
-    return join(tag("span", card.name, card.doubtful and "*"), " ", tag("b", size(card.creature)))
+def name(creature: Creature | None) -> Markup:
+    """A creature's name and size, starred if its fights are unsettled."""
+    assert creature
+    return join(tag("span", creature.name, not is_settled(creature) and "*"), " ", tag("b", size(creature)))
+
+
+def unmodelled(card: Card) -> Markup:
+    """The lines that we cannot play, starred if they may matter."""
+    return join(tag("p", "* ", line) if may_matter(line) else tag("p.muted", line) for line in card.unmodelled)
 
 
 def options(cards: Iterable[Card]) -> list[tuple[str, str]]:
@@ -102,17 +138,15 @@ def options(cards: Iterable[Card]) -> list[tuple[str, str]]:
     return sorted({(card.name, f"{card.name} {size(card.creature)}") for card in cards})
 
 
-def rung(label: object, share: float, *more: object, best: bool = False) -> Markup:
+def rung(label: object, share: float | None, *more: object, best: bool = False) -> Markup:
     """One line of a bar chart."""
-    meter = tag("span.meter", tag("span", style=f"width:{100 * share:.1f}%"), aria_hidden=True)
+    meter = tag("span.meter", tag("span", style=f"width:{100 * (share or 0):.1f}%"), aria_hidden=True)
     return tag(f"div.rung{'.best' * best}", tag("span", label), meter, tag("span", percent(share)), more)
 
 
-def name_tag(label: object, live: bool, act: str, *arguments: object) -> Markup:
+def name_tag(label: object, clicked: Action | None) -> Markup:
     """Something small that may be clicked."""
-    if not live:
-        return tag("span.tag", label)
-    return tag("button.tag", label, type="button", data_action=action(act, *arguments))
+    return tag("button.tag", label, type="button", data_action=clicked) if clicked else tag("span.tag", label)
 
 
 def group(heading: object, tags: Iterable[Markup], count: int, *, opened: bool = False, key: str) -> Markup:
@@ -126,7 +160,7 @@ def grid(
     corner: object, columns: Iterable[object], rows: Iterable[tuple[object, Iterable[Markup]]], look: str
 ) -> Markup:
     """A table with headings along its top and its side."""
-    head = tag("tr", tag("td.corner", corner), (tag("th", each, scope="col") for each in columns))
+    head = tag("tr", tag("td.corner", corner), (tag("th", column, scope="col") for column in columns))
     body = (tag("tr", tag("th", heading, scope="row"), cells) for heading, cells in rows)
     return scrolling(tag(f"table.grid.{look}", tag("thead", head), tag("tbody", body)), "Chart")
 

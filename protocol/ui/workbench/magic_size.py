@@ -1,23 +1,24 @@
 """How a creature with no abilities fares at each size."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
-from protocol.analysis.matchups import Result, shares
+from protocol.analysis.charted import Row, in_percent
+from protocol.analysis.matchups import UNKNOWN, Result, Shares, rate
 from protocol.rules.creature import Creature
 from protocol.ui.markup import Markup, tag
 from protocol.ui.workbench import charts
-from protocol.ui.workbench.one_card import MEASURES, ROLES, measured, results
-from protocol.ui.workbench.view import Field, View
+from protocol.ui.workbench.study import ROLES, Field, Role, Study
+from protocol.ui.workbench.view import MEASURES, Choice, View, measured
 
 POWERS, TOUGHNESSES = range(8), range(1, 8)
 
 
 @lru_cache(maxsize=4)
-def _fortunes(field: Field, role: str) -> dict[tuple[int, int], dict[Result, float]]:
+def _by_size(field: Field, role: Role) -> dict[tuple[int, int], Shares]:
     return {
-        (power, toughness): shares(results(field, Creature(power=power, toughness=toughness), role), field.weights)
+        (power, toughness): field.shares(Creature(power=power, toughness=toughness), role)
         for power in POWERS
         for toughness in TOUGHNESSES
     }
@@ -26,59 +27,62 @@ def _fortunes(field: Field, role: str) -> dict[tuple[int, int], dict[Result, flo
 class MagicSize(View):
     title = "Magic size"
     question = "How does a plain creature of each size fare here?"
+    weighs = True
 
-    role = ROLES[0]
-    measure = "kills and survives"
+    def __init__(self, study: Study) -> None:
+        super().__init__(study)
+        self.role = Choice("Role", ROLES)
+        self.measure = Choice("Share of settled fights in which it", list(MEASURES))
 
-    def _map(self, measure: str) -> dict[tuple[int, int], float]:
-        fortunes = _fortunes(self.bench.field, self.role)
-        return {size: measured(share, measure) for size, share in fortunes.items()}
+    def _share(self, size: tuple[int, int], measure: str) -> float | None:
+        return measured(_by_size(self.study.field, self.role.value)[size], measure)
 
     def draw(self, live: bool) -> Markup:
-        printed = Counter((creature.power, creature.toughness) for creature in self.bench.field.cards.creatures)
-        share = self._map(self.measure)
+        printed = Counter((creature.power, creature.toughness) for creature in self.study.field.cards.creatures)
 
         def cell(size: tuple[int, int]) -> Markup:
+            share = self._share(size, self.measure.value)
             count = printed[size] > 0 and tag("small", f"{printed[size]} card{'s' * (printed[size] > 1)}")
-            title = f"A plain {size[0]}/{size[1]} {self.measure} in {charts.percent(share[size])} of its fights"
-            return charts.heat(share[size], tag("b", charts.percent(share[size])), count, title=title)
+            title = f"A plain {size[0]}/{size[1]} {self.measure.value} in {charts.percent(share)} of its fights"
+            return charts.heat(share, count, title=title)
 
-        rows = ((f"{power}/", (cell((power, each)) for each in TOUGHNESSES)) for power in reversed(POWERS))
-        kills, survives = self._map("kills"), self._map("survives")
+        rows = ((f"{power}/", (cell((power, toughness)) for toughness in TOUGHNESSES)) for power in reversed(POWERS))
+        survives = {toughness: self._share((0, toughness), "survives") for toughness in TOUGHNESSES}
+        kills = {power: self._share((power, TOUGHNESSES[-1]), "kills") for power in POWERS[1:]}
         return tag(
             "div.stack",
-            tag(
-                "div.row.wide",
-                self.choices("role", ROLES, live, "Role"),
-                self.choices("measure", list(MEASURES), live, "Share of fights in which it"),
-            ),
+            tag("div.row.wide", self.role.draw(live), self.measure.draw(live)),
             tag(
                 "div.split.chart-first",
-                charts.grid("P/T", (f"/{each}" for each in TOUGHNESSES), rows, "sizes"),
+                charts.grid("P/T", (f"/{toughness}" for toughness in TOUGHNESSES), rows, "sizes"),
                 tag(
                     "div.stack",
-                    _ladder("Toughness", "survives", {each: survives[0, each] for each in TOUGHNESSES}),
-                    _ladder("Power", "kills", {each: kills[each, TOUGHNESSES[-1]] for each in POWERS[1:]}),
+                    _ladder("Toughness", "survives", survives),
+                    _ladder("Power", "kills", kills),
                     tag("p.muted.small", "Toughness is measured at power 0, and power at toughness 7."),
                 ),
             ),
         )
 
-    def table(self) -> Iterator[Sequence[object]]:
+    def table(self) -> Iterator[Row]:
         columns = (Result.BEATS, Result.SLIPS, Result.TRADES, Result.BOUNCES, Result.MISSES, Result.LOSES)
-        yield "Role", "Power", "Toughness", *(f"{result} (%)" for result in columns)
+        yield "Role", "Power", "Toughness", *(f"{result} (%)" for result in columns), "Left out as unsettled (%)"
         for role in ROLES:
-            for size, share in _fortunes(self.bench.field, role).items():
-                yield role, *size, *(round(100 * share.get(result, 0), 1) for result in columns)
+            for size, shares in _by_size(self.study.field, role).items():
+                unknown = sum(shares.get(result, 0.0) for result in UNKNOWN)
+                yield role, *size, *(in_percent(rate(shares, result)) for result in columns), in_percent(unknown)
 
 
-def _ladder(number: str, verb: str, share: Mapping[int, float]) -> Markup:
+def _ladder(number: str, verb: str, shares: Mapping[int, float | None]) -> Markup | None:
     """What each further point buys, with the point that buys most called out."""
-    gains = {value: share[value] - share[value - 1] for value in list(share)[1:]}
+    known = {value: share for value, share in shares.items() if share is not None}
+    if known != shares:
+        return None
+    gains = {value: known[value] - known[value - 1] for value in list(known)[1:]}
     best = max(gains, key=lambda value: gains[value])
-    finding = f"{number} {best} buys the most: it {verb} in {charts.percent(share[best])} of fights,"
-    finding += f" up from {charts.percent(share[best - 1])}."
-    rungs = (charts.rung(value, each, best=value == best) for value, each in share.items())
+    finding = f"{number} {best} buys the most: it {verb} in {charts.percent(known[best])} of fights,"
+    finding += f" up from {charts.percent(known[best - 1])}."
+    rungs = (charts.rung(value, share, best=value == best) for value, share in known.items())
     return tag(
         "div.stack.tight",
         tag("p.finding", finding if gains[best] else f"{number} makes no difference."),

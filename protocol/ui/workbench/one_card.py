@@ -1,165 +1,102 @@
 """One card against the rest."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
-from itertools import islice
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import combinations_with_replacement, product
 
-from protocol.analysis.matchups import DoubleBlock, Result, shares
+from protocol.analysis.charted import Row
+from protocol.analysis.matchups import DoubleBlock, Result, is_settled
 from protocol.cards import Card
 from protocol.errors import Undecided
 from protocol.rules.creature import Creature
-from protocol.ui.card import card as draw_card
-from protocol.ui.markup import Markup, action, join, tag
+from protocol.ui.markup import Markup, join, tag
 from protocol.ui.workbench import charts
-from protocol.ui.workbench.view import Field, View
-
-ROLES = ("Attacking", "Blocking")
-
-#: The results that count towards each measure of a creature.
-MEASURES = {
-    "kills and survives": (Result.BEATS,),
-    "survives": (Result.BEATS, Result.BOUNCES, Result.SLIPS, Result.MISSES),
-    "kills": (Result.BEATS, Result.TRADES),
-}
-
-_DOUBLE_BLOCKS = {
-    Result.BEATS: "it survives",
-    Result.SLIPS: "no legal block",
-    Result.TRADES: "it dies, and kills one or both",
-    Result.LOSES: "it dies, and kills neither",
-}
+from protocol.ui.workbench.study import CHOSEN, ROLES, Role, creature_of
+from protocol.ui.workbench.view import View
 
 
-def results(field: Field, creature: Creature, role: str) -> list[Result]:
-    return field.matchups.attacking(creature) if role == ROLES[0] else field.matchups.blocking(creature)
-
-
-def measured(share: Mapping[Result, float], measure: str) -> float:
-    return sum(share.get(result, 0) for result in MEASURES[measure])
-
-
-class CardView(View):
-    """A view of the workbench's chosen card."""
-
-    def side(self, creature: Creature, live: bool, *more: object) -> Markup:
-        """The card, the means to choose another, and what of it is not modelled."""
-        subject = self.bench.subject
-        options = charts.options([subject, *self.bench.field.cards])
-        picker = live and charts.select("Card", options, subject.name, data_action=action("pick"))
-        unmodelled = bool(subject.unmodelled) and tag(
-            "div.unmodelled", tag("p.heading", "Not modelled"), (tag("p", line) for line in subject.unmodelled)
-        )
-        return tag("div.stack.side", picker, tag("div.portrait", draw_card(creature)), more, unmodelled)
-
-    def opponents(self, cards: Sequence[Card], role: str, live: bool) -> Iterator[Markup]:
-        """Tags that open each card's fight with the chosen one, which is named by an empty string."""
-        for card in cards:
-            pair = ("", card.name) if role == ROLES[0] else (card.name, "")
-            yield charts.name_tag(charts.name(card), live, "fight", *pair)
-
-
-class OneCard(CardView):
+class OneCard(View):
     title = "One card"
     question = "What does this card beat, and what beats it?"
 
     def draw(self, live: bool) -> Markup:
-        creature = self.bench.contender
-        roles = tag("div.columns", (self._role(creature, role, live) for role in ROLES))
-        main = tag("div.stack", roles, self.bench.draw_fight(live), self._double_blocks(creature, live))
-        return tag("div.split", self.side(creature, live), main)
+        card = self.study.chosen
+        creature = creature_of(card)
+        roles = tag("div.columns", (self._draw_role(creature, role, live) for role in ROLES))
+        attacks = is_settled(creature) and not creature.traits.defender
+        main = tag("div.stack", roles, self.draw_fight(live), attacks and self._draw_double_blocks(creature, live))
+        return tag("div.split", self.draw_chosen(card, live), main)
 
-    def _role(self, creature: Creature, role: str, live: bool) -> Markup:
-        field = self.bench.field
-        weights, outcomes = field.weights_against(self.bench.subject), results(field, creature, role)
-        share = shares(outcomes, weights)
+    def _draw_role(self, creature: Creature, role: Role, live: bool) -> Markup:
+        shares = self.study.field.shares(creature, role)
+        if (needed := creature.traits.minimum_blockers) > 1 and role == "Attacking":
+            why = tag("p.muted", f"It takes {needed} blockers, so no single one counts.")
+            return tag("div.stack.tight", tag("p.heading", role), charts.bar(shares), why)
+        opponents: dict[Result, list[Card]] = defaultdict(list)
+        for card, result in self.study.field.opponents(creature, role):
+            opponents[result].append(card)
         groups = []
-        for result in share:
-            rivals = zip(field.cards, outcomes, weights, strict=True)
-            cards = [card for card, outcome, weight in rivals if outcome is result and weight]
-            heading = join(
-                charts.sign(result),
-                f" {result.capitalize()} ",
-                tag("span.muted", len(cards)),
-                tag("span.share", charts.percent(share[result])),
-            )
-            groups.append(charts.group(heading, self.opponents(cards, role, live), len(cards), key=result.name))
-        return tag("div.stack.tight", tag("p.heading", role), charts.bar(share), groups)
+        for result, share in shares.items():
+            cards = opponents[result]
+            counts = tag("span.muted", len(cards)), tag("span.share", charts.percent(share))
+            heading = join(charts.sign(result), f" {result.capitalize()} ", counts)
+            groups.append(charts.group(heading, self.opponent_tags(cards, role, live), len(cards), key=result.name))
+        return tag("div.stack.tight", tag("p.heading", role), charts.bar(shares), groups)
 
-    def _double_blocks(self, creature: Creature, live: bool) -> Markup:
-        field = self.bench.field
-        if creature.traits.defender:
-            return Markup()
+    def _teams(self, creature: Creature) -> list[DoubleBlock]:
+        """The pairs that kill it where neither would alone, commonest first."""
+        matchups = self.study.field.matchups
+        alone = enumerate(matchups.attacking(creature))
+        killers = {position for position, result in alone if result in (Result.TRADES, Result.LOSES)}
+        blocks = matchups.double_blocks(creature)
+        teams = [block for block in blocks if block.kills and killers.isdisjoint(block.first + block.second)]
+        return sorted(teams, key=_count, reverse=True)
+
+    def _draw_double_blocks(self, creature: Creature, live: bool) -> Markup:
+        field = self.study.field
         try:
-            share, teams = _double_blocks(field, creature)
+            teams = self._teams(creature)
         except Undecided:
-            return tag(
-                "p.muted", "Its double blocks could not be decided: there are too many ways to split its damage."
-            )
-        cards = field.cards.cards
+            return tag("p.muted", "Its double blocks are undecided: there are too many ways to split its damage.")
 
         def team(block: DoubleBlock) -> Markup:
-            first, second = cards[block.first[0]], cards[block.second[-1]]
-            alike = _pairs(block) - 1
-            label = join(charts.name(first), " + ", charts.name(second), alike > 0 and tag("i", f" +{alike} alike"))
-            return charts.name_tag(label, live, "fight", "", first.name, second.name)
+            first, second = field.cards.cards[block.first[0]], field.cards.cards[block.second[-1]]
+            alike = (more := _count(block) - 1) > 0 and tag("i", f" +{more} alike")
+            label = join(charts.name(first.creature), " + ", charts.name(second.creature), alike)
+            return self.fight_tag(label, (CHOSEN, first.name, second.name), live)
 
-        groups = (
-            charts.group(
-                join(
-                    f"Pairs that kill it only together, losing {words}",
-                    tag("span.share", f"{sum(map(_pairs, blocks)):,}"),
-                ),
-                map(team, blocks),
-                len(blocks),
-                key=words,
-            )
-            for lost, words in enumerate(("none", "one", "both"))
-            if (blocks := [block for block in teams if block.lost == lost])
-        )
-        return tag(
-            "div.stack.tight",
-            tag("p.heading", "Attacking into two blockers"),
-            charts.bar(share, _DOUBLE_BLOCKS),
-            charts.legend(share, _DOUBLE_BLOCKS),
-            groups,
-        )
+        groups = []
+        for lost, words in enumerate(("none", "one", "both")):
+            if blocks := [block for block in teams if block.lost == lost]:
+                count = tag("span.share", f"{sum(map(_count, blocks)):,}")
+                heading = join(f"Pairs that kill it only together, losing {words}", count)
+                groups.append(charts.group(heading, map(team, blocks), len(blocks), key=words))
+        shares = field.matchups.against_pairs(creature, field.weights_against(creature))
+        return tag("div.stack.tight", tag("p.heading", "Attacking into two blockers"), charts.pairs_bar(shares), groups)
 
-    def table(self) -> Iterator[Sequence[object]]:
-        field, creature = self.bench.field, self.bench.contender
-        cards = field.cards.cards
+    def table(self) -> Iterator[Row]:
+        field, creature = self.study.field, creature_of(self.study.chosen)
         yield "Card", "Role", "Result", "Opponent", "Second blocker", "Blockers lost"
         for role in ROLES:
-            for card, result in zip(cards, results(field, creature, role), strict=True):
-                if card.name != creature.name:
-                    yield creature.name, role, result, card.name, "", ""
+            for card, result in field.opponents(creature, role):
+                yield creature.name, role, result.value, card.name, None, None
         try:
-            _, teams = _double_blocks(field, creature)
+            teams = self._teams(creature)
         except Undecided:
             teams = []
-            yield creature.name, ROLES[0], Result.UNDECIDED, "any", "any", ""
-        for block in teams:
-            for index, first in enumerate(block.first):
-                for second in islice(block.second, index if block.first is block.second else 0, None):
-                    pair = cards[first].name, cards[second].name
-                    yield creature.name, ROLES[0], "dies only to both", *pair, block.lost
+            yield creature.name, "Attacking", Result.UNDECIDED.value, "any", "any", None
+        for first, second, _, lost in teams:
+            for pair in combinations_with_replacement(first, 2) if first is second else product(first, second):
+                yield (
+                    creature.name,
+                    "Attacking",
+                    "dies only to both",
+                    *(field.cards.cards[at].name for at in pair),
+                    lost,
+                )
 
 
-def _pairs(block: DoubleBlock) -> int:
+def _count(block: DoubleBlock) -> int:
+    """How many pairs of cards it stands for."""
     first, second = len(block.first), len(block.second)
     return first * (first + 1) // 2 if block.first is block.second else first * second
-
-
-@lru_cache(maxsize=4)
-def _double_blocks(field: Field, creature: Creature) -> tuple[dict[Result, float], list[DoubleBlock]]:
-    """How two random blockers do; and the pairs that kill it where neither would alone, commonest first."""
-    alone = [result in (Result.TRADES, Result.LOSES) for result in field.matchups.attacking(creature)]
-    weight_of = lru_cache(None)(lambda group: sum(field.weights[each] for each in group) / sum(field.weights))
-    odds = dict.fromkeys(_DOUBLE_BLOCKS, 0.0)
-    teams = []
-    for block in field.matchups.double_blocks(creature):
-        result = (Result.TRADES if block.lost else Result.LOSES) if block.kills else Result.BEATS
-        odds[result] += weight_of(block.first) * weight_of(block.second) * (1 if block.first is block.second else 2)
-        if block.kills and not (any(alone[each] for each in block.first) or any(alone[each] for each in block.second)):
-            teams.append(block)
-    odds[Result.SLIPS] = round(1 - sum(odds.values()), 9)
-    return {result: share for result, share in odds.items() if share > 0}, sorted(teams, key=_pairs, reverse=True)

@@ -1,196 +1,127 @@
-"""The sets that are loaded, and the ways of loading more."""
+"""The sets that are loaded, and the form in which a notebook keeps them."""
 
-import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import PurePath
-from typing import NamedTuple
+from itertools import count
+from typing import Any, Literal
 
-from protocol.cards import CardSet, UnclearColumns, read_cards
-from protocol.cards.columns import ROLES
-from protocol.cards.fields import DATED, DateOrder
-from protocol.cards.scryfall import Scryfall
-from protocol.cards.sheets import COLUMNS_READ, SheetOptions
-from protocol.errors import BadInput
-from protocol.ui.markup import Markup, action, button, join, tag, upload_button
-from protocol.ui.workbench import charts
+from pydantic import BaseModel, ValidationError
 
-IN_BROWSER = sys.platform == "emscripten"
-"""On the site, where nothing may call another host."""
+from protocol.cards import Card, CardSet, Override, Overrides, sample_set
+from protocol.cards.records import LeftOut
+from protocol.errors import BadInput, explain
 
 
-class Upload(NamedTuple):
-    """A file that is kept until a question about it is answered."""
+class _SavedCards(BaseModel, defer_build=True):
+    cards: list[Card]
+    dropped: list[LeftOut]
+    notes: list[str]
 
-    filename: str
-    data: bytes
-    purpose: str
-    options: SheetOptions
-    unclear: UnclearColumns | None = None
-    """The question, unless it is which way round its dates are."""
+
+class _SavedSet(BaseModel, defer_build=True):
+    name: str
+    printed: int | dict[str, Any]
+    """Its `_SavedCards`; or, if the cell's code gave it, its place among those sets."""
+    overrides: dict[str, Override]
+
+
+class _SavedShelf(BaseModel, defer_build=True):
+    version: Literal[1]
+    sets: list[_SavedSet]
 
 
 class Shelf:
-    """Its controls call `button(label, "shelf", name, ...)`, which reaches `on_<name>` here."""
+    """Sets by name, one of which is shown."""
 
-    def __init__(self, sets: Iterable[CardSet], scryfall: Scryfall | None, repaint: Callable[[], None]) -> None:
+    def __init__(self, given: Sequence[CardSet]) -> None:
         self.sets: dict[str, CardSet] = {}
-        self.sources: list[CardSet] = []
-        self.pending: Upload | None = None
-        self.progress = ""
-        self.news: list[str] = []
-        """What was assumed or left out in the last upload."""
-        self._scryfall, self._repaint = scryfall, repaint
-        for cards in sets:
-            self.put(cards)
+        self._sources: list[CardSet] = []
+        self._printed: dict[str, Any] = {}
+        """Each set's saved form. An override leaves that as it is, so a click never saves every card again."""
+        self._seen: list[tuple[Any, CardSet]] = []
+        """Each saved form with its set, which knows its file. So after Undo its columns can still be changed."""
+        for place, cards in enumerate(given):
+            self._store(self._free_name(cards.name), cards.joined(*filter(_is_a_source, given)), place)
         self.name = next(iter(self.sets))
 
     @property
     def current(self) -> CardSet:
         return self.sets[self.name]
 
-    def update(self, cards: CardSet) -> None:
-        self.sets[self.name] = cards
-
-    def put(self, cards: CardSet) -> None:
-        """Add a set and turn to it. An earlier set of its name stays, to be compared with it."""
-        names = (f"{cards.name} ({number})" if number > 1 else cards.name for number in range(1, len(self.sets) + 2))
-        self.name = next(name for name in names if name not in self.sets)
-        self.update(replace(cards, name=self.name))
-        self._join()
-
-    def _join(self) -> None:
-        for name, cards in self.sets.items():
-            if cards.listed:
-                self.sets[name] = cards.joined(*self.sources, *self.sets.values())
-
     def on_turn(self, name: str) -> None:
-        self.name, self.news = name, []
+        self.name = name
 
-    def on_upload(self, purpose: str, filename: str, data: bytes) -> None:
-        """`purpose` is to "open" the file as a set, to "add" it to this one, or to use it as a "source"."""
-        self._read(Upload(filename, data, purpose, SheetOptions()))
+    def override(self, overrides: Overrides) -> None:
+        self.sets[self.name] = self.current.overridden(overrides)
 
-    def on_columns(self, form: dict[str, str]) -> None:
-        assert self.pending
-        self._read(self.pending._replace(options=SheetOptions(form)))
+    def keep(self, card: Card) -> None:
+        """Give a card of the shown set the override that this one has."""
+        self.override(Overrides(overrides={card.name: card.override or Override()}))
 
-    def on_dates(self, order: DateOrder | None) -> None:
-        assert self.pending
-        self._read(self.pending._replace(options=replace(self.pending.options, dates=order)), ask=False)
+    def add(self, cards: CardSet) -> None:
+        """Add a set and turn to it. An earlier set of its name stays, to be compared with it."""
+        self.put(self._free_name(cards.name), cards)
 
-    def on_cancel(self) -> None:
-        self.pending, self.news = None, []
+    def put(self, name: str, cards: CardSet) -> None:
+        """Turn to these cards, in place of any set of that name."""
+        self.name = name
+        self._store(name, cards)
+        self.look_up()
 
-    def _read(self, upload: Upload, ask: bool = True) -> None:
+    def look_up(self, *sources: CardSet) -> None:
+        """Fill in the cards that are only named, from these sources, earlier ones, and the other sets."""
+        self._sources += sources
+        for name, cards in self.sets.items():
+            joined = cards.joined(*self._sources, *filter(_is_a_source, self.sets.values())) if cards.listed else cards
+            if joined.listed != cards.listed:
+                self._store(name, joined)
+
+    def _free_name(self, name: str) -> str:
+        names = (f"{name} ({number})" if number > 1 else name for number in count(1))
+        return next(name for name in names if name not in self.sets)
+
+    def _store(self, name: str, cards: CardSet, printed: Any = None) -> None:
+        if printed is None:
+            entries = list(_without_overrides(cards).entries.values())
+            saved = _SavedCards.model_construct(cards=entries, dropped=list(cards.dropped), notes=list(cards.notes))
+            printed = saved.model_dump(mode="json", exclude_defaults=True)
+        self.sets[name], self._printed[name] = replace(cards, name=name), printed
+        self._seen.append((printed, cards))
+
+    def save(self) -> dict[str, Any]:
+        sets = [
+            {"name": name, "printed": self._printed[name]} | cards.overrides.model_dump(mode="json", exclude_none=True)
+            for name, cards in self.sets.items()
+        ]
+        return {"version": 1, "sets": sets}
+
+    def open(self, work: Any) -> None:
+        """Go back to what `save` gave, and turn to any set that this brings."""
         try:
-            cards = read_cards(upload.data, PurePath(upload.filename).stem, upload.options)
-        except UnclearColumns as error:
-            self.pending = upload._replace(unclear=error)
-            return
-        except BadInput as error:
-            raise BadInput(f"{upload.filename}: {error}") from None
-        if ask and any(DATED in card.size_doubt for card in cards.entries.values()):
-            self.pending = upload._replace(unclear=None)
-            return
-        self.pending = None
-        self.news = [note for note in cards.notes if not note.startswith(COLUMNS_READ)]
-        if upload.purpose == "open":
-            self.put(cards)
-        elif upload.purpose == "add":
-            self.update(replace(CardSet.union([self.current, cards]), name=self.name))
-        else:
-            self.sources.append(cards)
-        self._join()
+            saved = _SavedShelf.model_validate(work).sets
+            sets = {part.name: self._opened(part) for part in saved}
+        except ValidationError as error:
+            raise BadInput(explain(error)) from None
+        if not sets:
+            raise BadInput("it has no sets")
+        if brought := [name for name in sets if name not in self.sets or self.name not in sets]:
+            self.name = brought[-1]
+        self.sets, self._printed = sets, {part.name: part.printed for part in saved}
 
-    def on_search(self, form: dict[str, str]) -> None:
-        self.put(self._fetch(lambda client: client.search(form["query"], self._report)))
-
-    def on_look_up(self) -> None:
-        self.sources.append(self._fetch(lambda client: client.named(self.current.listed, self._report)))
-        self._join()
-
-    def _fetch(self, request: Callable[[Scryfall], CardSet]) -> CardSet:
-        self._report("Asking Scryfall")
-        try:
-            return request(self._scryfall or Scryfall())
-        finally:
-            self.progress = ""
-
-    def _report(self, progress: str) -> None:
-        self.progress = progress
-        self._repaint()
-
-    def draw(self) -> Markup:
-        query = tag(
-            "input", name="query", placeholder="Scryfall set code or query", aria_label="Scryfall set code or query"
-        )
-        return join(
-            tag(
-                "div.row",
-                charts.select(
-                    "Set", ((name, name) for name in self.sets), self.name, data_action=action("shelf", "turn")
-                ),
-                upload_button("Open a card file", "shelf", "upload", "open", look="primary"),
-                upload_button("Add files to this set", "shelf", "upload", "add", multiple=True),
-                tag("span.muted.push", "Your files stay in this browser.")
-                if IN_BROWSER
-                else tag(
-                    "form.row.entry.fetch", query, tag("button.button", "Fetch"), data_action=action("shelf", "search")
-                ),
-            ),
-            self.progress and tag("p.row", tag("progress", aria_label="Fetching"), self.progress, role="status"),
-            self.pending and _question(self.pending),
-            bool(self.news) and _news(self.news),
-            bool(self.current.listed) and self._source_wanted(),
-        )
-
-    def _source_wanted(self) -> Markup:
-        return tag(
-            "div.box.row.ask",
-            tag("p", f"Cards that are only named, with no size or text yet: {len(self.current.listed):,}."),
-            upload_button("Load a card source", "shelf", "upload", "source", multiple=True),
-            not IN_BROWSER and button("Look them up on Scryfall", "shelf", "look_up"),
-        )
+    def _opened(self, saved: _SavedSet) -> CardSet:
+        cards = next((cards for printed, cards in reversed(self._seen) if printed == saved.printed), None)
+        if cards is None:
+            if isinstance(saved.printed, int):
+                raise BadInput(f"the cell's code no longer gives the set {saved.name}")
+            stored = _SavedCards.model_validate(saved.printed)
+            cards = CardSet.of(saved.name, [*stored.cards, *stored.dropped], stored.notes)
+        return replace(_without_overrides(cards), name=saved.name).overridden(Overrides(overrides=saved.overrides))
 
 
-def _news(notes: list[str]) -> Markup:
-    told = tag("div.basis", (tag("p", note) for note in notes))
-    return tag("div.box.row.ask", told, button("OK", "shelf", "cancel"), role="status")
+def _without_overrides(cards: CardSet) -> CardSet:
+    return cards.overridden(Overrides(overrides=dict.fromkeys(cards.overrides.overrides, Override())))
 
 
-def _question(upload: Upload) -> Markup:
-    cancel = button("Cancel", "shelf", "cancel")
-    if not upload.unclear:
-        return tag(
-            "div.box.stack.ask",
-            tag(
-                "p",
-                tag("b", upload.filename),
-                " has sizes that the spreadsheet saved as dates. What did you type for 2 March?",
-            ),
-            tag(
-                "div.row",
-                button("3/2, month first", "shelf", "dates", "month-first"),
-                button("2/3, day first", "shelf", "dates", "day-first"),
-                button("Leave those cards waiting", "shelf", "dates", None),
-                cancel,
-            ),
-        )
-    options = (("", "none"), *((label, label) for label in upload.unclear.found))
-    guesses = upload.unclear.guesses
-    pickers = (
-        tag(
-            "label",
-            role.capitalize().replace("Manavalue", "Mana value").replace("Size", "P/T"),
-            charts.select(f"Column for {role}", options, guesses.get(role, ""), name=role),
-        )
-        for role in ROLES
-    )
-    return tag(
-        "form.box.stack.ask",
-        tag("p", "In ", tag("b", upload.filename), f", {upload.unclear.problem}. Which column is which?"),
-        tag("div.pickers", pickers),
-        tag("div.row", tag("button.button.primary", "Read the sheet"), cancel),
-        data_action=action("shelf", "columns"),
-    )
+def _is_a_source(cards: CardSet) -> bool:
+    """The invented set is not: a name that it shares with someone's list is a coincidence."""
+    return cards.entries.keys() != sample_set().entries.keys()

@@ -1,141 +1,150 @@
 """How often boards stall, for one set or two."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from time import perf_counter
+from dataclasses import dataclass
 
+from protocol.analysis.charted import Row, in_percent
+from protocol.analysis.matchups import is_settled
 from protocol.analysis.stalls import Stalls, count_stalls
 from protocol.cards import CardSet
+from protocol.ui.actions import Progress, Task, button, text_action
 from protocol.ui.board import draw_board
-from protocol.ui.markup import Markup, action, button, tag, whole_number
+from protocol.ui.markup import Markup, tag, whole_number
 from protocol.ui.workbench import charts
-from protocol.ui.workbench.view import View
+from protocol.ui.workbench.study import Study
+from protocol.ui.workbench.view import Choice, View
 
 BOARDS_A_RUN = 200
-SECONDS_A_RUN = 30
-"""Nothing else can be clicked during a run, so a slow one stops early, and can be continued."""
-SIZES = (2, 3, 4, 5, 6)
 AS_PRINTED = "as printed"
-
-_SECONDS_A_FRAME = 0.15
 
 
 @dataclass
 class Run:
     cards: CardSet
     counts: Iterator[Stalls]
-    tally: Stalls = field(default_factory=Stalls)
+    tally: Stalls
+
+    @property
+    def dealt(self) -> int:
+        """How many of its creatures may be on a board."""
+        return sum(map(is_settled, self.cards.creatures))
 
 
 class StallRate(View):
     title = "Stalls"
-    question = "How often does no attack gain anything against the best blocks?"
+    question = "How often does no attack gain anything, or even trade, against the best blocks?"
+    weighs = True
 
-    size = 4
-    seed = 0
-    rival = ""
-    """The name of the set to compare with, or `AS_PRINTED` for this one without its overrides."""
-    progress: float | None = None
-    _settings: object = None
-    _runs: Sequence[Run] = ()
+    def __init__(self, study: Study) -> None:
+        super().__init__(study)
+        self.size = Choice("Creatures a side", (2, 3, 4, 5, 6))
+        self.size.value, self.seed = 4, 0
+        self.rival = ""
+        """The name of the set to compare with, or `AS_PRINTED` for this one without its overrides."""
+        self._settings: object = None
+        self._runs: Sequence[Run] = ()
 
     def _rivals(self) -> dict[str, CardSet]:
-        shelf = self.bench.shelf
-        rivals = {name: cards for name, cards in shelf.sets.items() if cards is not shelf.current}
+        shelf = self.study.shelf
+        rivals = {name: cards for name, cards in shelf.sets.items() if name != shelf.name}
         return rivals | ({AS_PRINTED: shelf.current} if shelf.current.overrides.overrides else {})
+
+    @property
+    def rival_set(self) -> CardSet | None:
+        rival = self._rivals().get(self.rival)
+        return rival.as_printed() if rival is self.study.cards else rival
 
     @property
     def runs(self) -> Sequence[Run]:
         """One for each set. They start again when anything that they rest on changes."""
-        bench, rival = self.bench, self._rivals().get(self.rival)
-        settings = (bench.field, self.size, self.seed, self.rival, id(rival))
+        study, size = self.study, self.size.value
+        settings = (study.field, size, self.seed, self.rival, id(self._rivals().get(self.rival)))
         if settings != self._settings:
-            fields = [bench.field]
-            if rival is not None:
-                fields.append(bench.field_of(rival.as_printed() if self.rival == AS_PRINTED else rival))
+            fields = [study.field] if (rival := self.rival_set) is None else [study.field, study.field_of(rival)]
             self._settings = settings
             self._runs = [
-                Run(each.cards, count_stalls(each.cards.creatures, each.weights, size=self.size, seed=self.seed))
-                for each in fields
-                if each.cards
+                Run(
+                    field.cards, count_stalls(field.cards.creatures, field.weights, size=size, seed=self.seed), Stalls()
+                )
+                for field in fields
             ]
         return self._runs
 
     def on_seed(self, text: str) -> None:
         self.seed = whole_number(text, "seed")
 
-    def on_run(self, boards: int = BOARDS_A_RUN, seconds: float = SECONDS_A_RUN) -> None:
-        start = painted = perf_counter()
-        try:
-            for done in range(1, boards + 1):
-                for run in self.runs:
+    def on_rival(self, name: str) -> None:
+        self.rival = name
+
+    def on_deal(self, boards: int = BOARDS_A_RUN) -> Task:
+        runs = [run for run in self.runs if run.dealt]
+        for done in range(1, boards + 1):
+            try:
+                for run in runs:
                     run.tally = next(run.counts)
-                if (now := perf_counter()) - start > seconds:
-                    break
-                if now - painted > _SECONDS_A_FRAME:
-                    self.progress, painted = max(done / boards, (now - start) / seconds), now
-                    self.bench.repaint()
-        except BaseException:
-            self._settings = None  # an interrupted generator cannot go on
-            raise
-        finally:
-            self.progress = None
+            except BaseException:
+                self._settings = None  # an interrupted generator cannot go on
+                raise
+            yield Progress("Dealing boards", done, boards)
 
     def draw(self, live: bool) -> Markup:
         runs = self.runs
-        example = self.progress is None and runs[0].tally.example
+        example = runs[0].tally.example
         method = (
-            f"Each board has {self.size} creatures a side, drawn within two colors, and both players at 20 life. "
+            f"Each board has {self.size.value} creatures a side, drawn within two colors, and both players at 20 life. "
             "The whisker is a 95% confidence interval."
         )
         return tag(
             "div.stack",
-            self.choices("size", SIZES, live, "Creatures a side"),
-            live and self._controls(),
+            live and (self.size.draw(live), self._draw_controls()),
             tag(
                 "div.stack.stalls",
-                (_draw_run(run, with_basis=len(runs) > 1) for run in runs),
-                tag("div.axis", (tag("span", f"{each}%") for each in range(0, 101, 25))),
+                map(_draw_run, runs),
+                tag("div.axis", (tag("span", f"{mark}%") for mark in range(0, 101, 25))),
             ),
-            len(runs) > 1 and runs[0].tally.boards > 0 and tag("p.finding", _comparison(*runs)),
+            len(runs) > 1 and all(run.tally.boards for run in runs) and tag("p.finding", _comparison(*runs)),
             tag("p.muted", method),
             example
             and tag("details", tag("summary", "One of the stalled boards"), draw_board(example), data_key="example"),
         )
 
-    def _controls(self) -> Markup:
-        rivals = (("", "nothing"), *((name, name) for name in self._rivals()))
+    def draw_rivals(self) -> Markup | None:
+        if not (rivals := self._rivals()):
+            return None
+        options = (("", "nothing"), *((name, name) for name in rivals))
+        picker = charts.select("Compare with", options, self.rival, data_action=text_action(self.on_rival))
+        return tag("label", "Compare with", picker, title="In the Stalls tab and in the report")
+
+    def _draw_controls(self) -> Markup:
         more = " more" if self.runs[0].tally.boards else ""
         return tag(
             "div.row",
-            tag(
-                "label",
-                "Compare with",
-                charts.select("Compare with", rivals, self.rival, data_action=action("do", "choose", "rival")),
-            ),
-            tag("label", "Seed", tag("input", type="number", value=self.seed, data_action=action("do", "seed"))),
-            button(f"Deal {BOARDS_A_RUN}{more} boards", "do", "run", look="primary", enabled=self.progress is None),
-            self.progress is not None and tag("progress", value=f"{self.progress:.2f}", aria_label="Boards dealt"),
+            tag("label", "Seed", tag("input", type="number", value=self.seed, data_action=text_action(self.on_seed))),
+            button(f"Deal {BOARDS_A_RUN}{more} boards", self.on_deal, BOARDS_A_RUN, look="primary"),
         )
 
-    def table(self) -> Iterator[Sequence[object]]:
-        yield "Set", "Creatures a side", "Seed", "Boards", "Stalled", "Unproven", "Rate (%)", "Low (%)", "High (%)"
+    def table(self) -> Iterator[Row]:
+        counts, rates = ("Boards", "Stalled", "Unproven"), ("Rate (%)", "Low (%)", "High (%)")
+        yield "Set", "Creatures a side", "Seed", *counts, *rates, "Creatures left out as unsettled"
         for run in self.runs:
-            rates = (round(100 * each, 1) for each in (run.tally.rate, *run.tally.interval))
-            yield run.cards.name, self.size, self.seed, *run.tally[:3], *rates
+            boards, stalled, unproven, _ = run.tally
+            figures = map(in_percent, (run.tally.rate, *run.tally.interval)) if boards > unproven else (None,) * 3
+            left_out = len(run.cards) - run.dealt
+            yield run.cards.name, self.size.value, self.seed, boards, stalled, unproven, *figures, left_out
 
 
-def _draw_run(run: Run, with_basis: bool) -> Markup:
+def _draw_run(run: Run) -> Markup:
     tally = run.tally
     low, high = tally.interval
     marks = tally.boards > 0 and (
         tag("span.fill", style=f"width:{tally.rate:.1%}"),
         tag("span.whisker", style=f"left:{low:.1%};width:{high - low:.1%}"),
     )
+    dealt = f"From the {run.dealt:,} of its {len(run.cards):,} creatures whose fights are settled."
     return tag(
         "div.stack.tight",
         tag("p", tag("b", run.cards.name), ": ", repr(tally) if tally.boards else "no boards dealt yet"),
-        with_basis and tag("p.muted.small", run.cards.basis),
+        run.dealt < len(run.cards) and tag("p.muted.small", dealt),
         tag("div.track", marks, aria_hidden=True),
     )
 

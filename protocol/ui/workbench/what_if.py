@@ -1,137 +1,138 @@
 """A change to one card, and the matchups that it flips."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterator
 
-from protocol.analysis.matchups import Result, shares
+from protocol.analysis.charted import Row
+from protocol.analysis.matchups import UNKNOWN, Result
 from protocol.cards import Card
 from protocol.rules.creature import Creature, split_list
 from protocol.text.keywords import ABILITIES
-from protocol.ui.markup import Markup, action, button, join, tag, whole_number
+from protocol.ui.actions import button, form_action, text_action
+from protocol.ui.markup import Markup, join, tag, whole_number
 from protocol.ui.workbench import charts
-from protocol.ui.workbench.one_card import ROLES, CardView, measured, results
+from protocol.ui.workbench.study import ROLES, Role, creature_of
+from protocol.ui.workbench.view import View, measured
 
 _USUAL = ("flying", "reach", "menace", "first strike", "double strike", "deathtouch", "indestructible", "defender")
 
+Flips = dict[tuple[Result, Result], list[Card]]
+"""The opponents whose result changes, by the result before and after."""
 
-class WhatIf(CardView):
+
+class WhatIf(View):
     title = "What if"
     question = "Which matchups flip if this card changes?"
 
-    draft: tuple[Creature, Creature] | None = None
-    """A card as it stood, and as it is being tried."""
+    @property
+    def before(self) -> Creature:
+        return creature_of(self.study.chosen)
 
     @property
-    def changed(self) -> Creature:
-        """The chosen card, with whatever is being tried on it."""
-        standing = self.bench.standing
-        return self.draft[1] if self.draft and self.draft[0] == standing else standing
+    def after(self) -> Creature:
+        return creature_of(self.study.tried)
+
+    @property
+    def _sizes(self) -> dict[str, int]:
+        return {"power": self.after.power, "toughness": self.after.toughness}
+
+    @property
+    def _is_changed(self) -> bool:
+        def essence(card: Card) -> tuple[object, ...]:
+            return creature_of(card).replace(abilities=sorted(card.abilities)), card.actual_text
+
+        return essence(self.study.chosen) != essence(self.study.tried)
 
     def on_step(self, number: str, by: int) -> None:
-        self._try(**{number: getattr(self.changed, number) + by})
+        self.study.try_out(**{number: self._sizes[number] + by})
 
     def on_number(self, number: str, text: str) -> None:
-        self._try(**{number: whole_number(text, number)})
+        self.study.try_out(**{number: whole_number(text, number)})
 
     def on_toggle(self, phrase: str) -> None:
-        had = self.changed.abilities
-        self._try(abilities=[each for each in had if each != phrase] if phrase in had else [*had, phrase])
+        had = self.after.abilities
+        self.study.try_out(abilities=[other for other in had if other != phrase] if phrase in had else [*had, phrase])
 
     def on_add(self, form: dict[str, str]) -> None:
-        self._try(abilities=[*self.changed.abilities, *split_list(form["ability"])])
+        self.study.try_out(abilities=[*self.after.abilities, *split_list(form["ability"])])
 
-    def on_discard(self) -> None:
-        self.draft = None
+    def on_text(self, text: str) -> None:
+        self.study.try_out(text=text)
 
     def on_keep(self) -> None:
-        self.bench.override(self.bench.subject.name, **self._changes())
-        self.draft = None
-
-    def _try(self, **changes: Any) -> None:
-        self.draft = self.bench.standing, self.changed.replace(**changes)
-
-    def _changes(self) -> dict[str, Any]:
-        before, after = self.bench.standing, self.changed
-        changes = {
-            key: getattr(after, key) for key in ("power", "toughness") if getattr(after, key) != getattr(before, key)
-        }
-        return changes | ({"abilities": after.abilities} if sorted(after.abilities) != sorted(before.abilities) else {})
+        self.study.shelf.keep(self.study.tried)
 
     def draw(self, live: bool) -> Markup:
         roles = {role: self._flips(role) for role in ROLES}
-        count = sum(len(cards) for flips in roles.values() for cards in flips.values())
-        before, after = (
-            f"{charts.size(each)} {', '.join(each.abilities)}".strip() for each in (self.bench.standing, self.changed)
-        )
-        if self._changes():
-            headline = f"From {before} to {after}: {count or 'no'} matchup{' flips' if count == 1 else 's flip'}."
-        elif self.bench.subject.override:
-            headline = f"Overridden as {after}. Save or restore it in the Cards tab."
-        else:
-            headline = "Change a number or an ability to try it against the set."
         main = tag(
             "div.stack",
-            tag("p.finding", headline, role="status"),
-            tag("div.columns", (self._role(role, flips, live) for role, flips in roles.items())),
-            self.bench.draw_fight(live),
+            tag("p.finding", self._headline(list(roles.values())), role="status"),
+            tag("div.columns", (self._draw_role(role, flips, live) for role, flips in roles.items())),
+            self.draw_fight(live),
         )
-        return tag("div.split", self.side(self.changed, live, live and self._controls()), main)
+        return tag("div.split", self.draw_chosen(self.study.tried, live, live and self._draw_controls()), main)
 
-    def _stepper(self, number: str) -> Markup:
-        value, label = getattr(self.changed, number), number.capitalize()
-        less = button(
-            "−", "do", "step", number, -1, aria_label=f"Less {number}", enabled=number == "power" or value > 1
-        )
-        more = button("+", "do", "step", number, 1, aria_label=f"More {number}")
-        box = tag(
-            "input", value=value, inputmode="numeric", aria_label=label, data_action=action("do", "number", number)
-        )
+    def _headline(self, roles: list[Flips]) -> str:
+        before, after = (f"{charts.size(it)} {', '.join(it.abilities)}".strip() for it in (self.before, self.after))
+        if self._is_changed:
+            changes = (change for flips in roles for change in flips.items())
+            count = sum(len(cards) for results, cards in changes if set(results).isdisjoint(UNKNOWN))
+            change = "In the new wording" if before == after else f"From {before} to {after}"
+            if self.study.chosen.doubtful or self.study.tried.doubtful:
+                return f"{change}: which matchups flip is unsettled, by text that we cannot play."
+            return f"{change}: {count or 'no'} matchup{' flips' if count == 1 else 's flip'}."
+        if self.study.chosen.override:
+            return f"Overridden as {after}. Save or restore it in the Cards tab."
+        return "Change a number, an ability or the text to try it against the set."
+
+    def _draw_stepper(self, number: str, value: int) -> Markup:
+        label, may_shrink = number.capitalize(), number == "power" or value > 1
+        less = button("−", self.on_step, number, -1, aria_label=f"Less {number}", enabled=may_shrink)
+        more = button("+", self.on_step, number, 1, aria_label=f"More {number}")
+        typed = text_action(self.on_number, number)
+        box = tag("input", value=value, inputmode="numeric", aria_label=label, data_action=typed)
         return tag("div.row.stepper", tag("span", label), less, box, more)
 
-    def _controls(self) -> Markup:
-        changed, dirty = self.changed, bool(self._changes())
-        phrases = dict.fromkeys((*_USUAL, *self.bench.standing.abilities, *changed.abilities))
+    def _draw_controls(self) -> Markup:
+        abilities, changed = self.after.abilities, self._is_changed
         chips = (
-            button(each, "do", "toggle", each, look="chip", aria_pressed=each in changed.abilities) for each in phrases
+            button(phrase, self.on_toggle, phrase, look="chip", aria_pressed=phrase in abilities)
+            for phrase in dict.fromkeys((*_USUAL, *self.before.abilities, *abilities))
         )
         known = (tag("option", value=example) for ability in ABILITIES for example in ability.examples)
-        other = tag(
-            "input",
-            name="ability",
-            list="combatlab-phrases",
-            placeholder="Another ability",
-            aria_label="Another ability",
-        )
+        hint = "Another ability"
+        other = tag("input", name="ability", list="combatlab-phrases", placeholder=hint, aria_label=hint)
+        wording = {"rows": 4, "placeholder": "Rules text", "aria_label": "Rules text"}
         return join(
-            map(self._stepper, ("power", "toughness")),
+            (self._draw_stepper(number, value) for number, value in self._sizes.items()),
             tag("div.tags", chips),
-            tag("form.row.entry", other, tag("button.button", "Add"), data_action=action("do", "add")),
+            tag("form.row.entry", other, tag("button.button", "Add"), data_action=form_action(self.on_add)),
             tag("datalist", known, id="combatlab-phrases"),
+            tag("textarea.wording", self.study.tried.actual_text, data_action=text_action(self.on_text), **wording),
             tag(
                 "div.row",
-                button("Keep as override", "do", "keep", look="primary", enabled=dirty),
-                button("Undo", "do", "discard", enabled=dirty),
+                button("Keep as override", self.on_keep, look="primary", enabled=changed),
+                button("Discard", self.study.on_discard, enabled=changed),
             ),
         )
 
-    def _flips(self, role: str) -> dict[tuple[Result, Result], list[Card]]:
-        """The opponents whose result changes, by (before, after), most first."""
-        field, flips = self.bench.field, dict[tuple[Result, Result], list[Card]]()
-        before, after = (results(field, each, role) for each in (self.bench.standing, self.changed))
-        for card, was, now in zip(field.cards, before, after, strict=True):
-            if was is not now and card.name != self.changed.name:
-                flips.setdefault((was, now), []).append(card)
-        return dict(sorted(flips.items(), key=lambda each: -len(each[1])))
+    def _flips(self, role: Role) -> Flips:
+        """The commonest come first."""
+        field = self.study.field
+        flips: Flips = defaultdict(list)
+        results = zip(field.opponents(self.before, role), field.opponents(self.after, role), strict=True)
+        for (card, was), (_, now) in results:
+            if was is not now:
+                flips[was, now].append(card)
+        return dict(sorted(flips.items(), key=lambda flip: -len(flip[1])))
 
-    def _role(self, role: str, flips: dict[tuple[Result, Result], list[Card]], live: bool) -> Markup:
-        field = self.bench.field
-        weights = field.weights_against(self.bench.subject)
-        before, after = (shares(results(field, each, role), weights) for each in (self.bench.standing, self.changed))
+    def _draw_role(self, role: Role, flips: Flips, live: bool) -> Markup:
+        before, after = self.study.field.shares(self.before, role), self.study.field.shares(self.after, role)
         bars = tag("div.bars", tag("span", "Before"), charts.bar(before), tag("span", "After"), charts.bar(after))
         groups = (
             charts.group(
                 join(charts.sign(was), f" {was} → ", charts.sign(now), f" {now} ", tag("span.share", len(cards))),
-                self.opponents(cards, role, live),
+                self.opponent_tags(cards, role, live),
                 len(cards),
                 opened=len(cards) <= 16,
                 key=f"{was} {now}",
@@ -141,12 +142,14 @@ class WhatIf(CardView):
         key = charts.legend(result for result in Result if result in before or result in after)
         gist = []
         for measure in ("survives", "kills"):
-            was, now = (charts.percent(measured(each, measure)) for each in (before, after))
+            was, now = charts.percent(measured(before, measure)), charts.percent(measured(after, measure))
             gist.append(tag("span", f"{measure.capitalize()} ", tag("b", was, now != was and f" → {now}")))
-        return tag("div.stack.tight", tag("p.heading", role), tag("p.row.wide", gist), bars, key, groups)
+        menace = role == "Attacking" and 2 in (self.before.traits.minimum_blockers, self.after.traits.minimum_blockers)
+        pairs = menace and tag("p.muted.small", "With menace, the shares are against pairs of blockers.")
+        return tag("div.stack.tight", tag("p.heading", role), tag("p.row.wide", gist), bars, key, pairs, groups)
 
-    def table(self) -> Iterator[Sequence[object]]:
+    def table(self) -> Iterator[Row]:
         yield "Card", "Role", "Opponent", "Before", "After"
         for role in ROLES:
             for (was, now), cards in self._flips(role).items():
-                yield from ((self.changed.name, role, card.name, was, now) for card in cards)
+                yield from ((self.after.name, role, card.name, was.value, now.value) for card in cards)

@@ -1,0 +1,112 @@
+"""Which creatures are too good for their cost, and which too weak.
+
+A creature's score is the share of its fights that it wins, with a draw as half, averaged over attacking and blocking.
+What one side of a fight scores the other does not, so a set averages about a half. Its lead is how far that score
+stands from the median of its mana value.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from statistics import fmean, median
+
+from protocol.analysis.charted import Charted, Row, Table, in_percent
+from protocol.analysis.matchups import UNKNOWN, Matchups, Result, Shares, rate, shares
+from protocol.cards.card import Card
+from protocol.cards.card_set import CardSet
+
+_WINS, _DRAWS = (Result.BEATS, Result.SLIPS), (Result.TRADES, Result.BOUNCES)
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One creature against the rest of its set."""
+
+    card: Card
+    attacking: Shares
+    blocking: Shares
+    rank: int | None = None
+    """Among those of its mana value, from 1."""
+    peers: int = 0
+    """How many of its mana value are ranked."""
+    lead: float | None = None
+
+    @property
+    def score(self) -> float | None:
+        """None unless some of its fights are known in each role."""
+        attacking, blocking = _score(self.attacking), _score(self.blocking)
+        return None if attacking is None or blocking is None else (attacking + blocking) / 2
+
+    @property
+    def unknown(self) -> float:
+        """The share of its fights that are left out of the score."""
+        return fmean(sum(role.get(result, 0) for result in UNKNOWN) for role in (self.attacking, self.blocking))
+
+
+def _score(role: Shares) -> float | None:
+    wins, draws = rate(role, *_WINS), rate(role, *_DRAWS)
+    return None if wins is None or draws is None else wins + draws / 2
+
+
+def fight_all(cards: CardSet, weighted: bool = False) -> Iterator[Standing]:
+    """Each creature's fights with all the others, one creature at a time, and not yet ranked."""
+    field = Matchups(cards.creatures)
+    weights = cards.weights() if weighted else [1.0] * len(cards)
+    for position, (card, creature) in enumerate(zip(cards, cards.creatures, strict=True)):
+        others = [*weights[:position], 0, *weights[position + 1 :]]
+        yield Standing(card, field.attack_shares(creature, others), shares(field.blocking(creature), others))
+
+
+@dataclass(frozen=True, repr=False)
+class Ranking(Charted, Table):
+    """A set's creatures, each ranked within its mana value against the whole set. The outliers come first."""
+
+    standings: tuple[Standing, ...]
+
+    @classmethod
+    def of(cls, cards: CardSet, *, weighted: bool = False) -> Ranking:
+        """With `weighted`, an opponent counts as often as boosters hold it."""
+        return cls.ranked(list(fight_all(cards, weighted)))
+
+    @classmethod
+    def ranked(cls, fought: list[Standing]) -> Ranking:
+        scores = [None if (score := standing.score) is None else round(score, 9) for standing in fought]
+        by_cost: dict[int | None, list[float]] = defaultdict(list)
+        for standing, score in zip(fought, scores, strict=True):
+            if score is not None:
+                by_cost[standing.card.place_on_curve].append(score)
+        ranked = []
+        for standing, score in zip(fought, scores, strict=True):
+            if score is not None:
+                peers = by_cost[standing.card.place_on_curve]
+                rank = 1 + sum(peer > score for peer in peers)
+                standing = replace(standing, rank=rank, peers=len(peers), lead=score - median(peers))
+            ranked.append(standing)
+        return cls(tuple(sorted(ranked, key=lambda standing: (standing.lead is None, -(standing.lead or 0)))))
+
+    def only(self, cards: CardSet) -> Ranking:
+        """The rows of these cards, such as `cards.where(colors="R")`. Their opponents and peers stay the same."""
+        return Ranking(tuple(standing for standing in self.standings if standing.card.name in cards))
+
+    def table(self) -> Iterator[Row]:
+        """A row for each creature."""
+        figures = "Score (%)", "Lead (points)", "Attacking (%)", "Blocking (%)", "Unsettled (%)"
+        yield "Name", "Power", "Toughness", "Colors", "Rarity", "Mana value", "Rank", "Of", *figures
+        for standing in self.standings:
+            card, creature = standing.card, standing.card.creature
+            assert creature
+            about = card.name, creature.power, creature.toughness, card.actual_colors, card.rarity, card.mana_value
+            roles = _score(standing.attacking), _score(standing.blocking)
+            parts = standing.score, standing.lead, *roles, standing.unknown
+            yield *about, standing.rank, standing.peers or None, *map(in_percent, parts)
+
+    def __repr__(self) -> str:
+        lines = ["lead  score  mana     rank"]
+        for standing in self.standings:
+            card, place = standing.card, f"{standing.rank} of {standing.peers}"
+            cost = "?" if card.mana_value is None else card.mana_value
+            if standing.lead is None:
+                lines.append(f"{'unsettled':>11}  {cost:>4}  {'':7}  {card}")
+            else:
+                lines.append(f"{100 * standing.lead:>+4.0f}  {standing.score:>5.0%}  {cost:>4} {place:>8}  {card}")
+        return "\n".join(lines)
