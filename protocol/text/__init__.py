@@ -1,1 +1,69 @@
-"""The only reader of English: a card's text into the abilities that `protocol.rules` plays."""
+"""The only reader of English: a card's text into the abilities that `protocol.rules` plays.
+
+The grammar loads when there is first some text to read, so a board of plain keywords never pays for it.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+
+from protocol.errors import BadInput
+from protocol.text.abilities import Ability, Effects, Line
+from protocol.text.keywords import find_ability, read_ability, tidy
+
+
+@lru_cache(maxsize=8192)
+def read_text(text: str, name: str | None = None) -> tuple[Line, ...]:
+    """The lines of the permanent called `name`, each with what it means."""
+    if not text.strip():
+        return ()
+    from protocol.text import grammar
+
+    return grammar.read_permanent(text, name or "")
+
+
+@lru_cache(maxsize=1024)
+def read_spell(text: str, name: str | None = None) -> Effects:
+    """What the instant called `name` does. If a line cannot be read, that is one `Unread` effect."""
+    from protocol.text import grammar
+
+    return grammar.read_instant(text, name or "")
+
+
+@lru_cache(maxsize=4096)
+def read_phrases(phrase: str) -> tuple[str, ...]:
+    """An ability as someone types it, in phrases of the keyword table. One with no bearing on combat gives none."""
+    if instance := find_ability(phrase):
+        return (instance.phrase,)
+    if re.match(r"band(?:ing|s with)\b", tidy(phrase)):
+        raise BadInput("banding is an ability that we do not play; leave it out to go on without it")
+    from protocol.text import grammar
+
+    abilities = grammar.read_typed(phrase)
+    if abilities is not None and len(phrases := phrases_in(abilities)) >= len(abilities):
+        return phrases
+    return (read_ability(phrase).phrase,)
+
+
+@lru_cache(maxsize=4096)
+def meaning_of(phrase: str) -> tuple[Ability, ...]:
+    """The abilities that a phrase of the keyword table stands for. Most stand for none: they are in its `Traits`."""
+    keyword, _, word = read_ability(phrase)
+    if keyword.triggers:
+        return (keyword.triggers(int(word or 1)),)
+    lines = read_text(re.sub(r"\bN\b", word, keyword.reminder))
+    return tuple(ability for line in lines for ability in line.abilities)
+
+
+def phrases_in(abilities: Iterable[Ability]) -> tuple[str, ...]:
+    """Those that are phrases of the keyword table, and so need no text."""
+    return tuple(ability for ability in abilities if isinstance(ability, str))
+
+
+def enters_with(text: str, name: str | None = None) -> dict[str, int]:
+    """The counters, by kind, that a permanent always enters with."""
+    counters = Counter[str]()
+    for line in read_text(text, name):
+        counters.update(dict(line.enters_with))
+    return dict(counters)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields, is_dataclass
 from typing import Literal
 
-from protocol.text.terms import ANYTHING, Amount, On, Role, Test, Who
+from protocol.text.terms import ANYTHING, Amount, On, Related, Role, Switch, Test, Who
 
 type Ability = str | Static | Instead | BlockRule | Triggered | Activated | Unread
 """A string is a phrase from the table of `keywords`."""
@@ -32,10 +32,23 @@ class Line:
 
     text: str
     abilities: tuple[Ability, ...]
+    enters_with: tuple[tuple[str, int], ...] = ()
+    """The counters, by kind, that it says the permanent always enters with."""
 
     @property
     def unread(self) -> bool:
+        """Whether some of it is `Unread`, be that only an effect that may never happen."""
         return any(isinstance(part, Unread) for part in parts_of(self.abilities))
+
+    @property
+    def has_switch(self) -> bool:
+        """Whether it has a condition that the user may take as met."""
+        return any(isinstance(part, Switch) for part in parts_of(self.abilities))
+
+    @property
+    def bears_on_combat(self) -> bool:
+        """Whether it could change a combat, other than by setting off another card or by the permanent's entering."""
+        return any(map(_bears_on_combat, self.abilities))
 
 
 # Abilities
@@ -305,10 +318,39 @@ class Act:
     who: Who = Role.YOU
 
 
-def parts_of(meaning: object) -> Iterator[object]:
-    """Every value within an ability, an effect or a term, itself included."""
+def _bears_on_combat(ability: Ability) -> bool:
+    match ability:
+        case Triggered(On(("enter",), Related("is", Role.SELF))):
+            return False
+        case Triggered(effects=effects) | Activated(effects=effects):
+            return not changes_nothing(effects)
+    return True
+
+
+def changes_nothing(effects: Effects) -> bool:
+    """Whether they matter only if they are watched for."""
+
+    def idle(effect: Effect) -> bool:
+        match effect:
+            case If(_, then, otherwise):
+                return changes_nothing(then + otherwise)
+            case May(do, then, otherwise):
+                return changes_nothing(do + then + otherwise)
+            case OneOf(modes):
+                return all(map(changes_nothing, modes))
+            case Create(types=("artifact",)) | Act():
+                return True
+        return False
+
+    return all(map(idle, effects))
+
+
+def parts_of(meaning: object, skipping: tuple[type, ...] = ()) -> Iterator[object]:
+    """Every value within an ability, an effect or a term, itself included. It passes by whatever is `skipping`."""
+    if isinstance(meaning, skipping):
+        return
     yield meaning
     if is_dataclass(meaning):
         meaning = tuple(getattr(meaning, field.name) for field in fields(meaning))
     for part in meaning if isinstance(meaning, tuple) else ():
-        yield from parts_of(part)
+        yield from parts_of(part, skipping)

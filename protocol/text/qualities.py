@@ -1,5 +1,6 @@
 """The kinds of creature that an ability can name: "red", "artifacts", "Elves", "black creatures"."""
 
+import re
 from functools import lru_cache
 from typing import Protocol
 
@@ -27,6 +28,8 @@ _COLOR_COUNTS = {
     "all colors": range(1, 6),
     "everything": range(6),
 }
+
+COLOR_WORDS = frozenset((*COLORS, "colorless", "monocolored", "multicolored"))
 
 _IRREGULAR_PLURALS = {"mouse": "mice", "ox": "oxen", "cyclops": "cyclopes", "child": "children"}
 _OWN_PLURALS = (
@@ -85,3 +88,20 @@ def _spellings(type_name: str) -> frozenset[str]:
     endings = (("", "s"), ("", "es"), ("f", "ves"), ("y", "ies"), ("us", "i"))
     plurals = (word.removesuffix(old) + new for old, new in endings if word.endswith(old))
     return frozenset((word, _IRREGULAR_PLURALS.get(word, word), *plurals))
+
+
+def looks_plural(word: str) -> bool:
+    return bool(re.fullmatch(_PLURAL, word.lower()))
+
+
+def singulars(word: str) -> tuple[str, ...]:
+    """What a type's name could be in the singular, the likeliest first. It may be singular already."""
+    for singular, plural in _IRREGULAR_PLURALS.items():
+        if word in (singular, plural):
+            return (singular,)
+    if re.fullmatch(_LATIN_PLURALS, word):
+        return (word.removesuffix("i") + "us",)
+    if re.fullmatch(rf"{_OWN_PLURALS}|plains|.*(?:[^s]|ss|us)", word):
+        return (word,)
+    endings = (("ves", "f"), ("ies", "y"), ("(?:(?<=[xo])|(?<=[cs]h|[su]s))es", ""), ("s", ""), ("(?<=[aio])s", "s"))
+    return tuple(re.sub(f"{old}$", new, word) for old, new in endings if re.search(f"{old}$", word))

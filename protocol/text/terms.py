@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Literal
 
-type Who = Role | Target | Those | Chosen | ControllerOf
+type Who = Role | Target | Those | Chosen | ControllerOf | Remembered
 """Any number of permanents, spells and players."""
 type Test = Is | Has | Related | Compare | Not | AllOf | AnyOf | Switch
 """A kind ("red creature") when it is asked of `Role.EACH`, and otherwise a condition ("you control a Wall")."""
@@ -66,6 +66,13 @@ class Chosen:
 @dataclass(frozen=True)
 class ControllerOf:
     who: Who
+
+
+@dataclass(frozen=True)
+class Remembered:
+    """Within what an effect imposes: whoever had this role as the effect resolved."""
+
+    role: Role
 
 
 @dataclass(frozen=True)
@@ -168,7 +175,7 @@ class Count:
 class Stat:
     """The total over `who`, or else the greatest."""
 
-    what: Literal["power", "toughness", "life", "damage", "basic land types", "colors"]
+    what: Literal["power", "toughness", "life", "damage", "basic land types", "colors", "party"]
     who: Who
     greatest: bool = False
 

@@ -1,0 +1,307 @@
+"""What a player or a permanent does once: "draw a card", "deals 2 damage to any target", "create a token"."""
+
+from dataclasses import replace
+from typing import Any
+
+from protocol.text.abilities import (
+    Act,
+    Apply,
+    Attach,
+    BlockRule,
+    ChangeLife,
+    Create,
+    DealDamage,
+    Do,
+    Effects,
+    Fight,
+    If,
+    Impose,
+    May,
+    Obey,
+    OneOf,
+    Proliferate,
+    PutCounters,
+    Return,
+    Static,
+    SwitchSize,
+)  # fmt: skip
+from protocol.text.grammar.amounts import times
+from protocol.text.grammar.changes import Clauses, Form, gains, pump
+from protocol.text.grammar.keywords import Abilities, joined
+from protocol.text.grammar.nouns import CREATURE, YOURS, all_of, at_least
+from protocol.text.grammar.pronouns import Pending, Sort, mention, other, read_apart, refuse, target, unread
+from protocol.text.keywords import COUNTS
+from protocol.text.matcher import define, define_predicate, define_run
+from protocol.text.terms import (
+    ANYTHING,
+    Amount,
+    Chosen,
+    Compare,
+    Count,
+    Counters,
+    InGraveyard,
+    Role,
+    Stat,
+    Target,
+    Test,
+    Those,
+    Who,
+)  # fmt: skip
+
+SAME_VICTIM: Any = Pending("the same victim")
+"""In "it deals 4 damage instead"."""
+
+ARTIFACT_TOKENS = "blood clue food gold junk lander map mutagen powerstone treasure".split()
+ROLES = {
+    "cursed": "Enchanted creature has base power and toughness 1/1.",
+    "monster": "Enchanted creature has trample and gets +1/+1.",
+    "royal": "Enchanted creature gets +1/+1.",
+    "sorcerer": 'Enchanted creature has "Whenever this attacks, scry 1" and gets +1/+1.',
+    "virtuous": "Enchanted creature gets +X/+X, where X is the number of enchantments you control.",
+    "wicked": "Enchanted creature gets +1/+1. When this dies, each opponent loses 1 life.",
+    "young hero": 'Enchanted creature has "Whenever this attacks, '
+    'if its toughness is less than 4, put a +1/+1 counter on it".',
+}
+
+
+def for_a_while(clauses: Clauses) -> Effects:
+    """Changes begin together, since one may alter whom the next would touch."""
+    effects: list[Any] = []
+    for clause in clauses:
+        match clause, effects:
+            case Static(Those(kind, None), (Obey(("can't block",)),)), _:  # it binds newcomers too (611.2c)
+                effects.append(Impose(BlockRule(kind, ANYTHING)))
+            case Static(Those(kind, None), (Obey(("can't be blocked",)),)), _:
+                effects.append(Impose(BlockRule(ANYTHING, kind)))
+            case Static(who, changes), [*_, Apply() as last] if last.who == who:
+                effects[-1] = Apply(who, last.changes + changes)
+            case Static(who, changes), _:
+                effects.append(Apply(who, changes))
+            case _:
+                effects.append(Impose(clause))
+    return tuple(effects)
+
+
+def _by(player: Who, whom: Who) -> Who:
+    return replace(whom, by=player) if isinstance(whom, Chosen) else whom
+
+
+def _does(verb: Any) -> Any:
+    return lambda player, whom, *_: (Do(verb, _by(player, whom)),)
+
+
+def _acts(verb: str) -> Any:
+    def meaning(player: Who, amount: Amount | None = None, each: Amount | None = None) -> Effects:
+        _hide()
+        return (Act(verb, times(1 if amount is None else amount, each), player),)
+
+    return meaning
+
+
+def _hide() -> None:
+    """After a card has been drawn or looked at, "it" may be that card."""
+    mention(None, Sort.ASIDE)
+
+
+def _life(how: Any) -> Any:
+    return lambda player, amount: (ChangeLife(how, amount, player),)
+
+
+def _blows(source: Who, *blows: tuple[Amount, Who] | None) -> Effects:
+    return tuple(DealDamage(source, *blow) for blow in blows if blow)
+
+
+def _counters(counters: tuple[tuple[str, Amount], ...], whom: Who, each: Amount | None = None) -> Effects:
+    """One that is chosen is chosen once."""
+    again = Role.THAT if isinstance(whom, Chosen) else whom
+    return tuple(
+        PutCounters(kind, times(amount, each), again if place else whom)
+        for place, (kind, amount) in enumerate(counters)
+    )
+
+
+def _token(form: Form, abilities: Abilities | None) -> Create:
+    size, colors, subtypes, types = form
+    if "creature" in types and not size:
+        refuse()
+    return Create(types or (("creature",) if size else refuse()), subtypes, colors, *size or (0, 0), abilities or ())
+
+
+def _role(name: str) -> Any:
+    return lambda: Create(("enchantment",), ("aura", "role"), abilities=read_apart("line", ROLES[name]))
+
+
+def _create(player: Who, amount: Amount, token: Create, each: Amount | None = None, **more: Any) -> Effects:
+    amount = times(amount, each)
+    mention(Role.THAT, Sort.THING if amount == 1 else Sort.THINGS)
+    return (replace(token, amount=amount, who=player, **more),)
+
+
+def _return(who: Who, tapped: bool | None, counters: Any) -> Effects:
+    if isinstance(who, Target) or not all(isinstance(amount, int) for _, amount in counters or ()):
+        refuse()
+    return (Return(who, bool(tapped), counters or ()),)
+
+
+def _from_graveyard(card: tuple[Test, Who], effects: Effects | None = None) -> Effects:
+    kind, whose = card
+    _hide()
+    return (If(at_least(InGraveyard(whose, kind)), effects or (Act("leave graveyard", 1, whose),)),)
+
+
+def _rummage(player: Who, words: str) -> Effects:
+    _hide()
+    return (Act("put in graveyard" if "graveyard" in words else "move cards", 1, player),)
+
+
+def _bolster(amount: Amount) -> Effects:
+    yours = all_of(CREATURE, YOURS)
+    unique = Compare(Count(Those(yours)), "<=", 1)
+    return (If(unique, (PutCounters("+1/+1", amount, Those(yours)),), unread()),)
+
+
+_LIBRARY_WORDS = f"""
+    , . 's a all among an and and/or another any artifact at aura back basic battle bottom card cards creature do don't
+    enchantment equipment exile face down from graveyard hand if in instant into it land legendary less library look
+    mana may noncreature nonland of on or order other otherwise permanent planeswalker put random rest reveal revealed
+    shuffle sorcery that the their them then this those top up to value way where with x you your historic for search
+    greater power until didn't not both each {" ".join(COUNTS)} 1 2 3 4 5 6
+"""
+define_run(
+    "library words", "Words that only move cards between library, hand and graveyard", only=_LIBRARY_WORDS.split()
+)
+_MANA_WORDS = (
+    f"mana of any color colors type combination in or and , that much an additional chosen the x {' '.join(COUNTS)}"
+)
+define_run("mana words", "Words that only describe mana", only=_MANA_WORDS.split())
+
+# fmt: off
+define("counters", "Counters to put on something", {
+    "<count> <counter> [<and> <counters>]": lambda amount, kind, _, more: joined(((kind or refuse(), amount),), more),
+})
+define("life", "An amount of life", {
+    "<count> life [<for each>]": times,
+    "[an amount of] life <equal to>": lambda amount: amount,
+})
+define("cards", "A number of cards", {
+    "<count> [additional] card[s] [at random] [<for each>]": times,
+    "[a number of] cards <equal to>": lambda amount: amount,
+})
+define("victim", "What is dealt damage", {
+    "itself": Role.EACH,
+    "the player or planeswalker (it's|that creature is|~ is) attacking": Role.DEFENDING_PLAYER,
+    "<object>": lambda who: who,
+})
+define("blow", "Damage, and what is dealt it", {
+    "<count> damage to <victim> [<for each>]": lambda amount, whom, each: (times(amount, each), whom),
+    "damage equal to its <stat> to <victim>": lambda what, whom: (Stat(what, Role.EACH), whom),
+    "damage <equal to> to <victim>": lambda amount, whom: (amount, whom),
+    "damage to <victim> <equal to>": lambda whom, amount: (amount, whom),
+})
+define("token", "A kind of token", {
+    "[legendary] <form> token[s] [named <new subtypes>] [with <grants>] [named <new subtypes>]":
+        lambda form, _, abilities, __: _token(form, abilities),
+    **{f"{name} token[s]": Create(("artifact",), (name,)) for name in ARTIFACT_TOKENS},
+    **{f"{name} role token[s]": _role(name) for name in ROLES},
+})
+define("arrival", "How a token enters", {
+    "[that's|that are] tapped": {"tapped": True},
+    "[that's|that are] tapped and attacking [that player]": {"tapped": True, "attacking": True},
+})
+define("tokens", "Tokens to create", {
+    "<count> [<arrival>] <token> [<arrival>] [<for each>]": lambda amount, before, token, after, each:
+        (times(amount, each), replace(token, **before or after or {})),
+    "a number of [<arrival>] <token> <equal to>": lambda how, token, amount: (amount, replace(token, **how or {})),
+})
+define("with counters", "Counters that it comes back with", {"with <counters> on it": lambda counters: counters})
+define("tapped", "Tapped", {"tapped": True})
+define("same control", "Under the control that it had", {
+    "under (its owner's|their owner's|their owners') control": None,
+})
+define("card in graveyard", "A card that this combat put in a graveyard", {
+    "[another|up to <number>|a|an|<number>] [other] [target] <card> [with <aside>] (from|in) <whose> graveyard":
+        lambda _, __, kind, ___, whose: (kind, whose),
+})
+define("some mana", "Mana", {"(<mana>|<mana words>) [<some mana>]": None})
+
+define_predicate("action", "What a player does", {
+    "gain[s] <life>": _life("gain"),
+    "lose[s] <life>": _life("lose"),
+    "pay[s] <life>": _life("pay"),
+    "pay[s] <mana> [and <life>]": lambda who, mana, life:
+        refuse() if "X" in mana else (Act("pay mana", 1, who), *([ChangeLife("pay", life, who)] if life else ())),
+    "get[s] <count> poison counter[s]": lambda who, amount: (PutCounters("poison", amount, who),),
+    "win[s] the game": lambda who: (Do("win", who),),
+    "lose[s] the game": lambda who: (Do("lose", who),),
+
+    "destroy[s] <whom>. (it|they|that creature) can't be regenerated": _does("bury"),
+    **{f"{verb}[s] <whom>": _does(verb) for verb in ("destroy", "sacrifice", "exile", "tap", "untap", "regenerate")},
+    "tap or untap <who>": lambda _, who: (May((Do("tap", who),), otherwise=(Do("untap", who),)),),
+    "remove <who> from combat": _does("remove from combat"),
+    "return[s] <whom> to (its owner's|their owner's|their owners'|your) hand[s]": _does("bounce"),
+    "put[s] <who> on (top|the bottom|the top or bottom) of (its owner's|their) library": _does("put in library"),
+    "shuffle[s] <who> into (its owner's|their) library": _does("put in library"),
+    "return <who> [from your graveyard] to the battlefield [<tapped>] [<same control>] [<tapped>] [<with counters>]":
+        lambda _, who, tapped, __, late, counters: _return(who, tapped or late, counters),
+    "attach <who> to <who>": lambda _, what, to: (Attach(what, to),),
+    "switch <owner> power and toughness": lambda _, who: (Apply(who, (SwitchSize(),)),),
+    "switch target creature's power and toughness": lambda _: (Apply(target(CREATURE), (SwitchSize(),)),),
+    "double (<owner> power|the power of <who>)": lambda _, its, who:
+        for_a_while(pump(its or who, (Stat("power", Role.EACH), 0))),
+    "double (<owner> power and toughness|the power and toughness of <who>)": lambda _, its, who:
+        for_a_while(pump(its or who, (Stat("power", Role.EACH), Stat("toughness", Role.EACH)))),
+    "choose <who>": lambda _, who: (Apply(who, ()),) if isinstance(who, Target) else refuse(),
+
+    "put[s] <counters> on <whom> [<for each>]":
+        lambda who, counters, whom, each: _counters(counters, _by(who, whom), each),
+    "put <counters> on <who> and <counters> on <who>": lambda _, *parts: _counters(*parts[:2]) + _counters(*parts[2:]),
+    "put [a number of] <counter> on <who> <equal to>":
+        lambda _, kind, who, amount: (PutCounters(kind or refuse(), amount, who),),
+    "put a number of <counter> <equal to> on <who>":
+        lambda _, kind, amount, who: (PutCounters(kind or refuse(), amount, who),),
+    "remove <counters> from <who>": lambda _, counters, who: _counters(counters, who, -1),
+    "remove all <counter> from <who>":
+        lambda _, kind, who: (PutCounters(kind or refuse(), times(-1, Counters(kind, Role.EACH)), who),),
+    "double the number of <counter> on <who>":
+        lambda _, kind, who: (PutCounters(kind or refuse(), Counters(kind, Role.EACH), who),),
+    "proliferate": lambda _: (Proliferate(),),
+    "proliferate twice": lambda _: (Proliferate(), Proliferate()),
+    "bolster <count>": lambda _, amount: _bolster(amount),
+    "support <number>": lambda _, most: (PutCounters("+1/+1", 1, target(all_of(CREATURE, other()), 0, most)),),
+    "adapt <count>": lambda _, amount:
+        (If(Compare(Counters("+1/+1", Role.SELF), "==", 0), (PutCounters("+1/+1", amount, Role.SELF),)),),
+
+    "create[s] <tokens> [and <tokens>]":
+        lambda who, one, more: _create(who, *one) + (_create(who, *more) if more else ()),
+    "create[s] a <token> attached to <who>": lambda who, token, host: (replace(token, who=who, attached_to=host),),
+    "investigate[s]": lambda who: (Act("investigate", 1, who), Create(("artifact",), ("clue",), who=who)),
+
+    **{f"{verb}[s] <cards>": _acts(verb) for verb in ("draw", "discard", "mill")},
+    "(scry|scries) <count>": _acts("scry"),
+    "surveil[s] <count>": _acts("surveil"),
+    "add[s] <some mana> [<for each>]": lambda who, *_: (Act("add mana", 1, who),),
+    "(look[s] at|reveal[s]|exile[s]) (the top|their|your) <library words>": _rummage,
+    "search[es] (your|their) library for <library words>": _rummage,
+    "shuffle[s]": lambda who: (Act("move cards", 1, who),),
+    "return <card in graveyard> to (your|its owner's) hand":
+        lambda who, card: _from_graveyard(card),
+    "exile <card in graveyard>": lambda who, card: _from_graveyard(card),
+    "(return|put) <card in graveyard> (to|onto) the battlefield [<aside>]":
+        lambda _, card, __: _from_graveyard(card, unread()),
+})
+define_predicate("deed", "What a player or a permanent does", {
+    "<changes>": lambda who, changes: for_a_while(changes(who)),
+    "get[s] [an additional] <boost> <duration> <for each>":
+        lambda who, boost, _, each: for_a_while(pump(who, boost, each)),
+    "get[s] <boost> or <boost>":
+        lambda who, *boosts: (OneOf(tuple(for_a_while(pump(who, boost)) for boost in boosts)),),
+    "gain[s] [your choice of] <keyword> [, <keyword>] [, <keyword>] [,] or <keyword>": lambda who, *options:
+        (OneOf(tuple(for_a_while(gains(who, option)) for option in options if option)),),
+    "deal[s] <blow> [and <blow>]": _blows,
+    "deal[s] <count> damage": lambda who, amount: (DealDamage(who, amount, SAME_VICTIM),),
+    "deal[s] <count> damage divided as you choose among <who>":
+        lambda who, amount, whom: (DealDamage(who, amount, whom, divided=True),),
+    "fight[s] <object>": lambda who, whom: (Fight(who, whom),),
+    "<action>": lambda who, action: action(who),
+})
+# fmt: on

@@ -1,0 +1,179 @@
+"""What follows "if", "unless" and "as long as".
+
+A scenario shows no hand, no graveyard and nothing of the turn so far, so a condition on those is a `Switch`.
+"""
+
+from itertools import combinations
+from typing import Any
+
+from protocol.text.grammar.nouns import CREATURE, PLAYER, TYPES, YOURS, all_of, any_of, at_least, being, is_a
+from protocol.text.grammar.pronouns import Sort, it_as_subject, mention, other
+from protocol.text.matcher import define, define_predicate
+from protocol.text.terms import (
+    ANYTHING,
+    NOTHING,
+    AllOf,
+    Amount,
+    AnyOf,
+    Compare,
+    Count,
+    Counters,
+    Happened,
+    InGraveyard,
+    Is,
+    Not,
+    On,
+    Related,
+    Role,
+    Stat,
+    Switch,
+    Test,
+    Those,
+    Who,
+)  # fmt: skip
+
+DAMAGE = ("combat damage", "noncombat damage")
+YOUR_TURN = is_a(Role.YOU, being(Role.ATTACKING_PLAYER))
+
+type Bound = tuple[Any, Amount]
+
+
+def _controls(who: Who, bound: Bound, kind: Test) -> Test:
+    return Compare(Count(Those(all_of(kind, Related("controlled by", who)))), *bound)
+
+
+def _happened(verb: str, subject: Test, object: Test = ANYTHING, bound: Bound | None = None) -> Test:
+    on = On(DAMAGE if verb == "damage" else (verb,), subject, object)
+    return Compare(Happened(on, total=verb in ("gain life", "lose life")), *bound or (">=", 1))
+
+
+def _in_graveyard(bound: Bound, kind: Test, whose: Who) -> Test:
+    return Switch(Compare(InGraveyard(whose, kind), *bound))
+
+
+def _card_types(least: int, whose: Who) -> Test:
+    present = [at_least(InGraveyard(whose, Is(word))) for word in TYPES]
+    return Switch(AnyOf(tuple(map(AllOf, combinations(present, least)))))
+
+
+def _more(who: Who, kind: Test, than: Who) -> Test:
+    return _controls(who, (">", Count(Those(all_of(kind, Related("controlled by", than))))), kind)
+
+
+# fmt: off
+define("some", "A bound and a kind", {
+    "<how many> <kind>": lambda bound, kind: (bound, kind),
+    "<number> <kinds>": lambda number, kind: ((">=", number), kind),
+    "another <kind>": lambda kind: ((">=", 1), all_of(kind, other())),
+    "(a|an) <kind> or (a|an) <kind>": lambda one, another: ((">=", 1), any_of(one, another)),
+})
+define("one player", "The player that a condition is about", {
+    "(an opponent|one of your opponents)": lambda: mention(Role.OPPONENT, Sort.PLAYER),
+    "(a|any) player": Those(PLAYER),
+    "<player>": lambda who: who,
+})
+define_predicate("did", "What a player has done this turn", {
+    "cast <some>": lambda who, some: _happened("cast", being(who), some[1], some[0]),
+    "sacrificed <some>": lambda who, some: _happened("sacrifice", being(who), some[1], some[0]),
+    "created <some>": lambda who, some: _happened("create", being(who), some[1], some[0]),
+    "(drawn|drew) <how many> card[s]": lambda who, bound: _happened("draw", being(who), bound=bound),
+    "discarded <how many> card[s]": lambda who, bound: _happened("discard", being(who), bound=bound),
+    "gained [<how many>] life": lambda who, bound: _happened("gain life", being(who), bound=bound),
+    "lost [<how many>] life": lambda who, bound: _happened("lose life", being(who), bound=bound),
+    "gained or lost life": lambda who: any_of(_happened("gain life", being(who)), _happened("lose life", being(who))),
+    "gained and lost life": lambda who: all_of(_happened("gain life", being(who)), _happened("lose life", being(who))),
+    "committed a crime": lambda who: _happened("commit a crime", being(who)),
+    "surveilled": lambda who: _happened("surveil", being(who)),
+    "descended": lambda who: at_least(InGraveyard(who, Not(any_of(Is("instant"), Is("sorcery"))))),
+    "attacked": lambda who: _happened("attack", Related("controlled by", who)),
+    "attacked with <some>":
+        lambda who, some: _happened("attack", all_of(some[1], Related("controlled by", who)), bound=some[0]),
+    "(was|were|been) dealt damage": lambda who: _happened("damage", ANYTHING, being(who)),
+    "put (a|one or more) <counter> on (a|an) <kind>":
+        lambda who, counter, kind: _happened(f"put {counter} counter" if counter else "put counter", being(who), kind),
+    "played a land": lambda who: NOTHING,
+})
+define_predicate("state", "What is so of a permanent", {
+    "(is|'s|was) <quality>": is_a,
+    "(isn't|wasn't|is not|'s not) <quality>": lambda who, kind: Not(is_a(who, kind)),
+    "(is|'s) attached to (a|an) <kind>": lambda who, kind: is_a(who, Related("attached to", Those(kind))),
+    "(has|had) <feature>": is_a,
+    "(doesn't|didn't) have <feature>": lambda who, kind: Not(is_a(who, kind)),
+    "(is|'s) (saddled|monstrous|renowned|suspected|goaded|solved|harnessed|paired with another creature)":
+        lambda who: Switch(),
+    "(isn't|is not|'s not) (saddled|monstrous|renowned|suspected|solved)": lambda who: Not(Switch()),
+    "(was|were) (kicked|bargained|foretold|cast <quiet>)": lambda who, _: Switch(),
+    "entered [the battlefield] this turn": lambda who: Switch(_happened("enter", being(who))),
+    "attacked this turn": lambda who: _happened("attack", being(who)),
+    "(was|has been) dealt damage this turn": lambda who: Switch(_happened("damage", ANYTHING, being(who))),
+})
+define("fact", "One condition", {
+    "it <state>": lambda state: state(it_as_subject()),
+    "<thing> <state>": lambda who, state: state(who),
+    "<owner> <stat> (is|was) <comparison>": lambda who, what, bound: Compare(Stat(what, who), *bound),
+    "(there are|there is|there's) <how many> <counter> on <bearer>":
+        lambda bound, counter, who: Compare(Counters(counter, who), *bound),
+    "<one player> control[s|led] <some> [as you cast ~]": lambda who, some: _controls(who, *some),
+    "<one player> control[s] <some> and <some>":
+        lambda who, one, another: all_of(_controls(who, *one), _controls(who, *another)),
+    "<one player> (don't|doesn't) control <some>": lambda who, some: Not(_controls(who, *some)),
+    "you control <thing>": lambda who: is_a(who, YOURS),
+    "you control more <kinds> than (an|each) opponent": lambda kind: _more(Role.YOU, kind, Role.OPPONENT),
+    "<one player> controls more <kinds> than you": lambda who, kind: _more(who, kind, Role.YOU),
+    "<kinds> have total <stat> <comparison>": lambda kind, what, bound: Compare(Stat(what, Those(kind)), *bound),
+    "(there are|there is|there's) <some>": lambda some: Compare(Count(Those(some[1])), *some[0]),
+    "<some> (is|are) <qualifier>": lambda some, how: Compare(Count(Those(all_of(some[1], how))), *some[0]),
+    "<some> (is|are) <adjective>": lambda some, how: Compare(Count(Those(all_of(some[1], how))), *some[0]),
+    "there are <how many> basic land types among <kinds>":
+        lambda bound, kind: Compare(Stat("basic land types", Those(kind)), *bound),
+    "you have a full party": at_least(Stat("party", Those(all_of(CREATURE, YOURS))), 4),
+    "<one player> (has|have) <how many> life": lambda who, bound: is_a(who, Compare(Stat("life", Role.EACH), *bound)),
+    "your life total is <comparison>": lambda bound: Compare(Stat("life", Role.YOU), *bound),
+    "you have more life than (an|each) opponent": Compare(Stat("life", Role.YOU), ">", Stat("life", Role.OPPONENT)),
+    "an opponent has more life than you": Compare(Stat("life", Role.YOU), "<", Stat("life", Role.OPPONENT)),
+    "<one player> (has|have) <how many> poison counter[s]":
+        lambda who, bound: is_a(who, Compare(Counters("poison", Role.EACH), *bound)),
+    "<one player> is poisoned": lambda who: at_least(Counters("poison", who)),
+    "it's your turn": YOUR_TURN,
+    "(it's not your|it isn't your|it's an opponent's) turn": Not(YOUR_TURN),
+    "it's your main phase": NOTHING,
+    "it's the first combat phase of the turn": ANYTHING,
+
+    "(there are|there is|there's) <how many> <card> in <whose> graveyard": _in_graveyard,
+    "<how many> <card> (is|are) in <whose> graveyard": _in_graveyard,
+    "<one player> (has|have) <how many> <card> in (your|their) graveyard":
+        lambda who, bound, kind: _in_graveyard(bound, kind, who),
+    "there are <number> or more card types among cards in <whose> graveyard": _card_types,
+    "<one player> (has|have) <quiet> in [your|their] hand [than <words>]": lambda *_: Switch(),
+    "<one player> ['ve|has|have] <did> this turn": lambda who, did: Switch(did(who)),
+    "you've <did> this turn": lambda did: Switch(did(Role.YOU)),
+    "<one player> (haven't|hasn't|didn't) <did> this turn": lambda who, did: Switch(Not(did(who))),
+    "<some> died this turn": lambda some: Switch(_happened("die", some[1], bound=some[0])),
+    "<some> died under your control this turn":
+        lambda some: Switch(_happened("die", all_of(some[1], YOURS), bound=some[0])),
+    "<some> left the battlefield this turn": lambda some: Switch(_happened("leave", some[1], bound=some[0])),
+    "<some> left the battlefield under your control this turn":
+        lambda some: Switch(_happened("leave", all_of(some[1], YOURS), bound=some[0])),
+    "<some> entered [the battlefield] this turn": lambda some: Switch(_happened("enter", some[1], bound=some[0])),
+    "<some> entered [the battlefield] under your control this turn":
+        lambda some: Switch(_happened("enter", all_of(some[1], YOURS), bound=some[0])),
+    "(the gift was promised|evidence was collected|a spell was warped this turn|<words> cost was paid)":
+        lambda _: Switch(),
+    "the gift wasn't promised": Not(Switch()),
+    "(you have max speed|you're the monarch|you have the initiative|you've completed a dungeon|it's night)": Switch(),
+    "you have the city's blessing": Switch(at_least(Count(Those(all_of(Is("permanent"), YOURS))), 10)),
+})
+define("condition", "Conditions", {
+    "<fact>": lambda test: test,
+    "<fact> and [if] <fact>": all_of,
+    "<fact> or [if] <fact>": any_of,
+})
+define("proviso", "A condition, with the word that brings it in", {
+    "(if|as long as|so long as|while) <condition>": lambda test: test,
+    "unless <condition>": Not,
+    "(during|on) your turn": YOUR_TURN,
+    "during (an opponent's turn|each opponent's turn|your opponents' turns|turns other than yours)": Not(YOUR_TURN),
+    "during combat": ANYTHING,
+    "while saddled": Switch(),
+})
+# fmt: on

@@ -1,0 +1,218 @@
+"""Sentences, and how one leans on another: "you may", "if you do", "otherwise", "instead", "where X is"."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from protocol.text.abilities import (
+    Act,
+    Apply,
+    ChangeLife,
+    DealDamage,
+    Do,
+    Effect,
+    Effects,
+    If,
+    Impose,
+    May,
+    OneOf,
+    PutCounters,
+    Reflexive,
+    changes_nothing,
+    parts_of,
+)  # fmt: skip
+from protocol.text.grammar.actions import SAME_VICTIM, for_a_while
+from protocol.text.grammar.events import Events, event, triggers
+from protocol.text.grammar.keywords import joined
+from protocol.text.grammar.pronouns import X, begin_mode, refuse, where_x_is
+from protocol.text.matcher import GRAMMAR, Terminal, define, define_predicate, define_word
+from protocol.text.terms import Amount, Not, Role, Target, Test
+
+type Sequel = Callable[[Effects], Effects]
+"""A sentence that leans on the one before it, and so is a function of that one's effects."""
+
+
+def _paragraph(sentences: Sequence[Effects | Sequel]) -> Effects:
+    earlier: Effects = ()
+    last: Effects = ()
+    for sentence in sentences:
+        if callable(sentence):
+            last = sentence(last)
+        elif sentence and last and (within := _within(last[-1], sentence, earlier + last[:-1])):
+            last = (*last[:-1], within)
+        elif sentence:
+            earlier, last = earlier + last, sentence
+    return earlier + last
+
+
+def _within(effect: Effect, sentence: Effects, earlier: Effects) -> Effect | None:
+    """The effect with a sentence that carries on its "if" or "when", if it does."""
+    match effect:
+        case May(then=(*first, Reflexive(effects))):
+            return replace(effect, then=(*first, Reflexive(effects + sentence)))
+        case May(then=then, otherwise=()) if then:
+            return replace(effect, then=then + sentence)
+        case May(do) if _named_in(sentence) & _named_in(do) - _named_in(earlier):
+            return replace(effect, do=do + sentence)
+        case If(_, then, ()) if _named_in(sentence) & _named_in(then) - _named_in((earlier, effect.condition)):
+            return replace(effect, then=then + sentence)
+    return None
+
+
+def _named_in(meaning: object) -> set[object]:
+    return {part for part in parts_of(meaning) if isinstance(part, Target)}
+
+
+def _if_done(then: Effects = (), otherwise: Effects = ()) -> Sequel:
+    def sequel(last: Effects) -> Effects:
+        match last:
+            case (*first, May() as may):
+                return (*first, replace(may, then=may.then + then, otherwise=may.otherwise + otherwise))
+            case (*first, If(condition, (*inner, May() as may), ())):
+                return (*first, If(condition, (*inner, *sequel((may,)))))
+            case (*first, Do("sacrifice" | "tap" | "untap" | "exile" | "bounce") | PutCounters() as done):
+                return (*first, May((done,), then, otherwise, must=True))
+            case (*_, Act(verb)) if verb in ("draw", "mill", "scry", "surveil") or changes_nothing(then + otherwise):
+                return last + then
+        return refuse()
+
+    return lambda last: _seen(sequel(last))
+
+
+def _seen(effects: Effects) -> Effects:
+    """Whether a card was found, or could be had from a graveyard, is not for us to say."""
+    match effects:
+        case (*_, May(do, then, otherwise)) if not changes_nothing(then + otherwise):
+            if any(isinstance(part, Act) and part.verb in _UNSURE for part in parts_of(do)):
+                refuse()
+    return effects
+
+
+_UNSURE = ("move cards", "put in graveyard", "leave graveyard")
+
+
+def _otherwise(effects: Effects) -> Sequel:
+    def sequel(last: Effects) -> Effects:
+        match last:
+            case (*first, If(otherwise=()) | May(otherwise=()) as choice):
+                return (*first, replace(choice, otherwise=effects))
+        return refuse()
+
+    return sequel
+
+
+def _instead(condition: Test, effects: Effects) -> Sequel:
+    """Only where the new effects are of a piece with the old is it plain which of those they replace."""
+
+    def sequel(last: Effects) -> Effects:
+        match last, effects:
+            case (DealDamage() as old,), (DealDamage(_, amount, to),):
+                return (If(condition, (replace(old, amount=amount, to=old.to if to == SAME_VICTIM else to),), last),)
+        alike = [*map(_shape, last)] == [*map(_shape, effects)] or len(last) == 1 == len(_shape(last[0]))
+        return (If(condition, effects, last),) if alike and _named_in(effects) <= _named_in(last) else refuse()
+
+    return sequel
+
+
+def _shape(effect: Effect) -> list[type]:
+    return [*map(type, effect.changes if isinstance(effect, Apply) else (effect,))]
+
+
+def _with_x(effects: Effects, amount: Amount | None) -> Effects:
+    """X is worked out at each use, so an earlier use must not be able to change it."""
+    uses = [effect for effect in effects if X in parts_of(effect)]
+    if amount is not None and not all(isinstance(use, Act | ChangeLife | DealDamage) for use in uses[:-1]):
+        refuse()
+    return where_x_is(effects, amount)
+
+
+def _delayed(events: Events, effects: Effects) -> Effects:
+    return tuple(map(Impose, triggers(events, effects)))
+
+
+def _modes(mode: Effects, more: Any) -> tuple[Effects, ...]:
+    return (mode, *(more or ()))
+
+
+GRAMMAR["order"] = Terminal(
+    'No word, before a verb that gives an order: "draw", but not "draws"',
+    lambda words, at: (at,) if at < len(words) and not words[at].endswith("s") else (),
+)
+define_word("bullet", "What begins a mode", "•", lambda _: begin_mode())
+
+# fmt: off
+define("then", "What joins clauses", {"(,|and|, and|, then|then|and then)": None})
+define_predicate("deeds", "What one subject does", {
+    "[also|each] <deed> [<duration>] [<then> <deeds>]":
+        lambda who, one, _, __, more: one(who) + (more(who) if more else ()),
+})
+define("clause", "A subject and what it does, or an order", {
+    "<order> <action> [<duration>]": lambda _, action, __: action(Role.YOU),
+    "<rule> [<duration>]": lambda clauses, _: for_a_while(clauses),
+    "<subject> <deeds>": lambda who, deeds: deeds(who),
+    "have <subject> <deeds>": lambda who, deeds: deeds(who),
+    "<idle clause>": lambda _: (),
+})
+define("clauses", "Clauses in a row", {
+    "you may <clauses>": lambda effects: (May(effects),),
+    "<player> may <deeds>": lambda who, deeds: (May(deeds(who), who=who),),
+    "<clause> <then> <clauses>": lambda one, _, more: one + more,
+    "<clause>": lambda effects: effects,
+    "<order> <action> or <order> <action>": lambda _, one, __, another: (OneOf((one(Role.YOU), another(Role.YOU))),),
+})
+define("later", "A time after the combat", {
+    "at the beginning of (the|your|their|that player's) next <aside>": None,
+    "at the beginning of the end step": None,
+})
+define("idle clause", "What makes no difference within a combat", {
+    "[until <aside>,] you may (play|cast) (that card|those cards|it|them|the exiled card[s]) [<casting words>]": None,
+    "(spend this mana only|this mana can't be spent) ...": None,
+    "[until <aside>,] you don't lose this mana ...": None,
+    "this (ability|spell) costs ...": None,
+    "(untap [all|up to <number>] [target] land[s] [you control]|you get <energy>)": None,
+})
+define_word("energy", "Energy symbols", r"(?:\{E\})+")
+define("sentence", "One sentence of an effect", {
+    "[then] if <condition>, <sentence>": lambda condition, effects: (If(condition, effects),),
+    "then <sentence>": lambda effects: effects,
+    "<duration>, <sentence>": lambda _, effects: effects,
+    "<clauses> [<x is>]": _with_x,
+    "<clauses> if <condition>": lambda effects, condition:
+        (If(condition, effects),) if len(effects) == 1 else refuse(),
+    "<clauses> unless <condition>": lambda effects, condition:
+        (If(Not(condition), effects),) if len(effects) == 1 else refuse(),
+    "<clauses> unless <player> <deeds>": lambda effects, who, deeds: (May(deeds(who), otherwise=effects, who=who),),
+    "<clauses> at [the] end of combat":
+        lambda effects: _delayed(event("end combat"), effects) if len(effects) == 1 else refuse(),
+    "at [the] end of combat, <sentence>": lambda effects: _delayed(event("end combat"), effects),
+    "when[ever] <events> this (turn|combat), <sentence>": _delayed,
+    "<duration>, whenever <events>, <sentence>": lambda _, events, effects: _delayed(events, effects),
+    "(sacrifice|exile|return|destroy|draw|put) <one clause> <later> [<one clause>]": lambda *_: (),
+    "<later>, ...": lambda _: (),
+})
+define("sequel", "A sentence that leans on the one before", {
+    "if (you|they|that player|the player) (do|does), <sentence>": _if_done,
+    "if (you|they|that player|the player) (don't|doesn't|can't), <sentence>":
+        lambda effects: _if_done(otherwise=effects),
+    "when you (do|discard a card this way), <sentence>": lambda effects: _if_done((Reflexive(effects),)),
+    "when you do, if <condition>, <sentence>":
+        lambda condition, effects: _if_done((If(condition, (Reflexive(effects),)),)),
+    "otherwise, <sentence>": _otherwise,
+    "[<ability word>] if <condition>, (instead <sentence>|<sentence> instead)":
+        lambda _, condition, before, after: _instead(condition, before or after or ()),
+    "[<ability word>] <sentence> instead if <condition>": lambda _, effects, condition: _instead(condition, effects),
+})
+define("sentences", "Sentences in a row", {
+    "<sequel> [. [<sentences>]]": lambda one, more: joined((one,), more),
+    "<sentence> [. [<sentences>]]": lambda one, more: joined((one,), more),
+})
+define("modes", "Modes", {
+    "<bullet> [<ability word>] <effects> [<modes>]": lambda _, __, mode, more: _modes(mode, more),
+})
+define("effects", "All that a spell or an ability does", {
+    "<sentences>": _paragraph,
+    "choose one (—|.|:) <modes>": lambda modes: (OneOf(modes),),
+    "choose up to one — <modes>": lambda modes: (OneOf((*modes, ())),),
+    "choose one or both — <modes>": lambda modes: (OneOf((*modes, joined(*modes))),),
+})
+# fmt: on

@@ -1,0 +1,286 @@
+"""Whole lines: keywords, static abilities, triggered abilities and activated ones."""
+
+from dataclasses import replace
+from typing import Any
+
+from protocol.text.abilities import (
+    Act,
+    Activated,
+    Do,
+    Effects,
+    Gain,
+    May,
+    Obey,
+    Reflexive,
+    SetSize,
+    Static,
+    Triggered,
+    parts_of,
+)  # fmt: skip
+from protocol.text.grammar import effects as effects  # the rules below name theirs
+from protocol.text.grammar import replacements as replacements
+from protocol.text.grammar.changes import Clauses
+from protocol.text.grammar.events import Events, triggers
+from protocol.text.grammar.keywords import Abilities, joined
+from protocol.text.grammar.nouns import ITSELF, all_of
+from protocol.text.grammar.pronouns import SAID, refuse, settled, unread, where_x_is
+from protocol.text.matcher import define, define_run, define_word
+from protocol.text.terms import (
+    ANYTHING,
+    Amount,
+    Compare,
+    Happened,
+    InGraveyard,
+    Not,
+    On,
+    Role,
+    Switch,
+    Target,
+    Test,
+)  # fmt: skip
+
+type Limit = tuple[Test, bool]
+"""When an ability may be activated, and whether only once."""
+
+
+def _provided(clauses: Clauses, *conditions: Test | None) -> Clauses:
+    if any(isinstance(part, Target) for part in parts_of(clauses, skipping=(Gain,))):
+        refuse()
+    return tuple(replace(clause, condition=all_of(clause.condition, *conditions)) for clause in clauses)
+
+
+def _unless(clauses: Clauses, instead: Clauses) -> Clauses:
+    """ "It gets +1/+1. It gets +3/+3 instead as long as..."."""
+    match clauses, instead:
+        case (Static(who, (old,)),), (Static(same, (new,), condition),) if who == same and type(old) is type(new):
+            return _provided(clauses, Not(condition)) + instead
+    return refuse()
+
+
+def _otherwise(clauses: Clauses, otherwise: Clauses) -> Clauses:
+    return clauses + _provided(otherwise, Not((clauses or refuse())[0].condition))
+
+
+def _as_abilities(clauses: Clauses) -> Abilities:
+    """What a card always says of itself is plain keywords, and what one clause changes is one ability (613.6)."""
+    abilities: list[Any] = []
+    for clause in clauses:
+        match clause, abilities:
+            case Static(Role.SELF, (Obey(own) | Gain(own),), condition), _ if condition == ANYTHING:
+                abilities += own
+            case Static(who, changes, condition), [*_, Static() as last] if (last.who, last.condition) == (
+                who,
+                condition,
+            ):
+                abilities[-1] = replace(last, changes=last.changes + changes)
+            case _:
+                abilities.append(clause)
+    return tuple(abilities)
+
+
+def _own_size(power: Amount | None, toughness: Amount | None) -> Clauses:
+    """A size that counts a graveyard would come to nothing here, which is not what anyone means."""
+    size = SetSize(power, toughness)
+    return refuse() if any(isinstance(part, InGraveyard) for part in parts_of(size)) else (Static(Role.SELF, (size,)),)
+
+
+def _enters_with(counters: tuple[tuple[str, Amount], ...]) -> None:
+    fixed = tuple((kind, amount) for kind, amount in counters if isinstance(amount, int))
+    SAID.set(SAID.get()._replace(enters_with=SAID.get().enters_with + fixed))
+
+
+def _triggered(events: Events, condition: Test | None, effects: Effects, once: bool | None) -> Abilities:
+    return settled(triggers(events, effects, condition, bool(once))) if effects else ()
+
+
+def _from_graveyard(events: Events) -> Abilities:
+    """An ability that brings its card back from the graveyard works only there (113.6m), unless dying sets it off."""
+    return (
+        refuse()
+        if any({"die", "leave", "sacrifice"} & {*event.on.verbs} and ITSELF in parts_of(event.on) for event in events)
+        else ()
+    )
+
+
+def _activated(cost: Effects, effects: Effects, limit: Limit | None = None) -> Abilities:
+    condition, once = limit or (ANYTHING, False)
+    return settled((Activated(cost, effects, condition, once),))
+
+
+def _restricted(abilities: Abilities, condition: Test, once: bool = False) -> Abilities:
+    """Under a label that is a condition."""
+    if keywords := tuple(ability for ability in abilities if isinstance(ability, str)):
+        abilities = (Static(Role.SELF, (Gain(keywords),)), *(each for each in abilities if each not in keywords))
+    limited: Any = (replace(each, once=True) if once and isinstance(each, Activated) else each for each in abilities)
+    return tuple(replace(each, condition=all_of(each.condition, condition)) for each in limited)
+
+
+def _label(words: str) -> None:
+    """An ability word means nothing (207.2c). One that the reminder text explains is a keyword, and may."""
+    if words.lower() in _KEYWORD_LABELS or (words.lower() in SAID.get().reminder.lower() and not _is_own_word(words)):
+        refuse()
+
+
+def _is_own_word(label: str) -> bool:
+    return SAID.get().line.lower().count(label.lower()) > 2
+
+
+_KEYWORD_LABELS = ("boast", "exhaust", "max speed", "solved", "to solve", "forecast", "ward", "visit")
+_ATTACKED = Compare(Happened(On(("attack",), ITSELF)), ">=", 1)
+
+_BEARING = """get gets gain gains has have lose loses block blocks blocked attack attacks damage prevent deal deals
+    become becomes destroy when whenever instead . • :""".split()
+define_run("aside", "Words that say nothing of combat", without=(*_BEARING, ",", "can't"))
+define_run("casting words", "The same, with commas", without=_BEARING)
+define_run("quiet", "Words within a condition", without=(*_BEARING, ",", "and", "or", "control", "controls"))
+define_run("one clause", "Words within one clause", without=(".", ",", "•", "and", "then"))
+define_run("label", "The words before a dash", without=(".", ",", "•", "—", ":", "choose", "when", "whenever"))
+define_run("anything", "Words that we cannot read", without=())
+define_run("any cost", "A cost that we cannot read", without=(".", ":", "•", "when", "whenever", "has", "have"))
+define_word("loyalty", "A loyalty cost", r"[+-](?:[0-9]+|X)|0")
+define_word("chapter", "A chapter's number", r"I{1,3}|IV|VI?")
+
+# fmt: off
+define("statement", "What a static ability says, before any condition", {
+    "<subject> <changes>": lambda who, changes: changes(who),
+    "<rule>": lambda clauses: clauses,
+    "~'s power and toughness are each <equal to>": lambda amount: _own_size(amount, amount),
+    "~'s power is <equal to>": lambda amount: _own_size(amount, None),
+    "~'s toughness is <equal to>": lambda amount: _own_size(None, amount),
+})
+define("statements", "Statements in a row", {
+    "<statement> [<x is>]": where_x_is,
+    "<statement> [,] and <statements>": joined,
+    "<statement> [,] and <idle>": lambda clauses, _: clauses,
+})
+define("static sentence", "Statements, with their condition", {
+    "<statements>": _provided,
+    "<proviso>, <statements>": lambda condition, clauses: _provided(clauses, condition),
+    "<statements> <proviso>": _provided,
+    "<proviso>, <statements> <proviso>": lambda one, clauses, another: _provided(clauses, one, another),
+    "<subject> can't attack (unless|if) ...":
+        lambda who: _provided((Static(who, (Obey(("can't attack",)),)),), Not(Switch()))
+        if who is Role.SELF else refuse(),
+    "[<proviso>,] <idle>": lambda *_: (),
+})
+define("static", "A static ability", {
+    "<static sentence>. otherwise, <statements>": _otherwise,
+    "<static sentence>. <statements> instead <proviso>":
+        lambda clauses, instead, condition: _unless(clauses, _provided(instead, condition)),
+    "<static sentence>. <proviso>, <statements> instead":
+        lambda clauses, condition, instead: _unless(clauses, _provided(instead, condition)),
+    "<static sentence>": lambda clauses: clauses,
+})
+
+define("opener", "A condition, at the start of what is idle", {"(if|as long as|during|once) ...,": None})
+define("rider", "A condition or an amount, at the end of what is idle", {
+    "[,] (if|unless|for each|as long as|during|where|except|equal to|by|rather than|in addition to|as though) ...":
+        None,
+})
+define("casting", "A line about casting the card", {
+    "<keywords> [.]": lambda keywords: refuse() if keywords else True,
+    "[<ability word>] <about casting> [. [<casting>]]": lambda *_: True,
+    "": True,
+})
+define("about casting", "A sentence about casting spells", {
+    "[<opener>] <casting words> cost[s] [up to|an additional] <mana> [less|more] to (cast|activate) [<rider>]":
+        None,
+    "[<opener>] you may (cast|play) <casting words> [<rider>]": None,
+    "[(if|as long as) ...,] you may ... rather than pay ...": None,
+    "(cast|spend only <aside> to cast) ~ [only ...]": None,
+    "~ can't be countered [<rider>]": None,
+    "this effect <casting words>": None,
+})
+define("idle", "A sentence about something other than combat", {
+    "~ enters [the battlefield] [tapped] with <counters> on (it|him|her)": _enters_with,
+    "[if ...,] <casting words> enter[s] [the battlefield] [tapped|untapped] [with ...] [<rider>]": None,
+    "[if ...,] <casting words> escapes with ...": None,
+    "as ~ (enters|is turned face up) ...": None,
+    "you may have ~ enter ...": None,
+    "<about casting>": None,
+    "as an additional cost to cast ...": None,
+    "<casting words> spell[s] [you cast|you control] [<aside>] (has|have) (<idle keyword>|flash)": None,
+    "<casting words> (cost|costs) [you pay] [cost] <mana> (less|more) [<rider>]": None,
+    "<casting words> can't (be countered|be cast|cast <casting words>|search libraries|play lands) [<rider>]": None,
+    "<casting words> can't be activated [<rider>]": None,
+    "(you|players|each player) (has|have) no maximum hand size": None,
+    "<aside> maximum hand size is ...": None,
+    "(you may|players) (look at|play with|spend|activate|choose not to untap) <casting words>": None,
+    "play with <aside> revealed": None,
+    "(skip your|players skip their) <aside> step[s]": None,
+    "<casting words> untap step[s] [<rider>]": None,
+    "if ~ is in your opening hand, ...": None,
+    "(a deck can have|~ can be your commander|draft ~) [...]": None,
+    "if (you|a player|an opponent) would (draw|scry|surveil|mill|roll|flip|search) <casting words> instead": None,
+    "if <aside> (tap|tapped) <aside> for mana, ...": None,
+    "<casting words> can't attack [<casting words>] unless <aside> pays <mana> [<rider>]": None,
+    "you control enchanted (creature|permanent|artifact|land)": None,
+    "if it's neither day nor night, ...": None,
+})
+
+define("once", "A limit on a trigger", {"(this ability triggers|do this) only once each turn [.]": True})
+define("triggered", "A triggered ability", {
+    "<occasion>, [...] ~ (from|is in) your graveyard [<anything>]": lambda events, _: _from_graveyard(events),
+    "<occasion>, [if <condition>,] <effects> [<once>]": _triggered,
+    "<occasion>, if <condition>, <anything>":
+        lambda events, condition, _: _triggered(events, condition, unread(), None),
+    "<occasion>, <anything>": lambda events, _: _triggered(events, None, unread(), None),
+    "you may exert ~ as it attacks [. when you do, <effects>]": lambda effects: (
+        Triggered(On(("attack",), ITSELF), (May((Act("exert"),), (Reflexive(effects),) if effects else ()),)),),
+})
+
+define("payment", "One part of a cost", {
+    "<mana>": (),
+    "{t}": (Do("tap", Role.SELF),),
+    "{q}": (Do("untap", Role.SELF),),
+    "<action>": lambda action: action(Role.YOU),
+})
+define("cost", "A cost", {"<payment> [(,|and) <cost>]": joined})
+define("limit", "When an ability may be activated", {
+    "once [each turn]": (ANYTHING, True),
+    "<proviso>": lambda condition: (condition, False),
+    "<limit part> and only <limit>": lambda one, another: (all_of(one[0], another[0]), one[1] or another[1]),
+})
+define("limit part", "One such limit", {
+    "once [each turn]": (ANYTHING, True),
+    "<proviso>": lambda condition: (condition, False),
+})
+define("activated", "An activated ability", {
+    "<any cost>: <anything> only (as a sorcery|during your upkeep|any time you could cast a sorcery) [<anything>]":
+        lambda *_: (),
+    "[<any cost>] (discard ~|~ from your (graveyard|hand)) [<any cost>]: <anything>": lambda *_: (),
+    "<any cost>: (return|put) ~ from your graveyard <anything>": lambda *_: (),
+    "<loyalty>: <anything>": lambda *_: (),
+    "<cost>: <effects> [activate [this ability] only <limit> [.]]": _activated,
+    "<any cost>: <anything>": lambda *_: _activated((), unread()),
+})
+
+define("ability word", "A label with no meaning of its own", {"<label> —": _label})
+define("line", "A line of a permanent's text", {
+    "": (),
+    "<keywords> [.] [<sentence ability>]": joined,
+    "<sentence ability>": lambda abilities: abilities,
+    "[<keywords> <and>] <invented keyword> [.]": lambda keywords, _, invented: joined(keywords, invented),
+})
+define("sentence ability", "Abilities that are written out", {
+    "<triggered>": lambda abilities: abilities,
+    "<static> [. [<sentence ability>]]": lambda clauses, more: joined(_as_abilities(clauses), more),
+    "<chapter> [, <chapter>] [, <chapter>] [, <chapter>] — <anything>": lambda *_: (),
+    "(to solve|forecast) — <anything>": lambda _: (),
+    "boast — <activated>": lambda abilities: _restricted(abilities, _ATTACKED, once=True),
+    "exhaust — <activated>": lambda abilities: _restricted(abilities, ANYTHING, once=True),
+    "(max speed|solved) — <line>": lambda abilities: _restricted(abilities, Switch()),
+    "<ability word> <sentence ability>": lambda _, abilities: abilities,
+    "<activated>": lambda abilities: abilities,
+})
+define("spell", "An instant's text", {
+    "": (),
+    "[<ability word>] <effects>": lambda _, effects: effects,
+    "as an additional cost to cast ~, <cost>. <effects>": joined,
+})
+define("typed", "An ability as someone types it", {
+    "(<keywords>|has <keywords>) [.]": joined,
+    "<changes> [.]": lambda changes: _as_abilities(changes(Role.SELF)),
+    "<static> [.]": _as_abilities,
+})
+# fmt: on

@@ -1,0 +1,190 @@
+"""What a line has named so far, and so what its pronouns stand for. One that could mean two things is refused."""
+
+from collections.abc import Callable
+from contextvars import ContextVar
+from dataclasses import dataclass, fields, is_dataclass, replace
+from enum import Enum, auto
+from typing import Any, NamedTuple, Never
+
+from protocol.text.abilities import Effects, Unread, parts_of
+from protocol.text.layout import words_of
+from protocol.text.matcher import Parse, Unreadable
+from protocol.text.terms import Not, Related, Role, Target, Test, Who
+
+
+class Sort(Enum):
+    THING = auto()
+    THINGS = auto()
+    PLAYER = auto()
+    EITHER = auto()
+    """ "Any target"."""
+    ASIDE = auto()
+    """A thing that is seldom what "it" means: a spell that was cast, a creature that was sacrificed."""
+    AMOUNT = auto()
+
+
+class Mention(NamedTuple):
+    who: Any
+    """None for what no term can point at, such as a card in a library."""
+    sort: Sort
+
+
+class Said(NamedTuple):
+    line: str
+    """As printed."""
+    names: tuple[tuple[str, ...], ...] = ()
+    """What the card may call itself, in words of lower case."""
+    reminder: str = ""
+    """Its reminder text, until a keyword has claimed it."""
+    enters_with: tuple[tuple[str, int], ...] = ()
+    mentions: tuple[Mention, ...] = ()
+    targets: int = 0
+    before_modes: int | None = None
+
+
+SAID: ContextVar[Said] = ContextVar("said")
+
+
+@dataclass(frozen=True)
+class Pending:
+    """Stands in for what is known only later in the reading: X, or a party to an event."""
+
+    name: str | int
+
+
+X: Any = Pending("X")
+
+
+def unread(*_: object) -> Effects:
+    return (Unread(SAID.get().line),)
+
+
+def refuse(*_: object) -> Never:
+    raise Unreadable
+
+
+def mention[T](who: T, sort: Sort = Sort.THING) -> T:
+    said = SAID.get()
+    SAID.set(said._replace(mentions=(*said.mentions, Mention(who, sort))))
+    return who
+
+
+def someone(sort: Sort) -> Pending:
+    return mention(Pending(len(SAID.get().mentions)), sort)
+
+
+def target(kind: Test, least: int = 1, most: int = 1, sort: Sort = Sort.THING, another: bool = False) -> Target:
+    said = SAID.get()
+    SAID.set(said._replace(targets=said.targets + 1))
+    return mention(Target(said.targets + 1, kind, least, most, another), sort if most == 1 else Sort.THINGS)
+
+
+def begin_mode() -> None:
+    """A mode's pronouns do not reach into the modes before it."""
+    said = SAID.get()
+    kept = len(said.mentions) if said.before_modes is None else said.before_modes
+    SAID.set(said._replace(mentions=said.mentions[:kept], before_modes=kept))
+
+
+def _named(*sorts: Sort) -> list[Any]:
+    """All that have been named, the latest first."""
+    return list(dict.fromkeys(who for who, sort in reversed(SAID.get().mentions) if sort in sorts))
+
+
+def _first(named: list[Any]) -> Any:
+    return refuse() if not named or named[0] is None else named[0]
+
+
+def its() -> Any:
+    """The only thing that has been named."""
+    named = _named(Sort.THING, Sort.EITHER, Sort.ASIDE)
+    return _first(named) if len(named) == 1 else refuse()
+
+
+def it() -> Any:
+    """A target or a token that has just been named, or else the only thing."""
+    latest = _first(_named(Sort.THING, Sort.EITHER, Sort.ASIDE))
+    is_fresh = isinstance(latest, Target) or latest is Role.THAT
+    if is_fresh and latest in _named(Sort.THING, Sort.EITHER):
+        return latest
+    named = _named(Sort.THING, Sort.EITHER)
+    return latest if named == [latest] else its()
+
+
+def it_as_subject() -> Any:
+    """As `it`, but "whenever this blocks a creature, it..." carries on with the same subject."""
+    named = _named(Sort.THING, Sort.EITHER, Sort.ASIDE)
+    if len(named) == 2 and isinstance(named[0], Pending) and named[1] is Role.SELF:
+        return Role.SELF
+    return it()
+
+
+def that() -> Any:
+    """ "That creature" is never the card itself."""
+    return _first([who for who in _named(Sort.THING, Sort.EITHER, Sort.ASIDE) if who is not Role.SELF])
+
+
+def that_player() -> Any:
+    return _first(_named(Sort.PLAYER, Sort.EITHER))
+
+
+def those() -> Any:
+    return _first(_named(Sort.THINGS))
+
+
+def them() -> Any:
+    return _first(_named(Sort.THINGS, Sort.PLAYER))
+
+
+def that_much() -> Any:
+    return _first(_named(Sort.AMOUNT))
+
+
+def other() -> Test:
+    """Other than what has just been named, or than the card itself."""
+    named = _named(Sort.THING, Sort.THINGS, Sort.EITHER) or [Role.SELF]
+    if len(named) > 1 and not isinstance(named[0], Target) and named[0] is not Role.SELF:
+        refuse()
+    who: Who = named[0] if named[0] in (Role.SELF, Role.ATTACHED) or isinstance(named[0], Target) else refuse()
+    return Not(Related("is", who))
+
+
+def has_target() -> bool:
+    return any(isinstance(who, Target) for who in _named(Sort.THING, Sort.THINGS, Sort.EITHER))
+
+
+def rewrite(meaning: Any, change: Callable[[Any], Any]) -> Any:
+    """A meaning with each part for which `change` gives something put in its place."""
+    if (changed := change(meaning)) is not None:
+        return changed
+    if isinstance(meaning, tuple):
+        return tuple(rewrite(part, change) for part in meaning)
+    if is_dataclass(meaning) and not isinstance(meaning, type):
+        return replace(meaning, **{part.name: rewrite(getattr(meaning, part.name), change) for part in fields(meaning)})
+    return meaning
+
+
+def where_x_is(meaning: Any, amount: Any) -> Any:
+    return meaning if amount is None else rewrite(meaning, lambda part: amount if part == X else None)
+
+
+def settled[T](meaning: T) -> T:
+    """The meaning, unless something in it is still pending."""
+    return refuse() if any(isinstance(part, Pending) for part in parts_of(meaning)) else meaning
+
+
+def read(symbol: str, text: str) -> Any:
+    return settled(Parse(words_of(text), SAID).read(symbol))
+
+
+def read_apart(symbol: str, text: str, *, about_itself: bool = False, named: bool = True) -> Any:
+    """Text within the line, whose pronouns are its own: a quotation, or a reminder."""
+    said = SAID.get()
+    if not named and any(" ".join(name) in " ".join(words_of(text)).lower() for name in said.names[:1]):
+        refuse()
+    mentions = (Mention(Role.SELF, Sort.THING),) * about_itself
+    with SAID.set(Said(said.line, said.names if named else (), mentions=mentions)):
+        meaning, counters = read(symbol, text), SAID.get().enters_with
+    if about_itself:
+        SAID.set(said._replace(enters_with=said.enters_with + counters))
+    return meaning

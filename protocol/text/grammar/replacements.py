@@ -1,0 +1,94 @@
+"""Prevention, doubling, and the other things that happen "instead" (614, 615)."""
+
+from dataclasses import replace
+from typing import Any
+
+from protocol.text.abilities import Do, Effects, Instead, parts_of
+from protocol.text.grammar.amounts import times
+from protocol.text.grammar.events import ANYONE, Party, bound_to, event, put_counter
+from protocol.text.grammar.nouns import PLAYER, being
+from protocol.text.grammar.pronouns import refuse, that
+from protocol.text.matcher import define
+from protocol.text.terms import ANYTHING, Amount, On, Role, Test, ThatMuch
+
+type Alteration = dict[str, Any]
+"""Fields of `Instead`."""
+
+
+def _prevent(verbs: tuple[str, ...], source: Test | None, victim: Test | None) -> tuple[Instead, ...]:
+    return (Instead(On(verbs, source or ANYTHING, victim or ANYTHING), times=0, prevents=True),)
+
+
+def _shield(amount: Amount, verbs: tuple[str, ...], victim: Test) -> tuple[Instead, ...]:
+    return (Instead(On(verbs, object=victim), plus=times(-1, amount), prevents=True, used_up="by amount"),)
+
+
+def _instead(verbs: Any, subject: Party, object: Party | None, how: Alteration, proviso: Test | None = None) -> Any:
+    [what] = event(verbs, subject, object)
+    return (bound_to(what, Instead(replace(what.on, per="event"), condition=proviso or ANYTHING, **how)),)
+
+
+def _in_all(how: Alteration) -> Alteration:
+    """Where no source is named, the blows of one step are one event. We take them singly, which must add up."""
+    adds_up = "plus" not in how and all(ThatMuch() in parts_of(effect) for effect in how.get("then", ()))
+    return how if adds_up else refuse()
+
+
+def _and_then(how: Alteration, then: Effects | None) -> Alteration:
+    return how | {"then": then} if then else how
+
+
+_EXILED = {"times": 0, "then": (Do("exile", Role.SUBJECT),)}
+
+# fmt: off
+define("those", "Sources or victims of damage", {
+    "<who>": being,
+    "players": PLAYER,
+})
+define("prevented", "How much is prevented", {
+    "(that damage|it|all that damage)": {"times": 0, "prevents": True},
+    "<number> of that damage": lambda number: {"plus": -number, "prevents": True},
+})
+define("to the same", "The victim again", {"to (that|it|you|itself) [<aside>]": None})
+define("altered damage", "What becomes of damage", {
+    "prevent <prevented> [(and|.) <sentence>]": _and_then,
+    "[instead] (it|that source|that creature) deals (double|twice) (that|that much) damage [<to the same>] [instead]":
+        {"times": 2},
+    "(it|that source|that creature) deals triple that damage [<to the same>] instead": {"times": 3},
+    "[instead] (it|that source|that creature) deals that much damage plus <number> [<to the same>] [instead]":
+        lambda number, _: {"plus": number},
+    "(it|that source|that creature) deals that much damage minus <number> [<to the same>] instead":
+        lambda number, _: {"plus": -number},
+})
+define("more", "A greater amount", {
+    "twice that (many|much) [life]": {"times": 2},
+    "that (many|much) [life] plus <number>": lambda number: {"plus": number},
+})
+define("replacement", "A prevention or replacement effect", {
+    "prevent all <damage> that would be dealt [<duration>] [to <those>] [<duration>] [by <those>]":
+        lambda verbs, _, victim, __, source: _prevent(verbs, source, victim),
+    "prevent all <damage> that would be dealt to and [dealt] by <those>":
+        lambda verbs, who: _prevent(verbs, who, None) + _prevent(verbs, None, who),
+    "prevent all <damage> [that] <those> would deal [to <those>]": _prevent,
+    "prevent the next <count> <damage> that would be dealt [this turn] to <those>": _shield,
+    "if <party> would deal <damage> [to <party>] [this turn], <altered damage>":
+        lambda source, verbs, victim, how: _instead(verbs, source, victim, how),
+    "if <damage> would be dealt to <party> [<proviso>], <altered damage>":
+        lambda verbs, victim, proviso, how: _instead(verbs, ANYONE, victim, _in_all(how), proviso),
+    "if <party> would gain life, (you gain|that player gains) <more> instead":
+        lambda who, how: _instead("gain life", who, None, how),
+    "<party> can't gain life": lambda who: _instead("gain life", who, None, {"times": 0}),
+    "if one or more <counter> would be put on <party>, <more> [of those] <counter> are put on <aside> instead":
+        lambda kind, whom, how, *_: _instead(put_counter(kind), ANYONE, whom, how),
+    "if <party> would put one or more <counter> on <party>, put <more> [of those] <counter> on <aside> instead":
+        lambda who, kind, whom, how, *_: _instead(put_counter(kind), who, whom, how),
+    "if one or more tokens would be created under your control, <more> of those tokens are created instead":
+        lambda how: _instead("create", Party(being(Role.YOU)), None, how),
+    "if an effect would create one or more tokens under your control, it creates <more> of those tokens instead":
+        lambda how: _instead("create", Party(being(Role.YOU)), None, how),
+    "if <party> would (die|be put into a graveyard from anywhere) [this turn], [instead] exile (it|that card) [instead]":
+        lambda who: _instead("die", who, None, _EXILED),
+    "if that creature or planeswalker would die this turn, exile it instead":
+        lambda: _instead("die", Party(being(that())), None, _EXILED),
+})
+# fmt: on
