@@ -1,6 +1,7 @@
 """Run notebooks and store their outputs for nbval: `python -m tests.refresh [NOTEBOOK...]`.
 
-What would differ from run to run is left out, and so is the stylesheet, which `combatlab lab` puts back.
+What would differ from run to run is left out, and so are work saved in a widget and the stylesheet, which
+`combatlab lab` puts back.
 """
 
 import sys
@@ -22,6 +23,8 @@ def refresh(path):
     options = {"record_timing": False, "store_widget_state": False, "coalesce_streams": True}
     NotebookClient(notebook, kernel_name="python3", **options).execute(cwd=path.parent)
     notebook.metadata.update(METADATA)
+    for cell in notebook.cells:
+        cell.metadata.pop("combatlab", None)
     for output in (output for cell in notebook.cells for output in cell.get("outputs", ()) if "data" in output):
         if output.data.pop("application/vnd.jupyter.widget-view+json", None):
             output.metadata = {"widget": True}

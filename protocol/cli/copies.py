@@ -67,7 +67,7 @@ def copy_notebooks(folder: Path) -> list[str]:
 
 
 def working_copy(notebook: Any) -> Any:
-    """The notebook with the stylesheet put back in its pictures, and a button on each picture of a widget.
+    """The notebook with the stylesheet put back in its pictures.
 
     The manual is not beside a copy, so a link to one of its pages becomes that page's name.
     """

@@ -5,6 +5,7 @@ from zlib import crc32
 
 from protocol.rules.creature import Creature
 from protocol.rules.fighter import Fighter
+from protocol.text.keywords import REQUIREMENT, TRIGGER, read_ability
 from protocol.text.qualities import COLORS
 from protocol.ui.markup import Markup, tag
 
@@ -45,12 +46,13 @@ def card(
 
 def distinct_abilities(creature: Creature) -> list[str]:
     """Without the repeats that do nothing: a second trample goes, and a second flanking stays."""
-    abilities = list(creature.abilities)
-    for place in reversed(range(len(abilities))):
-        others = abilities[:place] + abilities[place + 1 :]
-        if abilities[place] in others and creature.replace(abilities=others).traits == creature.traits:
-            abilities = others
-    return abilities
+    abilities = creature.abilities
+    return [phrase for place, phrase in enumerate(abilities) if phrase not in abilities[:place] or _adds_up(phrase)]
+
+
+def _adds_up(phrase: str) -> bool:
+    ability = read_ability(phrase).ability
+    return ability.kind in (REQUIREMENT, TRIGGER) or ability.traits in (("toxic",), ("extra_blocks",))
 
 
 def _tail(id: str) -> str:

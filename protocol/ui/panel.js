@@ -198,7 +198,7 @@ function render({ model, el }) {
         const bytes = await file.slice(piece * PIECE_BYTES, (piece + 1) * PIECE_BYTES).arrayBuffer();
         model.send({ piece }, undefined, [bytes]);
       }
-      report(input.dataset.action, [file.name], true);
+      await report(input.dataset.action, [file.name], true); // the next action would cancel a long one
     }
     drafts.delete(input);
     input.value = "";

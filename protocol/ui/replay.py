@@ -2,6 +2,7 @@
 
 import zlib
 from base64 import b64decode, b64encode
+from io import BytesIO
 from itertools import groupby
 from os import PathLike
 from pathlib import Path
@@ -10,12 +11,12 @@ from typing import Any, Self
 from traitlets import Instance
 
 from protocol.errors import BadInput
-from protocol.referee import DamageQuestion, Exchange, Log, LogReport, check_log, scenario_at
+from protocol.referee import DamageQuestion, Exchange, Log, LogReport, check_log, follow_log, scenario_at
 from protocol.rules.model import Model
 from protocol.rules.outcome import TITLES
 from protocol.rules.scenario import Scenario
 from protocol.rules.verdict import sentence
-from protocol.ui.actions import button, upload_button
+from protocol.ui.actions import Progress, Task, button, upload_button
 from protocol.ui.board import Table
 from protocol.ui.combat_table import CombatTable
 from protocol.ui.markup import Markup, join, tag
@@ -102,11 +103,15 @@ class Replay(Panel):
         self._place = next(iter(self._findings), 0)
         self.set_trait("exchange", report.exchanges[self._place] if report.exchanges else None)
 
-    def on_upload(self, filename: str, content: bytes) -> None:
+    def on_upload(self, filename: str, content: bytes) -> Task:
+        file, findings = BytesIO(content), []
         try:
-            self._open(check_log(content), filename)
+            for finding in follow_log(file):
+                findings.append(finding)
+                yield Progress(f"Checking {filename}", file.tell(), len(content))
         except BadInput as error:
             raise BadInput(f"{filename}: {error}") from None
+        self._open(LogReport(findings), filename)
         self._uploaded = _Upload.of(filename, content)
 
     def on_show(self, place: int) -> None:

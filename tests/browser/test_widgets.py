@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from protocol import Scenario
-from protocol.ui import BlockBuilder, CombatTable, DamageSplitter
-from protocol.ui.actions import file_action
+from protocol.ui import BlockBuilder, BlockPuzzle, CombatTable, DamageSplitter
+from protocol.ui.actions import Progress, button, file_action
 from protocol.ui.markup import join, tag
 from protocol.ui.panel import Panel
 from tests.browser.conftest import show_html
@@ -253,3 +253,73 @@ def test_a_copied_link_brings_back_the_illegal_block(host):
     page.get_by_role("button", name="Open link").click()
     expect(page.locator(".verdict")).to_contain_text("Brute has menace")
     expect(page.locator(".headline")).to_have_attribute("data-status", "✕ Illegal")
+
+
+def test_copy_gives_the_number_that_is_still_being_typed(host):
+    page = host(DamageSplitter(BLOCKED))
+    page.get_by_label("Damage to Bear").fill("3")
+    page.get_by_role("button", name="Copy: Response").dispatch_event("click")  # a tap in Safari leaves the focus be
+    expect(page.locator("[data-copied=Copied]")).to_be_visible()
+    copied = json.loads(page.evaluate("navigator.clipboard.readText()"))
+    assert {"assigneeId": "b1", "damage": 3} in copied["action"]["output"]["assignments"]
+    assert copied == shown_response(page)
+
+
+def test_a_double_click_adds_one_creature_and_fast_typing_adds_two(host, settle):
+    page = host(table := CombatTable(BOARD))
+    press(page, "Edit")
+    page.get_by_label("New attacker").fill("Ogre 3/3")
+    page.get_by_role("button", name="Add attacker").dblclick()
+    settle()
+    expect(page.locator(".notice")).to_have_count(0)
+    page.get_by_label("New blocker").evaluate("""field => {
+      for (const text of ["Gate 0/4", "Elf 1/1"]) {
+        field.value += text;
+        field.dispatchEvent(new InputEvent("input", { bubbles: true }));
+        field.form.requestSubmit();
+      }
+    }""")
+    settle()
+    assert [each.name for each in table.scenario.attackers[3:] + table.scenario.blockers[3:]] == ["Ogre", "Gate", "Elf"]
+
+
+def test_on_a_phone_an_error_is_under_its_cause_and_an_emptied_table_is_in_view(host):
+    page = host(CombatTable(CROWD))
+    page.set_viewport_size({"width": 400, "height": 600})
+    press(page, "Edit")
+    page.get_by_label("New attacker").press_sequentially("3/2 menance\n")
+    notice = page.get_by_role("alert")
+    expect(notice).to_be_in_viewport(ratio=0.95)
+    expect(notice).not_to_contain_text("abilities[")
+    cause, told, after = (
+        each.bounding_box() for each in (page.get_by_label("New attacker"), notice, page.get_by_label("New blocker"))
+    )
+    assert cause["y"] + cause["height"] <= told["y"] and told["y"] + told["height"] <= after["y"]
+    press(page, "Empty the table")
+    expect(page.get_by_text("No attackers")).to_be_in_viewport()
+
+
+def test_a_long_action_shows_its_progress_and_is_cancelled(host, settle):
+    class Endless(Panel):
+        def draw(self, live):
+            return button("Start", self.on_start)
+
+        def on_start(self):
+            while True:
+                yield Progress("Working", 1, 4)
+
+    page = host(Endless())
+    press(page, "Start")
+    expect(page.get_by_role("progressbar", name="Working")).to_have_js_property("position", 0.25)
+    press(page, "Cancel")
+    settle()
+    expect(page.get_by_role("progressbar")).to_have_count(0)
+
+
+def test_puzzles_are_solved_on_the_board(host, axe):
+    page = host(BlockPuzzle(Scenario(["Giant 6/6"], ["Asp 1/1 deathtouch", "Bear 2/2"], life=4)))
+    expect(page.locator(".verdict")).to_contain_text("You lose the game")
+    card(page, "b1").click()
+    card(page, "a1").click()
+    expect(page.locator(".verdict")).to_contain_text("Solved")
+    assert axe() == []

@@ -230,3 +230,33 @@ def test_the_tricks_stay_on_the_board_while_a_split_is_illegal():
     table = CombatTable()
     do(table, "load", "board.json", board.dumps().encode())
     assert table.outcome is None and "17/19" in table.html and "Rhino assigns 17" in re.sub("<.*?>", "", table.html)
+
+
+def test_a_split_lasts_while_it_is_legal():
+    table = CombatTable(GANG.replace(splits={"regular": {"Rhino": {"Bear": 4}}}))
+    after(table, ("set", "b1", "name", "Grizzly"), ("set_number", "b3", "power", "2"))
+    assert table.scenario.splits == {"regular": {"a1": {"b1": 4}}}
+    assert after(table, ("set_number", "a1", "power", "5")).scenario.splits == {}
+
+
+def test_an_ability_is_added_twice_only_if_that_counts():
+    table = after(CombatTable(BOARD), *[("grant", "a1", {"text": text}) for text in ("Trample", "toxic 1", "toxic 1")])
+    assert table.scenario.attackers[0].abilities == ("trample", "toxic 1", "toxic 1")
+
+
+def test_a_link_among_other_words_opens_on_its_illegal_block_despite_a_trick():
+    sent = BOARD.replace(blocks={"Bear": "Brute"}, tricks=[{"target": "Rhino", "power": 1}])
+    table = after(CombatTable(), ("link", {"text": f"Board #2: {share_link(sent)}"}))
+    assert (table.scenario, table.stage) == (sent, "block")
+    assert "Brute has menace" in table.html
+
+
+def test_the_table_opens_either_prompt_and_asks_for_both_messages():
+    table = after(CombatTable(GANG), ("paste", {"text": json.dumps(damage_prompt())}))
+    assert table.answering.response.prompt_id == 7
+    after(table, ["leave_prompt"], ("paste", {"text": BlockQuestion.on(BOARD, prompt_id=9).prompt.dumps()}))
+    assert table.answering.response.prompt_id == 9
+    after(table, ["leave_prompt"])
+    do(table, "paste", {"text": state_of(BOARD).dumps()})
+    assert "Paste both together" in table.notice
+    assert table.scenario == GANG

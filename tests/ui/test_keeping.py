@@ -4,6 +4,8 @@ import json
 from pathlib import Path
 
 import pytest
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
 
 from protocol import Scenario
 from protocol.referee import BlockQuestion, state_of
@@ -120,3 +122,16 @@ def test_undo_is_kept_only_so_far_back():
     for life in range(7, 40):
         table.scenario = BOARD.replace(life=life)
     assert len(saved["CombatTable 1"]["earlier"]) == keeping.KEPT_UNDO_STEPS
+
+
+def test_a_tool_that_only_runs_a_notebook_sees_what_the_code_makes():
+    code = f"from protocol import Scenario, ui\ntable = ui.CombatTable(Scenario.read({BOARD.to_json()}))"
+    run(lambda: CombatTable(BOARD), saved := {}, code).scenario = GANG
+    cells = [new_code_cell(code, metadata={"combatlab": saved}), new_code_cell("print(len(table.scenario.blocks))")]
+    ran = NotebookClient(new_notebook(cells=cells), kernel_name="python3").execute()
+    assert ran.cells[1].outputs[0].text == "0\n"
+
+
+@pytest.mark.parametrize("path", sorted(GAME.parent.glob("*.ipynb")), ids=lambda path: path.name)
+def test_our_notebooks_hold_nobodys_work(path):
+    assert not any("combatlab" in cell["metadata"] for cell in json.loads(path.read_bytes())["cells"])
