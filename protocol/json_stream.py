@@ -58,16 +58,16 @@ class JsonStream:
 
     def find_value(self) -> str:
         """Move past punctuation, and return the character that follows it: none at the end of the file."""
+        if self._text.startswith("\n{", self._at):  # the usual case, for speed
+            self._at, self.line, self.indent = self._at + 1, self.line + 1, 0
+            return "{"
         while not (match := _NOT_PUNCTUATION.search(self._text, self._at)):
             if not self._read_more():
                 break
         punctuation = self._take(match.start() if match else len(self._text))
-        if punctuation == "\n":  # the usual case, for speed
-            self.indent = 0
-        elif punctuation:
-            self.open_arrays += punctuation.count("[") - punctuation.count("]")
-            if "\n" in punctuation:
-                self.indent = len(punctuation.rpartition("\n")[2])
+        self.open_arrays += punctuation.count("[") - punctuation.count("]")
+        if "\n" in punctuation:
+            self.indent = len(punctuation.rpartition("\n")[2])
         return match[0] if match else ""
 
     def take_value(self) -> Any:

@@ -5,7 +5,10 @@ one that was asked for is imported, so that none pays for another's start-up.
 """
 
 import argparse
+import atexit
+import gc
 import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -47,10 +50,20 @@ def build_parser(configured: Sequence[str] = tuple(COMMANDS)) -> argparse.Argume
 
 def main(argv: Sequence[str] | None = None) -> int:
     try:
+        if argv is None:
+            _save_start_up_time(sys.argv[1:2])
         return _run(list(sys.argv[1:] if argv is None else argv))
     except KeyboardInterrupt:
         print("combatlab: interrupted", file=sys.stderr)
         return INTERRUPTED
+
+
+def _save_start_up_time(command: list[str]) -> None:
+    """About a fifth of it. These settings are the whole process's, so they are made only when it is ours."""
+    gc.set_threshold(100_000)  # importing makes many objects, and little garbage
+    atexit.register(gc.freeze)  # nor is any worth collecting on the way out
+    if command in (["resolve"], ["solve"], ["check"]):  # not `lab` or `play`, whose programs would inherit it
+        os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # the search opens every installed package
 
 
 def _run(words: list[str]) -> int:

@@ -174,9 +174,9 @@ def prompt_in(message: dict[str, Any]) -> dict[str, Any]:
 
 def answered_type(response: dict[str, Any]) -> str | None:
     """The type of prompt that a response, not yet validated, says that it answers."""
-    label = dig(response, "action", "type")
-    output = dig(response, "action", "output", "type") or dig(response, "output", "type")
-    return label if isinstance(label, str) else PROMPT_ANSWERED_BY.get(str(output))
+    if isinstance(label := dig(response, "action", "type"), str):
+        return label
+    return PROMPT_ANSWERED_BY.get(str(dig(response, "action", "output", "type") or dig(response, "output", "type")))
 
 
 def dig(data: Any, *keys: str) -> Any:

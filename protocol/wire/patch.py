@@ -5,12 +5,20 @@ Objects merge, `{"$v": x}` replaces with x, and `$d` lists keys to remove. An ar
 their order. Anything else, `null` included, replaces what was there.
 """
 
+from collections.abc import Iterable
 from typing import Any
 
 from protocol.errors import quoted
 from protocol.wire.message import Malformed
 
 MAX_DEPTH = 64
+_EDITS = {"$k", "$d", "$o"}
+
+
+class _Keyed(list[Any]):
+    """An array that has been edited, and remembers where each key is for the next edit."""
+
+    places: dict[str, int]
 
 
 def apply_patch(state: Any, patch: Any) -> Any:
@@ -27,8 +35,8 @@ def _patched(value: Any, patch: Any, path: tuple[str, ...]) -> Any:
         raise Malformed("patch: nested too deeply")
     if "$k" in patch or "$o" in patch or (isinstance(value, list) and patch.keys() <= {"$d"}):
         return _edited(value, patch, path)
-    merged = dict(value) if isinstance(value, dict) else {}
-    for key in _keys(patch, "$d", path):
+    merged = value.copy() if isinstance(value, dict) else {}
+    for key in _keys(patch, "$d", path) if "$d" in patch else ():
         merged.pop(key, None)
     for key, change in patch.items():
         if not key.startswith("$"):
@@ -40,29 +48,46 @@ def _patched(value: Any, patch: Any, path: tuple[str, ...]) -> Any:
 
 def _edited(array: Any, patch: dict[str, Any], path: tuple[str, ...]) -> list[Any]:
     edits = patch.get("$k", {})
-    if not isinstance(array, list | None) or not isinstance(edits, dict) or not patch.keys() <= {"$k", "$d", "$o"}:
+    if not (array is None or isinstance(array, list)) or not isinstance(edits, dict) or not patch.keys() <= _EDITS:
         raise _broken(path, "$k and $o edit an array, with nothing but $d beside them, and $k is an object")
-    elements = {_key(element): element for element in array or ()}
-    if None in elements or len(elements) < len(array or ()):
-        raise _broken(path, "the array's elements do not each have a key of their own")
-    for key in _keys(patch, "$d", path):
-        elements.pop(key, None)
+    edited = _Keyed(array or ())
+    edited.places = array.places if isinstance(array, _Keyed) else _places(edited, path)
+    if "$d" in patch or not edits.keys() <= edited.places.keys():
+        removed = set(_keys(patch, "$d", path))
+        edited = _with_keys(edited, [key for key in edited.places if key not in removed], new=edits)
     for key, change in edits.items():
-        elements[key] = _patched(elements.get(key), change, (*path, key))
-        if _key(elements[key]) != key:
+        place = edited.places[key]
+        edited[place] = _patched(edited[place], change, (*path, key))
+        if _key(edited[place]) != key:
             raise _broken(path, f"there is no element {quoted(key)} to edit, or the edit does not keep its key")
-    ordered = []
-    for key in _keys(patch, "$o", path):
-        if key not in elements:
+    if "$o" not in patch:
+        return edited
+    order, rest = _keys(patch, "$o", path), edited.places.copy()
+    for key in order:
+        if rest.pop(key, None) is None:
             raise _broken(path, f"$o names {quoted(key)} twice, or it is not in the array")
-        ordered.append(elements.pop(key))
-    return [*ordered, *elements.values()]
+    return _with_keys(edited, [*order, *rest])
+
+
+def _places(array: list[Any], path: tuple[str, ...]) -> dict[str, int]:
+    places = {key: place for place, element in enumerate(array) if (key := _key(element)) is not None}
+    if len(places) < len(array):
+        raise _broken(path, "the array's elements do not each have a key of their own")
+    return places
+
+
+def _with_keys(array: _Keyed, keys: list[str], new: Iterable[str] = ()) -> _Keyed:
+    """These of its elements, in this order, and then a None for each other key that is `new`."""
+    chosen = _Keyed(array[array.places[key]] for key in keys)
+    chosen.places = {key: place for place, key in enumerate(dict.fromkeys([*keys, *new]))}
+    chosen += [None] * (len(chosen.places) - len(keys))
+    return chosen
 
 
 def _key(element: Any) -> str | None:
     if not isinstance(element, dict):
         return None
-    if isinstance(id := element.get("id"), str | int):
+    if isinstance(id := element.get("id"), (str, int)):
         return str(id)
     return f"{element['zone']}/{element['ownerId']}" if "zone" in element and "ownerId" in element else None
 

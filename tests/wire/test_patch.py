@@ -52,6 +52,14 @@ def test_a_broken_patch_says_where(change):
         apply_patch(ZONE, {"cards": change})
 
 
+def test_edits_follow_one_another_and_leave_earlier_results_alone():
+    first = apply_patch([ONE], {"$k": {"2": TWO}})
+    second = apply_patch(first, {"$o": ["2"]})
+    third = apply_patch(second, {"$d": ["2"], "$k": {"1": {"n": 7}, "2": {"id": "2"}}})
+    assert (first, second, third) == ([ONE, TWO], [TWO, ONE], [ONE | {"n": 7}, {"id": "2"}])
+    assert apply_patch(first, {"$k": {"1": {"n": 0}}}) == [ONE | {"n": 0}, TWO]
+
+
 def test_deep_nesting_is_refused():
     with pytest.raises(Malformed, match="too deeply"):
         apply_patch({}, json.loads('{"a":' * 200 + "1" + "}" * 200))

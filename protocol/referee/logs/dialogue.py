@@ -25,6 +25,7 @@ from protocol.wire.envelopes import ABSENT_PLAYER, answered_type, dig, prompt_in
 from protocol.wire.prompts import COMBAT_PROMPTS, PromptType
 
 _REMEMBERED_PROMPTS = 16
+_COMBAT_PROMPTS: dict[str | None, PromptType] = {type: type for type in COMBAT_PROMPTS}
 
 
 class Dialogue:
@@ -78,7 +79,7 @@ class Dialogue:
                 raise Malformed("promptId: 0 stands for an absent player and answers nothing; number prompts from 1")
             return
         seat, asked = self._prompt_for(sender, id)
-        claimed = next((each for each in COMBAT_PROMPTS if each == answered_type(data)), None)
+        claimed = _COMBAT_PROMPTS.get(answered_type(data))
         type = asked.question.asked.type if isinstance(asked, Asked) else claimed
         if not type:
             if "act" in (dig(data, "action", "output", "type"), dig(data, "output", "type")):
@@ -144,8 +145,11 @@ class Dialogue:
 
     def _prompt_for(self, sender: str | None, id: Any) -> tuple[str | None, Asked | str | None]:
         """The sender's prompt with this id, or else anyone's latest, and whose it is."""
-        by_seat = {seat: asked for (seat, each), asked in self._prompts.items() if each == id}
-        return (sender, by_seat[sender]) if sender in by_seat else next(reversed(by_seat.items()), (None, None))
+        if isinstance(id, int) and (sender, id) in self._prompts:
+            return sender, self._prompts[sender, id]
+        return next(
+            ((seat, asked) for (seat, each), asked in reversed(self._prompts.items()) if each == id), (None, None)
+        )
 
     def _settle_by(self, prompt: Prompt) -> bool:
         """Settle the last answer by the combat prompt that follows it, and say whether that asks the same again."""

@@ -13,13 +13,12 @@ Most of a log is states that no combat needs. A state on a line of its own is ch
 turn without building any Python objects, at a third of the cost, and is parsed only if it is asked for.
 """
 
-import json
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import IO, Any, NamedTuple
 
-from pydantic_core import SchemaValidator, ValidationError, core_schema
+from pydantic_core import SchemaValidator, ValidationError, core_schema, from_json
 
 from protocol.json_stream import BadJson, JsonStream
 from protocol.wire import Malformed
@@ -41,7 +40,7 @@ class Entry(NamedTuple):
     """For a state, perhaps its text; `data` then holds only the envelope's own fields, and the turn."""
 
     def whole(self) -> dict[str, Any]:
-        return _envelope_in(json.loads(self.unparsed)) if self.unparsed else self.data
+        return _envelope_in(from_json(self.unparsed)) if self.unparsed else self.data
 
 
 class Damage(NamedTuple):
@@ -61,6 +60,9 @@ def read_entries(source: IO[bytes] | str) -> Iterator[Entry | Damage]:
         if head := _state_head(text):
             stream.skip_line()
             yield Entry(line, head, text.rstrip(", "))
+        elif (data := _object_on(text)) is not None:
+            stream.skip_line()
+            yield from _unwrapped(line, data)
         elif first == "{":
             try:
                 yield from _unwrapped(line, stream.take_value())
@@ -85,6 +87,14 @@ def entries_of(messages: Iterable[Any]) -> Iterator[Entry | Damage]:
             yield Damage(line, str(error), str(message))
         else:
             yield from _unwrapped(line, data) if isinstance(data, dict) else [Damage(line, "not a JSON object", "")]
+
+
+def _object_on(line: str) -> dict[str, Any] | None:
+    """The usual case, by a faster parser than the stream's."""
+    try:
+        return from_json(line, cache_strings="keys") if line.startswith("{") and line.endswith("}") else None
+    except ValueError:
+        return None
 
 
 def _unwrapped(line: int, data: dict[str, Any]) -> Iterable[Entry | Damage]:

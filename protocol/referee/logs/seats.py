@@ -19,7 +19,7 @@ _BROKEN = object()  # the fingerprint of a state that a patch failed on
 _NOTHING: dict[str, Any] = {}  # that state, if there was none
 
 
-@dataclass
+@dataclass(slots=True)
 class Snapshot:
     """A state, parsed no sooner than it is needed."""
 
@@ -33,6 +33,7 @@ class Snapshot:
     view: GameView | None = None
     """None until a prompt needs it, and if it is malformed."""
     read: bool = False
+    turn: Any = None
     turn_before: Entry | None = None
     """The last state of an earlier turn."""
 
@@ -64,10 +65,7 @@ class Seats:
         """Raises `Malformed` for the first patch of a run that does not apply; a whole state ends the run."""
         seat, base, patch = seat_of(entry.data), entry.data.get("base"), entry.data.get("patch")
         own = self._last.get(seat) or self._last.get(None)
-        sources = (own, *reversed(self._unaddressed))
-        source = next((each for each in sources if each and base is not None and each.fingerprint == base), None)
-        if not source and own and own.patchable and None in (base, own.fingerprint):
-            source = own
+        source = self._source(own, base)
         try:
             if not source:
                 raise Malformed(f"the patch is for a state, {quoted(str(base))}, that is not this seat's last")
@@ -99,6 +97,13 @@ class Seats:
         found.sort(key=lambda each: bool(each.outdated))
         return (self._read(each) for each in found if each.entry.data is not _NOTHING)
 
+    def _source(self, own: Snapshot | None, base: Any) -> Snapshot | None:
+        """The state that a patch is for."""
+        for each in (own, *reversed(self._unaddressed)) if base is not None else ():
+            if each and each.fingerprint == base:
+                return each
+        return own if own and own.patchable and None in (base, own.fingerprint) else None
+
     def _read(self, snapshot: Snapshot) -> Snapshot:
         if not snapshot.read:
             snapshot.read = True
@@ -110,6 +115,7 @@ class Seats:
         return snapshot
 
     def _keep(self, snapshot: Snapshot) -> None:
+        snapshot.turn = dig(_body(snapshot.entry.data), "gameView", "turn")
         snapshot.turn_before = _turn_before(snapshot, self._latest) if self._latest else None
         self._latest = snapshot
         self._last.pop(snapshot.seat, None)
@@ -126,7 +132,7 @@ def _body(message: dict[str, Any]) -> Any:
 
 def _turn_before(snapshot: Snapshot, previous: Snapshot) -> Entry | None:
     """A turn that goes backwards is another game's."""
-    then, now = (dig(_body(each.entry.data), "gameView", "turn") for each in (previous, snapshot))
+    then, now = previous.turn, snapshot.turn
     if then == now:
         return previous.turn_before
     return previous.entry if type(then) is type(now) is int and then < now else None
