@@ -1,15 +1,25 @@
-// Makes a notebook page live. The markup is that of sitebuild/templates; `.notebook[data-state]` is one of
-// still, starting, running, live and failed.
+// Makes a notebook page live. `.notebook[data-state]` is one of still, starting, running, live and failed.
 
+import { Cell } from "./cell.js";
+import { keptAt } from "./kept.js";
+import { Playground } from "./playground.js";
 import { Python } from "./python.js";
+import { download, handOver, workOfLink } from "./takeaway.js";
 
 const notebook = document.querySelector(".notebook");
-const cells = [...document.querySelectorAll(".notebook > .cell")];
-const status = document.querySelector(".live-status");
-const isPlayground = Boolean(document.querySelector(".cell.shared"));
-const shownOutputs = new Map(); // cell -> the AbortController that takes its widgets down
-const sourceOf = (cell) => cell.querySelector(".source code").textContent;
+const status = notebook.querySelector(".live-status");
+const kept = keptAt(location.pathname);
+const cells = [...notebook.querySelectorAll(":scope > .cell")].map(
+  (element) => new Cell(element, (part, value) => keep(element.dataset.cell, part, value)),
+);
+const cellOf = (control) => cells.find((cell) => cell.element.contains(control));
+const cellWithId = (id) => cells.find((cell) => cell.id === id);
+const sharedCell = cellOf(notebook.querySelector(".cell.shared"));
+const playground = sharedCell && new Playground(notebook, (request) => python.ask(request));
+const isIn = (...states) => states.includes(notebook.dataset.state);
 let python, queue, running;
+
+// Python
 
 function report(state, text, fraction) {
   notebook.dataset.state = state;
@@ -21,9 +31,7 @@ function report(state, text, fraction) {
 
 function stop(state, text) {
   python?.stop();
-  // Starting again must not run straight back into a cell that never ends.
-  for (const cell of cells) if (cell.ariaBusy && notebook.dataset.state === "live") cell.stoppedSource = sourceOf(cell);
-  for (const cell of cells) setEditable(cell, false);
+  if (running?.element.ariaBusy) running.end();
   for (const widget of notebook.querySelectorAll(".output.mounted")) widget.inert = true;
   report(state, text);
 }
@@ -32,137 +40,147 @@ async function start() {
   stop("starting", "Loading Python…");
   const failed = ({ reason }) => stop("failed", `Python could not run here: ${reason}. The page still reads as it is.`);
   if (!window.WebAssembly) return failed({ reason: "this browser has no WebAssembly" });
+  for (const [place, cell] of cells.entries()) cell.makeEditable(place + 1);
+  playground?.restart();
   const settings = { ...JSON.parse(notebook.dataset.runtime), root: new URL("..", import.meta.url).href };
   await new Promise((started) => {
     const progress = ({ fraction }) => {
-      if (notebook.dataset.state !== "starting") return;
-      report("starting", fraction < 1 ? "Loading Python…" : "Starting Python…", fraction);
+      if (isIn("starting")) report("starting", fraction < 1 ? "Loading Python…" : "Starting Python…", fraction);
     };
-    python = new Python(settings, { progress, started, failed, output, clear: () => clear(running), acted });
+    const output = (message) => running.show(message, python);
+    const clear = () => running.clear();
+    python = new Python(settings, { progress, started, failed, output, clear, acted, keep: keepWidget });
   });
   queue = Promise.resolve();
   for (const [done, cell] of cells.entries()) {
     report("running", `Running cell ${done + 1} of ${cells.length}…`, done / cells.length);
-    if (cell.stoppedSource === sourceOf(cell)) showError(cell, "Stopped. Run this cell to try it again.");
-    else await run(cell);
-    setEditable(cell, true);
+    await (cell.unfinished ? skip(cell) : run(cell));
   }
-  if (isPlayground) await openBoard();
+  await playground?.open();
   report("live", "This page is live.");
+  acted();
+}
+
+function skip(cell) {
+  cell.begin();
+  cell.showError("Stopped before it had finished. Run this cell to try it again.");
+  cell.end();
 }
 
 function run(cell) {
+  const asked = python;
   const runNow = async () => {
     running = cell;
-    cell.ariaBusy = "true";
-    cell.stoppedSource = null;
-    cell.classList.add("stale"); // the old output stays until there is a new one, so that the page does not jump
-    const { error } = await python.ask({ method: "run", source: sourceOf(cell) });
-    if (cell.classList.contains("stale")) clear(cell);
-    if (error) showError(cell, error);
+    cell.begin();
+    for (const widget of Object.values(cell.widgets)) delete widget.picture; // those that still exist send theirs again
+    if (cells.some((other) => other.edited)) cell.unfinished = true; // our own code always ends
+    const { error } = await asked.ask({ method: "run", source: cell.source, cell: cell.id, saved: cell.records });
+    if (cell.unfinished) cell.unfinished = false;
+    if (error) cell.showError(error);
     await cell.mounting;
-    cell.querySelector(".outputs").style.minHeight = cell.ariaBusy = null;
+    if (asked.stopped) return new Promise(() => {}); // like any other request to it
+    cell.end();
   };
   return (queue = queue.then(runNow));
 }
 
-function showError(cell, text) {
-  append(cell, "pre", "error").textContent = text;
+function runAgain(cell) {
+  if (isIn("live")) report("live", "Running…");
+  if (isIn("live", "running")) return run(cell).then(acted);
+  cell.unfinished = false;
+  if (!isIn("starting")) start();
 }
 
-function clear(cell) {
-  const outputs = cell.querySelector(".outputs");
-  shownOutputs.get(cell)?.abort();
-  shownOutputs.set(cell, new AbortController());
-  cell.classList.remove("stale");
-  outputs.style.minHeight = `${outputs.offsetHeight}px`;
-  outputs.replaceChildren();
+function acted() {
+  if (isIn("live")) playground?.share();
 }
 
-function append(cell, tag, kind) {
-  const element = Object.assign(document.createElement(tag), { className: `output ${kind}` });
-  return cell.querySelector(".outputs").appendChild(element);
+// The reader's work
+
+function warn(text) {
+  notebook.querySelector(".kept-message").textContent = text;
 }
 
-function output({ text, html, widget }) {
-  const cell = running;
-  if (cell.classList.contains("stale")) clear(cell);
-  if (widget) {
-    const element = append(cell, "div", "mounted");
-    cell.mounting = python.mount(widget, element, shownOutputs.get(cell).signal).catch((error) => {
-      showError(cell, `This widget cannot be shown here; try JupyterLite. (${error})`);
-    });
-  } else if (html) {
-    append(cell, "div", "picture").innerHTML = html;
-  } else {
-    (cell.querySelector(".output.text:last-child") ?? append(cell, "pre", "text")).append(text);
-  }
+function keep(cell, part, value) {
+  showWhetherChanged();
+  kept.write(cell, part, value).catch(cannotKeep);
 }
 
-function setEditable(cell, editable) {
-  const code = cell.querySelector(".source code");
-  code.contentEditable = editable ? "plaintext-only" : "false";
-  code.role = editable ? "textbox" : null;
-  code.ariaMultiLine = editable ? "true" : null;
-  code.ariaLabel = editable ? `Cell ${cells.indexOf(cell) + 1}; Shift+Enter runs it` : null;
-  code.spellcheck = false;
-  cell.ariaBusy = null;
+function cannotKeep(error) {
+  warn(`This browser cannot keep your changes (${error?.name}). Download the notebook before you leave the page.`);
 }
 
-// The playground keeps its board in the address. Python reads and writes it; here it is only text.
-
-const linkMessage = document.querySelector(".link-message");
-const hasBoard = () => location.hash.length > 1 && !document.getElementById(location.hash.slice(1));
-
-async function openBoard() {
-  if (!hasBoard()) return;
-  const { error } = await python.ask({ method: "open_board", fragment: location.hash });
-  linkMessage.textContent = error ?? "";
+function keepWidget({ cell: id, name, record, picture }) {
+  const { widgets } = cellWithId(id);
+  if (record) widgets[name] = { record, picture };
+  else delete widgets[name];
+  if (!playground?.awaited) keep(id, name, widgets[name]); // to look at a link is not to give up one's own board
 }
 
-async function acted() {
-  if (!isPlayground || notebook.dataset.state !== "live") return;
-  const { value, error } = await python.ask({ method: "share_board" });
-  linkMessage.textContent = error ?? "";
-  history.replaceState(null, "", value ?? location.pathname);
-  return value;
+function showWhetherChanged() {
+  notebook.classList.toggle("changed", cells.some((cell) => cell.hasWork));
 }
 
-async function copyLink(button) {
-  if (!(await acted())) return;
-  const copied = await navigator.clipboard?.writeText(location.href).then(() => true, () => false);
-  const label = (button.dataset.label ??= button.textContent);
-  button.textContent = copied ? "Copied" : "Copy it from the address bar";
-  setTimeout(() => (button.textContent = label), 2500);
+async function restore() {
+  for (const { cell, part, value } of await kept.read()) cellWithId(cell)?.restore(part, value);
+  showWhetherChanged();
 }
 
-function followAddress() {
-  if (notebook.dataset.state === "live") openBoard();
-  else if (notebook.dataset.state === "still" && hasBoard()) start();
+async function resetPage() {
+  if (!confirm("Throw away your changes to this page?")) return;
+  stop("still", "");
+  await kept.clear().catch(cannotKeep);
+  playground?.leave();
+  location.reload();
 }
+
+function work() {
+  if (playground?.awaited) return [workOfLink(sharedCell.id, playground.awaited)];
+  return cells.filter((cell) => cell.hasWork).map(({ id, edited, source, widgets }) => ({ id, widgets, ...(edited && { source }) }));
+}
+
+// Controls
 
 const actions = {
   start,
   stop: () => stop("failed", "Python is stopped."),
-  run: (control) => {
-    if (notebook.dataset.state === "live") report("live", "Running…");
-    run(control.closest(".cell")).then(acted);
+  run: (button) => runAgain(cellOf(button)),
+  "reset-cell": (button) => {
+    cellOf(button).resetCode();
+    runAgain(cellOf(button));
   },
-  share: copyLink,
+  "reset-page": resetPage,
+  share: (button) => playground.copy(button),
+  "leave-link": () => {
+    playground.leave();
+    acted();
+  },
 };
 
 notebook.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-live]");
   if (button) actions[button.dataset.live](button);
-  else if (notebook.dataset.state === "still" && target.closest(".output.widget") && !target.closest("a, summary")) start();
+  else if (isIn("still") && target.closest(".output.widget") && !target.closest("a, summary")) start();
 });
 notebook.addEventListener("keydown", (event) => {
-  if (event.target.closest(".cell")) event.stopPropagation(); // or one letter would turn the page, and lose the board
+  if (event.target.closest(".cell")) event.stopPropagation(); // or one letter would turn the page
   if (event.target.isContentEditable && event.key === "Enter" && (event.shiftKey || event.ctrlKey || event.metaKey)) {
     event.preventDefault();
     actions.run(event.target);
   }
 });
+
+const downloadLink = notebook.querySelector(".live-bar [download]");
+downloadLink.addEventListener("click", (event) => {
+  event.preventDefault();
+  download(downloadLink, work()).catch((error) => warn(`The notebook could not be downloaded (${error.message}).`));
+});
+const liteLink = notebook.querySelector(".live-bar .lite");
+for (const type of ["pointerdown", "click"]) {
+  // The first comes ahead of "open in a new tab", and the second is all that a keyboard gives.
+  liteLink.addEventListener(type, () => handOver(liteLink, work()).catch(cannotKeep));
+}
+
 // A widget repaints its own markup, so its rule numbers get their explanations and links only when pointed at.
 const widgetRule = (target) => target.closest(".output.mounted [data-rule]");
 notebook.addEventListener("pointerover", async ({ target }) => {
@@ -174,8 +192,16 @@ notebook.addEventListener("click", ({ target }) => {
   if (rule) open(new URL(`../rules/#${rule.dataset.rule}`, import.meta.url));
 });
 
+function followAddress() {
+  if (!playground.follow()) return;
+  if (isIn("live")) playground.open();
+  else if (isIn("still")) start();
+}
+
+await restore().catch(cannotKeep);
 report("still", "");
-if (isPlayground) {
+if (playground) {
   addEventListener("hashchange", followAddress);
   followAddress();
 }
+if (isIn("still") && cells.some((cell) => cell.hasWork)) start();

@@ -1,6 +1,7 @@
 // The page's handle on the worker: requests as promises, and widgets as the models that anywidget scripts expect.
 
 export class Python {
+  stopped = false;
   #worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
   #waiting = new Map();
   #tickets = 0;
@@ -10,12 +11,15 @@ export class Python {
   constructor(settings, listeners) {
     this.#worker.onerror = (event) => listeners.failed({ reason: event.message ?? "its script could not be loaded" });
     this.#worker.onmessage = ({ data: message }) => {
+      if (this.stopped) return;
       if (message.type === "answer") {
         this.#waiting.get(message.ticket)(message);
         this.#waiting.delete(message.ticket);
       } else if (message.type === "comm_open") {
         const deliver = (data, buffers) => this.ask({ method: "deliver", id: message.id, data }, buffers);
         this.#models.set(message.id, new Model(message.data.state, (...sent) => deliver(...sent).then(listeners.acted)));
+      } else if (message.data?.content?.keep) {
+        listeners.keep(message.data.content.keep);
       } else if (message.type === "comm_msg") {
         this.#models.get(message.id).receive(message.data, message.buffers);
       } else {
@@ -43,6 +47,7 @@ export class Python {
   }
 
   stop() {
+    this.stopped = true;
     this.#worker.terminate();
   }
 }
@@ -60,8 +65,8 @@ class Model {
 
   /** The model as one view sees it: its listeners go when `signal` aborts. */
   until(signal) {
-    const drop = (matches) => this.#listeners.forEach((each) => matches(each) && this.#listeners.delete(each));
-    signal.addEventListener("abort", () => drop((each) => each.signal === signal));
+    const drop = (matches) => this.#listeners.forEach((listener) => matches(listener) && this.#listeners.delete(listener));
+    signal.addEventListener("abort", () => drop((listener) => listener.signal === signal));
     return {
       get: (key) => this.#state[key],
       set: (key, value) => this.#update({ [key]: (this.#unsaved[key] = value) }),
@@ -71,7 +76,7 @@ class Model {
       },
       send: (content, _callbacks, buffers) => this.#send({ method: "custom", content }, buffers),
       on: (event, call) => this.#listeners.add({ event, call, signal }),
-      off: (event, call) => drop((each) => each.event === event && (!call || each.call === call)),
+      off: (event, call) => drop((listener) => listener.event === event && (!call || listener.call === call)),
     };
   }
 
@@ -86,7 +91,7 @@ class Model {
   }
 
   #emit(event, ...values) {
-    for (const each of this.#listeners) if (each.event === event) each.call(...values);
+    for (const listener of this.#listeners) if (listener.event === event) listener.call(...values);
   }
 }
 

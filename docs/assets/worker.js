@@ -19,7 +19,8 @@ self.onmessage = async ({ data }) => {
 
 async function start({ root, archives, bytes }) {
   const runtime = new URL("runtime/", root).href;
-  watchDownloads(bytes);
+  const plainFetch = fetch;
+  self.fetch = watched(plainFetch, bytes);
   const archive = fetch(`${runtime}${archives}/package.zip`).then((response) => response.arrayBuffer());
   const { loadPyodide } = await import(`${runtime}pyodide.mjs`);
   const stdLibURL = `${runtime}${archives}/libraries.zip`;
@@ -31,16 +32,16 @@ async function start({ root, archives, bytes }) {
   python.pyimport("sys").path.append(PACKAGES);
   const post = (json, buffers) => postMessage({ ...JSON.parse(json), buffers: buffers.toJs() });
   const kernel = python.pyimport("browser.kernel").Kernel(post, new URL("rules/", root).href);
+  self.fetch = plainFetch; // a request of the reader's may fail without ending Python
   postMessage({ type: "started" });
   return kernel;
 }
 
 /** Pyodide tells of no progress, and waits for ever on a file that it cannot get, so look over its shoulder. */
-function watchDownloads(total) {
-  const plainFetch = fetch;
+function watched(plainFetch, total) {
   let received = 0;
   const count = (chunk) => postMessage({ type: "progress", fraction: (received += chunk.length) / total });
-  self.fetch = async (...request) => {
+  return async (...request) => {
     const name = String(request[0]).split("/").pop();
     const refuse = (why) => fail(new Error(`${name} ${why}`));
     const response = await plainFetch(...request).catch(() => refuse("could not be downloaded"));

@@ -27,7 +27,7 @@ def load_as_a_page_does() -> None:
         if file.startswith("protocol/") and file.endswith(".py"):
             with suppress(ImportError):  # such as the Scryfall client, whose HTTP library the site does not serve
                 import_module(module_of(file))
-    kernel.run("import protocol; protocol.Scenario(['1/1']).resolve()")
+    kernel.run("import protocol; protocol.Scenario(['1/1']).resolve()", "", {})
 
 
 def add_bytecode(path: str, *, drop_source: bool) -> None:

@@ -14,9 +14,11 @@ from typing import Any
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from sitebuild.cache import Input, cached, run
+from sitebuild.cache import HERE, Input, cached, run
 from sitebuild.downloads import FOR_JUPYTERLITE, FOR_NOTEBOOKS, PINS, npm_package, wheels
 
+EXTENSION = HERE / "lite-extension"
+INSTALLED_EXTENSION = Path(sys.prefix, "share/jupyter/labextensions/combatlab")  # the build takes it from there
 SETTINGS = {
     "appName": "Combat Lab",
     "disabledExtensions": ["jupyterlab-jupytext"],
@@ -40,10 +42,13 @@ def build_app(files: Mapping[str, bytes]) -> Path:
                 path = Path(scratch, "files", name)
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(data)
+            shutil.copytree(EXTENSION, Path(scratch, "extensions", "combatlab-site"))
             options = "--apps notebooks --apps tree --apps edit --no-sourcemaps".split()
             run(sys.executable, "-m", "jupyterlite_core", "build", *options, "--output-dir", folder, cwd=Path(scratch))
 
-    inputs: list[Input] = [Path(__file__), PINS, *(part for name in sorted(files) for part in (name, files[name]))]
+    inputs: list[Input] = [Path(__file__), PINS, *sorted(EXTENSION.rglob("*.*"))]
+    inputs += sorted(INSTALLED_EXTENSION.rglob("*.*"))
+    inputs += (part for name in sorted(files) for part in (name, files[name]))
     return cached("lite", inputs, make)
 
 

@@ -2,12 +2,9 @@
 
 import logging
 import posixpath
-import re
 from html import escape
-from pathlib import Path
 from urllib.parse import urlsplit
 
-import jupytext
 from bs4 import BeautifulSoup, Tag
 from markdown.extensions.toc import nest_toc_tokens, slugify, unique
 from mkdocs.structure.files import Files
@@ -18,7 +15,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 
-from protocol.cli.copies import working_copy
+from sitebuild.takeaway import notebook_name
 
 log = logging.getLogger("mkdocs.hooks")
 
@@ -26,9 +23,17 @@ TOOLBAR = """<div class="live-bar" data-search-exclude>
 <button type="button" class="primary" data-live="start">Run this page</button>
 <button type="button" class="primary" data-live="share">Copy link to this board</button>
 <button type="button" data-live="start" class="restart">Restart</button>
-<a href="{lite}/notebooks/index.html?path={name}">Open in JupyterLite</a>
-<a href="{lite}/files/{name}" download>Download notebook</a>
-</div><p class="link-message" role="alert"></p>"""
+<button type="button" data-live="reset-page">Reset page</button>
+<a href="{root}/lite/notebooks/index.html?path={name}" class="lite">Open in JupyterLite</a>
+<a href="{root}/downloads/{name}" download="{name}">Download notebook</a>
+</div><p class="kept-message" role="alert"></p>"""
+
+# The script is inline so that the example board is hidden before it can be painted, even if live.js never arrives.
+LINK_NOTE = """<script>if (location.hash) document.currentScript.parentElement.dataset.link = "awaited"</script>
+<noscript><p data-search-exclude>This is an example board. The board in a link needs JavaScript.</p></noscript>
+<p class="link-message" role="alert"></p>
+<p class="link-note" data-search-exclude><span>The board in this link shows here once Python is running.</span>
+<button type="button" data-live="leave-link">Go on without the link</button></p>"""
 
 FRAME = """<div class="notebook" data-runtime="{manifest}">{cells}
 <div class="live-status" data-search-exclude><span role="status"></span><progress aria-label="Progress"></progress>
@@ -36,34 +41,18 @@ FRAME = """<div class="notebook" data-runtime="{manifest}">{cells}
 </div><script type="module" src="{script}"></script>"""
 
 
-def download_name(page: Page) -> str:
-    return f"{page.file.name}.ipynb"
-
-
-def download(page: Page) -> bytes:
-    """The page as a notebook to take away."""
-    path = Path(str(page.file.abs_src_path))
-    notebook = jupytext.read(path)
-    if path.suffix == ".md":
-        notebook.cells = [cell for cell in notebook.cells if cell.cell_type != "raw"]  # the front matter
-        for number, cell in enumerate(notebook.cells):
-            cell.id = str(number)  # not random, or JupyterLite would be built anew each time
-            if cell.cell_type == "markdown":  # its links as a notebook's would be
-                cell.source = re.sub(r"\]\((?=[\w-]+\.md)", "](../docs/", cell.source).replace("](../notebooks/", "](")
-    return str(jupytext.writes(working_copy(notebook), "ipynb")).encode()
-
-
-def finish_page(cells: str, page: Page, files: Files, manifest: str) -> str:
-    soup = BeautifulSoup(cells, "html.parser")
+def finish_page(soup: BeautifulSoup, page: Page, files: Files, manifest: str) -> str:
     _list_headings(soup, page)
     _highlight(soup)
     _resolve_links(soup, page, files)
     _merge_styles(soup)
-    toolbar = TOOLBAR.format(lite=get_relative_url("lite", page.url), name=download_name(page))
+    toolbar = TOOLBAR.format(root=get_relative_url(".", page.url).rstrip("/"), name=notebook_name(page))
     if place := soup.h1:
         place.insert_after(BeautifulSoup(toolbar, "html.parser"))
     else:
         log.warning("%s has no title: start it with a `# heading`", page.file.src_uri)
+    if shared := soup.select_one(".cell.shared"):
+        shared.insert_before(BeautifulSoup(LINK_NOTE, "html.parser"))
     return FRAME.format(manifest=escape(manifest), cells=soup, script=get_relative_url("assets/live.js", page.url))
 
 

@@ -1,4 +1,4 @@
-"""Chromium, a real JupyterLab, and a bare page that hosts a widget without Jupyter."""
+"""Chromium and Firefox, a real JupyterLab, and a bare page that hosts a widget without Jupyter."""
 
 import os
 import re
@@ -25,17 +25,39 @@ expect.set_options(timeout=30_000)
 
 @contextmanager
 def open_chromium():
-    path = next(filter(None, map(shutil.which, BROWSERS)), None)
-    if not path:
-        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up("Chromium is not on PATH")
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path, args=QUIET) as browser:
+    with sync_playwright() as playwright, launch_chromium(playwright) as browser:
         yield browser
 
 
+def launch_chromium(playwright):
+    return playwright.chromium.launch(executable_path=find_browser(*BROWSERS), args=QUIET)
+
+
+def find_browser(*names):
+    path = next(filter(None, map(shutil.which, names)), None)
+    if not path:
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up(f"{names[0]} is not on PATH")
+    return path
+
+
 @pytest.fixture(scope="session")
-def chromium():
-    with open_chromium() as browser:
+def playwright():
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def chromium(playwright):
+    with launch_chromium(playwright) as browser:
+        yield browser
+
+
+@pytest.fixture
+def firefox(playwright):
+    """The system's own Firefox. That channel drives it over WebDriver BiDi, so it need not be Playwright's build."""
+    path = find_browser("firefox-esr", "firefox")
+    with playwright.firefox.launch(channel="moz-firefox", executable_path=path) as browser:
         yield browser
 
 

@@ -1,28 +1,26 @@
 """The built site in Chromium, served under a sub-path."""
 
+import re
+
 import pytest
 from openpyxl import Workbook
 from playwright.sync_api import expect
 
-from protocol import Scenario
-from protocol.ui.share import read_link, share_link
-from tests.site.driving import STARTUP_MS, card, make_live, response_of, run_in_jupyterlite, wait_until_live
+from tests.site.driving import (
+    MARKUP,
+    STARTUP_MS,
+    card,
+    edit,
+    make_live,
+    response_of,
+    run_in_jupyterlite,
+    wait_until_live,
+)
 from tests.site.serving import NOTEBOOK_PAGES, Handler, serve
 
-MARKUP = "<img src=x onerror=alert(1)>"
+PARSE = """import lark; str(lark.Lark('start: INT\\n%import common.INT').parse('2').data)"""
 
-
-@pytest.fixture(autouse=True)
-def faults(page, site):
-    """Every test fails on a request to another host, a missing file, a script error or an alert."""
-    found = []
-    own = ("http://127.0.0.1:", "blob:", "data:")
-    page.context.on("request", lambda request: request.url.startswith(own) or found.append(request.url))
-    page.context.on("response", lambda reply: reply.status < 400 or found.append(f"{reply.status} {reply.url}"))
-    page.on("pageerror", lambda error: found.append(str(error)))
-    page.on("dialog", lambda dialog: (found.append(dialog.message), dialog.dismiss()))
-    yield found
-    assert found == []
+pytestmark = pytest.mark.usefixtures("faults")
 
 
 def all_pages(site_folder):
@@ -33,15 +31,6 @@ def all_pages(site_folder):
 def text_outputs(page):
     """Without white space, since IPython and the page's kernel break long lines in different places."""
     return "".join("".join(page.locator(".output.text").all_text_contents()).split())
-
-
-def edit(page, source):
-    cell = page.locator(".cell:not(.hide-input)").first
-    cell.get_by_role("textbox").click()
-    page.keyboard.press("ControlOrMeta+a")
-    page.keyboard.type(source)
-    page.keyboard.press("Shift+Enter")
-    return cell.locator(".outputs")
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1300), ("dark", 400)])
@@ -69,6 +58,45 @@ def test_search_finds_the_text_of_a_notebook(page, site):
     page.goto(site)
     page.get_by_role("textbox", name="Search").press_sequentially("drags along")
     expect(page.locator(".md-search-result a[href*='notebooks/blocking/']").first).to_be_visible()
+
+
+def search(page, site, words):
+    page.goto(site)
+    page.get_by_role("textbox", name="Search").press_sequentially(words)
+    expect(page.locator(".md-search-result mark").first).to_have_text(words)
+    return page.locator(".md-search-result__link")
+
+
+def test_search_puts_a_rule_first(page, site):
+    results = search(page, site, "702.19b")
+    expect(results.first).to_have_attribute("href", re.compile("/rules/"))
+    expect(results.nth(1)).to_have_attribute("href", re.compile("/rules/.*#702.19b$"))
+
+
+def test_search_gives_a_field_its_own_type(page, site):
+    search(page, site, "minBlockers")
+    page.locator(".md-search__scrollwrap").evaluate("box => box.scrollTo(0, box.scrollHeight)")
+    found = page.locator(".md-search-result__link[href$='#blockableattacker']")
+    expect(found.locator("p", has_text="minBlockers ·")).to_have_text(re.compile(r"^\s*minBlockers ·\s+number"))
+
+
+BROKEN_NAMES = """() => [...document.querySelectorAll("td :is(code, a)")].flatMap((name) =>
+  [...name.childNodes].filter((node) => node.data).flatMap((node) =>
+    [...node.data.matchAll(/\\w+/g)].filter((word) => {
+      const range = new Range();
+      range.setStart(node, word.index);
+      range.setEnd(node, word.index + word[0].length);
+      return range.getClientRects().length > 1;
+    }).map(String)))"""
+
+
+def test_no_name_in_a_table_is_broken_on_a_phone(page, site, site_folder):
+    page.set_viewport_size({"width": 360, "height": 740})
+    broken = []
+    for address in all_pages(site_folder):
+        page.goto(site + address)
+        broken += [(address, name) for name in page.evaluate(BROKEN_NAMES)]
+    assert broken == []
 
 
 @pytest.mark.parametrize("address", NOTEBOOK_PAGES)
@@ -127,40 +155,36 @@ def test_a_cell_is_edited_and_run_again(page, site):
     expect(outputs.get_by_role("link", name="702.9b")).to_have_attribute("href", f"{site}rules/#702.9b")
 
 
-def test_an_endless_cell_can_be_stopped(page, site):
+@pytest.mark.parametrize("loop", ["print('again')", "print('x' * 10**6)", "display(fight)"])
+def test_endless_output_is_capped(page, site, loop):
     make_live(page, site)
-    edit(page, "while True: pass")
+    outputs = edit(page, f"while True: {loop}")
+    expect(outputs).to_contain_text("The rest of this cell's output is left out")
     page.get_by_role("button", name="Stop").click()
-    page.get_by_role("button", name="Start again").click()
-    wait_until_live(page)
-    expect(page.locator(".output.error")).to_contain_text("Stopped")
+    assert len(outputs.inner_text()) < 110_000 and outputs.locator(".output").count() < 110
+
+
+def test_the_grammar_library_loads_only_when_asked_for(page, site):
+    make_live(page, site)
+    expect(edit(page, "import sys; 'lark' in sys.modules")).to_have_text("False")
+    expect(edit(page, PARSE)).to_have_text("'start'")
+
+
+def test_a_cell_may_ask_another_host_and_survives_a_refusal(page, site, tmp_path, faults):
+    class Open(Handler):
+        def end_headers(self):
+            self.send_header("Access-Control-Allow-Origin", "*")
+            super().end_headers()
+
+    (tmp_path / "card.txt").write_text("Fen Heron", encoding="utf-8")
+    make_live(page, site)
+    with serve(tmp_path, Open) as other:
+        for name, status in (("none.txt", "404"), ("card.txt", "200")):
+            with page.expect_console_message(lambda message: message.type == "info") as logged:
+                edit(page, f"import js; js.fetch('{other}{name}').then(lambda reply: js.console.info(reply.status));")
+            assert logged.value.text == status
     expect(edit(page, "6 * 7")).to_have_text("42")
-
-
-def test_a_shared_link_reopens_the_exact_board(page, site):
-    make_live(page, site + "playground/")
-    card(page, "b1").click()
-    card(page, "a2").click()
-    page.wait_for_url(lambda url: "#" in url and bool(read_link(url).blocks))
-    page.get_by_role("button", name="Copy link to this board").click()
-    expect(page.get_by_role("button", name="Copied")).to_be_visible()
-    link = page.evaluate("navigator.clipboard.readText()")
-    assert read_link(link).blocks == {"b1": "a2"}
-
-    page.goto("about:blank")
-    page.goto(link)
-    wait_until_live(page)
-    expect(page.locator(".output.mounted")).to_contain_text("Brute has menace and needs 2 or more blockers")
-
-
-def test_a_link_is_only_data_and_a_damaged_one_leaves_the_board(page, site):
-    link = share_link(Scenario([f"{MARKUP} 2/2"], ["1/1"]), site + "playground/")
-    page.goto(link)
-    wait_until_live(page)
-    expect(card(page, "a1")).to_contain_text(MARKUP)
-    page.goto(link[:-9])
-    expect(page.locator(".link-message")).to_contain_text("cut short or damaged")
-    expect(card(page, "a1")).to_contain_text(MARKUP)
+    faults.remove(f"404 {other}none.txt")
 
 
 def test_the_workbench_goes_from_an_upload_to_a_what_if(page, site, tmp_path):
@@ -195,9 +219,12 @@ def test_a_page_says_why_it_cannot_start(page, site_folder, faults, missing):
     faults[:] = [fault for fault in faults if not fault.endswith(missing)]
 
 
-def test_a_page_opens_in_jupyterlite(page, site):
+def test_a_page_opens_in_jupyterlite_as_it_looks_and_goes_live_with_no_dialog(page, site):
     page.goto(site)
-    run_in_jupyterlite(page)
+    page.get_by_role("link", name="Open in JupyterLite").click()
+    expect(page.locator(".felt").first).to_have_css("border-radius", "14px", timeout=STARTUP_MS)
+    expect(page.locator(".jp-NotebookTrustedStatus")).to_have_text("Trusted")
+    page.get_by_role("button", name="Make it live").click()
     builder = page.locator("[data-lm-suppress-shortcuts]:has(> .combatlab)")
     builder.get_by_role("button", name="Clear").click(timeout=STARTUP_MS)
     assert response_of(builder)["action"]["output"] == {"type": "declareBlockers", "assignments": []}

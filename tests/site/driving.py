@@ -5,6 +5,7 @@ import json
 from playwright.sync_api import expect
 
 STARTUP_MS = 180_000
+MARKUP = "<img src=x onerror=alert(1)>"
 
 
 def wait_until_live(page):
@@ -16,6 +17,15 @@ def make_live(page, address):
     page.goto(address)
     page.get_by_role("button", name="Run this page").click()
     wait_until_live(page)
+
+
+def edit(page, source):
+    cell = page.locator(".cell:not(.hide-input)").first
+    cell.get_by_role("textbox").click()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.type(source)
+    page.keyboard.press("Shift+Enter")
+    return cell.locator(".outputs")
 
 
 def run_in_jupyterlite(page):

@@ -18,3 +18,16 @@ def site(site_folder):
     """The site's address, which has a sub-path."""
     with serve(site_folder) as address:
         yield address
+
+
+@pytest.fixture
+def faults(page, site):
+    """The test fails on a request to another host, a missing file, a script error or an alert."""
+    found = []
+    own = ("http://127.0.0.1:", "blob:", "data:")
+    page.context.on("request", lambda request: request.url.startswith(own) or found.append(request.url))
+    page.context.on("response", lambda reply: reply.status < 400 or found.append(f"{reply.status} {reply.url}"))
+    page.on("pageerror", lambda error: found.append(str(error)))
+    page.on("dialog", lambda dialog: (found.append(dialog.message), dialog.accept()))
+    yield found
+    assert found == []

@@ -4,6 +4,7 @@ import ast
 import io
 import json
 import linecache
+import sys
 import traceback
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stderr, redirect_stdout
@@ -21,6 +22,9 @@ from .rule_links import link_rules
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
+# What one request may put on the page, in characters. However short, a piece of text or a picture has a cost.
+OUTPUT_LIMIT, TEXT_COST, PICTURE_COST = 100_000, 20, 1_000
+
 
 class Kernel:
     """Each public method answers one kind of request from the page. `post` takes JSON and binary buffers."""
@@ -31,7 +35,8 @@ class Kernel:
         self._explanations = json.loads(Path(__file__).with_name("rules.json").read_bytes())
         self._names: dict[str, Any] = {"__name__": "__main__", "display": self._display}
         self._runs = 0
-        tell = self._tell
+        self._room = OUTPUT_LIMIT
+        tell, show = self._tell, self._show
 
         class PageComm(BaseComm):
             def publish_msg(
@@ -41,25 +46,32 @@ class Kernel:
 
         class Printer(io.TextIOBase):
             def write(self, text: str) -> int:
-                tell("output", text=text)
+                show(text=text)
                 return len(text)
 
         self._printer: Any = Printer()
         comm.create_comm = PageComm
-        ipython.stand_in(self._display, lambda wait=False: tell("clear"))
+        ipython.stand_in(self._display, self._clear)
 
     def answer(self, request: str, buffers: Sequence[Any]) -> str:
         """Call the method that a request names. Whatever goes wrong is the answer, never an exception."""
-        arguments = json.loads(request)
+        arguments, self._room = json.loads(request), OUTPUT_LIMIT
         if buffers:
             arguments["buffers"] = [memoryview(buffer.to_bytes()) for buffer in buffers]
         try:
             return json.dumps({"value": getattr(self, arguments.pop("method"))(**arguments)})
         except BaseException as error:  # a cell may call exit()
-            return json.dumps({"error": _describe(error)})
+            return json.dumps({"error": _describe(error)[:OUTPUT_LIMIT]})
 
-    def run(self, source: str) -> None:
-        """Run a cell, and show its last expression."""
+    def run(self, source: str, cell: str, saved: dict[str, Any]) -> None:
+        """Run a cell and show its last expression. Then its widgets take up the work that was `saved` for them."""
+        try:
+            self._execute(source)
+        finally:
+            if keeping := sys.modules.get("protocol.ui.keeping"):
+                keeping.resume(cell, source, saved)
+
+    def _execute(self, source: str) -> None:
         self._runs += 1
         name = f"<cell {self._runs}>"
         linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
@@ -88,20 +100,37 @@ class Kernel:
         self._names["table"].lay_out(read_link(fragment))
 
     def share_board(self) -> str:
-        """The fragment of a link to the board on the playground's table."""
+        """The fragment of a link to the board on the playground's table; empty while a pasted prompt covers it."""
         from protocol.ui.share import share_link
 
-        return share_link(self._names["table"].scenario)
+        table = self._names["table"]
+        return "" if table.answering else share_link(table.scenario)
 
     def _display(self, *values: Any) -> None:
         for value in values:
             bundle = _mime_bundle(value)
             if WIDGET_VIEW in bundle:
-                self._tell("output", widget=bundle[WIDGET_VIEW]["model_id"])
+                self._show(widget=bundle[WIDGET_VIEW]["model_id"])
             elif html := bundle.get("text/html") or bundle.get("image/svg+xml"):
-                self._tell("output", html=link_rules(html, self._explanations, self._rules_url))
+                self._show(html=link_rules(html, self._explanations, self._rules_url))
             else:
-                self._tell("output", text=f"{_as_text(value)}\n")
+                self._show(text=f"{_as_text(value)}\n")
+
+    def _show(self, **output: str) -> None:
+        """An endless loop must not grow the page until Stop can no longer be pressed."""
+        if self._room < 0:
+            return
+        room, text = self._room, output.get("text")
+        self._room -= PICTURE_COST if text is None else max(len(text), TEXT_COST)
+        if self._room < 0:
+            output = {"text": f"{(text or '')[:room]}\n… The rest of this cell's output is left out.\n"}
+        self._tell("output", (), **output)
+
+    def _clear(self, wait: bool = False) -> None:
+        if self._room >= 0:
+            self._room = max(self._room - TEXT_COST, 0)
+            if self._room:
+                self._tell("clear")
 
     def _tell(self, type: str, buffers: Sequence[Any] = (), **fields: Any) -> None:
         self._post(json.dumps({"type": type, **fields}), [bytes(buffer) for buffer in buffers])

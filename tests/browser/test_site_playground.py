@@ -1,0 +1,95 @@
+"""The playground's links: each opens its own board, and never shows another."""
+
+import pytest
+from playwright.sync_api import expect
+
+from protocol import Scenario
+from protocol.ui.share import read_link, share_link
+from tests.site.driving import MARKUP, STARTUP_MS, card, make_live, wait_until_live
+from tests.site.serving import Handler, serve
+
+SENT = Scenario(["Ogre 3/3 menace"], ["Heron 2/1", "Otter 2/2"], blocks={"Heron": "Ogre"})
+
+pytestmark = pytest.mark.usefixtures("faults")
+
+
+def table(page):
+    return page.locator(".cell.shared")
+
+
+def test_a_shared_link_reopens_the_exact_board(page, site):
+    make_live(page, site + "playground/")
+    card(page, "b1").click()
+    card(page, "a2").click()
+    page.wait_for_url(lambda url: "#" in url and bool(read_link(url).blocks))
+    page.get_by_role("button", name="Copy link to this board").click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    link = page.evaluate("navigator.clipboard.readText()")
+    assert read_link(link).blocks == {"b1": "a2"}
+
+    page.goto("about:blank")
+    page.goto(link)
+    wait_until_live(page)
+    expect(page.locator(".output.mounted")).to_contain_text("Brute has menace and needs 2 or more blockers")
+
+
+def test_a_link_is_only_data_and_a_damaged_one_shows_no_board(page, site):
+    link = share_link(Scenario([f"{MARKUP} 2/2"], ["1/1"]), site + "playground/")
+    page.goto(link)
+    wait_until_live(page)
+    expect(card(page, "a1")).to_contain_text(MARKUP)
+    page.goto(link[:-9])
+    expect(page.locator(".link-message")).to_contain_text("cut short or damaged")
+    expect(table(page)).to_be_hidden()
+    assert page.url == link[:-9]
+    page.get_by_role("button", name="Go on without the link").click()
+    expect(card(page, "a1")).to_contain_text(MARKUP)
+    expect(table(page)).to_be_visible()
+
+
+@pytest.mark.parametrize("missing", ["package.zip", "live.js"])
+def test_a_link_that_cannot_start_shows_no_other_board(page, site_folder, faults, missing):
+    class Forgetful(Handler):
+        def translate_path(self, path):
+            return "" if path.endswith(missing) else super().translate_path(path)
+
+    with serve(site_folder, Forgetful) as address:
+        page.goto(share_link(SENT, address + "playground/"))
+        if missing == "package.zip":
+            expect(page.locator(".notebook")).to_have_attribute("data-state", "failed")
+        expect(page.get_by_text("The board in this link shows here")).to_be_visible()
+        expect(table(page)).to_be_hidden()
+    faults[:] = [fault for fault in faults if not fault.endswith(missing)]
+
+
+def test_a_link_to_a_heading_leaves_the_board_in_the_address(page, site):
+    page.goto(site + "playground/#what-a-link-holds")
+    expect(table(page)).to_be_visible()
+    page.goto(share_link(SENT, site + "playground/"))
+    page.locator("#what-a-link-holds .headerlink").click()  # while Python is loading
+    page.wait_for_url(lambda url: "#v1." in url)
+    page.reload()
+    wait_until_live(page)
+    expect(card(page, "a1")).to_contain_text("Ogre")
+    assert read_link(page.url) == SENT
+
+
+def test_a_link_goes_to_jupyterlite_before_python_has_opened_it(page, site):
+    page.route("**/worker.js", lambda route: route.fulfill(body="", content_type="text/javascript"))
+    page.goto(share_link(SENT, site + "playground/"))
+    page.wait_for_selector(".notebook[data-state=starting]")
+    page.get_by_role("link", name="Open in JupyterLite").click()
+    page.get_by_role("button", name="Make it live").click(timeout=STARTUP_MS)
+    expect(page.locator(".jp-OutputArea")).to_contain_text("Ogre has menace", timeout=STARTUP_MS)
+
+
+def test_firefox_goes_from_a_shared_link_to_a_verdict(firefox, site):
+    page, errors = firefox.new_page(), []
+    page.on("pageerror", errors.append)
+    page.goto(share_link(SENT, site + "playground/"))
+    wait_until_live(page)
+    expect(table(page)).to_contain_text("Ogre has menace and needs 2 or more blockers")
+    card(page, "b2").click()
+    card(page, "a1").click()
+    expect(table(page)).to_contain_text("Legal block")
+    assert errors == []
