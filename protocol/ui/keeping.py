@@ -94,6 +94,10 @@ class History:
         self.earlier, self._unsent = record.earlier, True
         return set_aside
 
+    def repeat(self) -> None:
+        """Have the last news told again, to a page that may have been reloaded without saving it."""
+        self._unsent |= self._place in _latest
+
     def news(self) -> dict[str, Any] | None:
         """What the host has yet to be told, if anything. A widget whose cell has run again has no more say."""
         if not (self._unsent and self._place and _owners.get(self._place) is self):

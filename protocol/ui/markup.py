@@ -1,6 +1,5 @@
 """HTML and SVG, written so that text stays text: whatever is not already `Markup` is escaped."""
 
-import json
 import re
 from collections.abc import Iterable
 from functools import cache
@@ -51,26 +50,8 @@ def tag(selector: str, /, *children: object, **attributes: object) -> Markup:
     return Markup(f"<{opening}>" if name == "input" else f"<{opening}>{_joined(children)}</{name}>")
 
 
-def action(name: str, *arguments: object) -> str:
-    """The value of a `data_action` or `data_drop` attribute: have the panel call `on_<name>(*arguments)`."""
-    return json.dumps([name, *arguments], separators=(",", ":"))
-
-
-def button(
-    label: object, name: str, /, *arguments: object, look: str = "", enabled: bool = True, **attributes: object
-) -> Markup:
-    """A button for an action. `look` is "primary", "chip" or "quiet". A disabled one can still hold the focus."""
-    state = {"data_action": action(name, *arguments), "aria_disabled": None if enabled else True}
-    return tag(f"button.button.{look}", label, type="button", **state, **attributes)
-
-
 def copy_button(label: str, text: str, **attributes: object) -> Markup:
     return tag("button.button", label, type="button", data_copy=text, **attributes)
-
-
-def upload_button(label: str, name: str, /, *arguments: object, look: str = "", multiple: bool = False) -> Markup:
-    chooser = tag("input", type="file", multiple=multiple, data_action=action(name, *arguments))
-    return tag(f"label.button.{look}", label, chooser)
 
 
 def menu(label: str, on_change: str, options: dict[str, str], chosen: str) -> Markup:

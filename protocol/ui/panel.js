@@ -129,13 +129,17 @@ function render({ model, el }) {
     if (pending.size && revealed() !== before) show("[data-reveal]");
   }
 
-  /** Send an action. Resolves to whether Python accepted it. */
+  /** Resolves to whether Python accepted the action. */
   function report(action, given = [], upload = false) {
-    const ticket = `${view} ${++tickets}`;
     lastAction = action;
+    return ask({ action, given, upload });
+  }
+
+  function ask(message) {
+    const ticket = `${view} ${++tickets}`;
     lastAnswer = new Promise((resolve) => pending.set(ticket, resolve));
     el.ariaBusy = "true";
-    model.send({ action, given, ticket, upload });
+    model.send({ ...message, ticket });
     return lastAnswer;
   }
 
@@ -250,6 +254,8 @@ function render({ model, el }) {
   model.on("change:html", paint);
   model.on("msg:custom", receive);
   paint();
+  model.send({ shown: true });
+  if (el.querySelector("[data-key=progress]")) ask({}); // a task that was under way before a reload
   return () => {
     model.off("change:html", paint);
     model.off("msg:custom", receive);

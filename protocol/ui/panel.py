@@ -7,7 +7,6 @@ A repaint edits the page in place, matching elements by `data_key`, `data_action
 half-typed text, open `details` and scroll positions all stay. Actions arrive in order, however fast they are made.
 """
 
-import json
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -39,11 +38,12 @@ class Panel(AnyWidget):
 
     _esm = Path(__file__).with_name("panel.js")
     html = Unicode().tag(sync=True)
+    _acting = False
 
     def __init__(self) -> None:
         self.notice = ""
         """Why the last action failed, if it did."""
-        self._acting = self._set_aside = False
+        self._set_aside = False
         self._outermost: Panel = self
         self._history = keeping.History(self)
         self._offers: Offers = {}
@@ -90,17 +90,10 @@ class Panel(AnyWidget):
         with self._noticing(), offering(self._offers):
             self._drawing = self.draw(live=True)
         self.html = str(self._framed())
-        if news := self._history.news():
-            news["picture"] = None
-            with self._noticing():
-                news["picture"] = self._picture()
-            self.send({"keep": news})
+        self._tell_host()
 
-    def act[*Arguments](self, handler: Handler[*Arguments] | str, /, *arguments: *Arguments) -> None:
+    def act[*Arguments](self, handler: Handler[*Arguments], /, *arguments: *Arguments) -> None:
         """Do what the user's click would. A failure becomes the `notice`, so change state only after what can fail."""
-        if isinstance(handler, str):
-            handler = getattr(self, f"on_{handler}")
-        assert not isinstance(handler, str)
         self._begin(handler, *arguments)
         self._advance(inf)
 
@@ -132,6 +125,22 @@ class Panel(AnyWidget):
 
     def on_dismiss(self) -> None:
         """Like any action, this clears the notice and cancels a task."""
+
+    def notify_change(self, change: Any) -> None:
+        """A click has no cell in which to show the failure of someone's observer, so that becomes the notice."""
+        try:
+            super().notify_change(change)
+        except Exception as error:
+            if not self._acting:
+                raise
+            self._outermost.notice = f"An observer of {change['name']} failed: {error!r}"
+
+    def _tell_host(self) -> None:
+        if news := self._history.news():
+            news["picture"] = None
+            with self._noticing():
+                news["picture"] = self._picture()
+            self.send({"keep": news})
 
     def _follow_result(self, _: object = None) -> None:
         if not (self._acting or self._outermost._acting):
@@ -201,15 +210,15 @@ class Panel(AnyWidget):
         if "piece" in message:
             self._upload[message["piece"] :] = map(bytes, buffers)
             return
+        if "shown" in message:
+            self._history.repeat()
+            self._tell_host()
+            return
         try:
             if "action" in message:
                 given = [*message["given"], b"".join(self._upload)] if message.get("upload") else message["given"]
                 self._upload = []
-                if message["action"].startswith("["):
-                    name, *arguments = json.loads(message["action"])
-                    self._begin(getattr(self, f"on_{name}"), *arguments + given)
-                else:
-                    self._begin(self._offers[message["action"]], *given)
+                self._begin(self._offers[message["action"]], *given)
             self._advance(SLICE_SECONDS)
         finally:
             self.send({"ticket": message["ticket"], "ok": not self.notice, "unfinished": self._task is not None})

@@ -76,6 +76,18 @@ def test_a_board_outlives_a_rerun_a_restart_and_a_reload_and_yields_to_new_code(
     expect(cards(page)).to_have_text(["Rhino", "Heron"])
 
 
+def test_work_that_comes_back_after_an_unsaved_reload_is_saved(lab, page):
+    lab.run(page, "reloaded.ipynb", cells=[CODE])
+    save(page, "reloaded.ipynb")
+    add_a_heron(page)
+    page.on("dialog", lambda leaving: leaving.accept())
+    lab.open(page, "reloaded.ipynb")
+    live(page).get_by_role("button", name="Block", exact=True).click()
+    save(page, "reloaded.ipynb")
+    [cell] = nbformat.read(lab.notebooks / "reloaded.ipynb", as_version=4).cells
+    assert "Heron" in json.dumps(cell.metadata.combatlab) and "Heron" in cell.outputs[0].data["text/html"]
+
+
 @pytest.fixture
 def colleague(tmp_path):
     """Another JupyterLab, which trusts none of our notebooks."""

@@ -113,6 +113,7 @@ def test_a_record_that_cannot_be_opened_is_named_and_left_alone(damage):
     table = run(lambda: CombatTable(BOARD), saved)
     assert table.scenario == BOARD
     assert "cannot be opened" in table.notice and "fault in Combat Lab" not in table.notice
+    table._receive(table, {"shown": True}, [])
     table.act(table.on_stage, "edit")
     assert saved["CombatTable 1"] == record
 

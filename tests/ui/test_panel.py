@@ -40,6 +40,16 @@ def test_an_observer_sees_the_rest_of_the_widget_up_to_date():
     assert seen == [("b1",)]
 
 
+def test_a_failing_observer_is_named_on_a_click_and_raises_in_code():
+    builder = BlockBuilder(BOARD)
+    builder.observe(lambda _: 1 / 0, "blocks")
+    builder.act(builder.on_drop, "a1", "b1")
+    assert builder.blocks == {"b1": "a1"}
+    assert "An observer of blocks failed: ZeroDivisionError" in builder.html
+    with pytest.raises(ZeroDivisionError):
+        builder.blocks = {}
+
+
 def test_a_refused_result_changes_nothing():
     builder = BlockBuilder(GANG)
     with pytest.raises(BadInput, match="Baer"):

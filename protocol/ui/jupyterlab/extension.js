@@ -52,7 +52,7 @@
           model.setMetadata("combatlab", Object.keys(records).length ? records : undefined);
         }
         for (const [place, output] of model.sharedModel.getOutputs().entries()) {
-          if (!picture || output.data?.[VIEW]?.model_id !== widgetId) continue;
+          if (!picture || output.data?.[VIEW]?.model_id !== widgetId || output.data["text/html"] === picture) continue;
           // With this origin the file changes and the page does not, so that the widget keeps its focus.
           const pictured = { ...output, data: { ...output.data, "text/html": picture } };
           model.sharedModel.updateOutputs(place, place + 1, [pictured], "silent-change");
