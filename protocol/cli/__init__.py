@@ -4,6 +4,8 @@ Each subcommand is a module of this package with `configure(parser)` and `run(ar
 one that was asked for is imported, so that none pays for another's start-up.
 """
 
+__lazy_modules__ = ["argparse"]  # so that `main` is reached sooner, and sees a Ctrl-C
+
 import argparse
 import atexit
 import gc

@@ -110,7 +110,7 @@ def _totals(played: Sequence[Played]) -> Iterator[str]:
     first_with: dict[str, str] = {}
     for board in played:
         first_with.setdefault(board.error, board.name)
-    yield from (f"Error on {name}: {error}" for error, name in first_with.items() if error)
+    yield from (f"Error, first on {name}: {error}" for error, name in first_with.items() if error)
 
 
 def _losses(costs: list[GivenUp]) -> str:

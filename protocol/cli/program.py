@@ -41,7 +41,8 @@ class Program:
                 start_new_session=True,  # so that its children can be ended with it
             )
         except OSError as error:
-            raise ProgramFailed(f"{command[0]} could not be started: {error.strerror}") from None
+            advice = "No shell is used: give the program that runs a script, and each argument, as a word of its own"
+            raise ProgramFailed(f'"{command[0]}" could not be started ({error.strerror}). {advice}') from None
         Thread(target=self._write, args=[self._process.stdin], daemon=True).start()
         Thread(target=self._read, args=[self._process.stdout], daemon=True).start()
 

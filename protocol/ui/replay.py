@@ -150,7 +150,7 @@ class Replay(Panel):
 
     def _draw_summary(self, live: bool) -> Markup:
         opened = self._name or self.report.findings
-        words = str(self.report.tally) if opened else "Open a log: JSON Lines or a JSON array, plain or gzipped."
+        words = str(self.report.tally) if opened else "Open a log: JSON messages, a relay capture or WebSocket frames."
         tools = live and tag("div.row.push", self.draw_undo(), upload_button("Open a log", self.on_upload))
         unkept = live and self.report is not self._given and not self._uploaded
         return join(

@@ -116,6 +116,6 @@ def run():
         for megabytes in (20, 200):
             yield measure(f"Check a {megabytes} MB log", write_log(path, megabytes), target)
             yield measure_command(f"`combatlab check` on {megabytes} MB, with start-up", path)
-        yield measure("Check a 20 MB log of patches", write_log(path, 20, as_patch), "flat memory")
+        yield measure("Check a 20 MB log of patches", write_log(path, 20, as_patch), target)
     if recorded := os.environ.get("COMBATLAB_LOG"):
         yield measure(f"Check {Path(recorded).name}", Path(recorded), target)

@@ -134,6 +134,7 @@ def test_mistakes_on_the_command_line_are_named_before_anything_starts(board, ca
         ([board], "after --"),
         (["--topic", "menance", *scripted({})], "menace"),
         (["--timeout", "nan", *scripted({})], "--timeout"),
+        (["--log", "-", *scripted({})], "needs a file"),
         (["--log", board, *scripted({})], "already exists"),
         (["--log", board, "--overwrite", board, *scripted({})], "would replace the scenario"),
     ]:
