@@ -3,8 +3,8 @@
 The logs are made here, in the proportions of a game recorded from Forge: states of about 20 kB, one for each seat
 before every prompt, and one combat answer in about 30 states. The patch log sends the same game as `stateDelta`s.
 Set COMBATLAB_LOG to a JSON Lines file to measure that too. Times are the best of three, in CPU seconds and in one
-process; memory is the peak that `tracemalloc` sees while the findings stream past. The command's rows are the
-median of three by the clock, each side in a fresh interpreter.
+process; memory is the peak that `tracemalloc` sees while the findings stream past. In the command's rows, each
+side is a fresh interpreter.
 """
 
 import json
@@ -20,7 +20,7 @@ from time import process_time
 
 from protocol import Scenario
 from protocol.referee import BlockQuestion, Engine, follow_log
-from tests.benchmarks.timing import Row, median_seconds, shown
+from tests.benchmarks.timing import Row, shown
 from tests.boards import random_board
 
 PADDING = {f"isFlagNumber{number}": False for number in range(26)} | {"manaCost": "{1}{G}", "mergedCardIds": []}
@@ -101,11 +101,14 @@ def measure(what, path, target):
 
 def measure_command(what, path):
     def seconds(code):
-        command = [sys.executable, "-c", code, "check", str(path)]
-        return median_seconds(lambda: subprocess.run(command, stdout=subprocess.DEVNULL, check=True), repeats=3)
+        before = os.times()
+        subprocess.run([sys.executable, "-c", code, "check", str(path)], stdout=subprocess.DEVNULL, check=True)
+        after = os.times()
+        return after.children_user + after.children_system - before.children_user - before.children_system
 
-    ours = seconds("from protocol.cli import main; raise SystemExit(main())")
-    bare = seconds("import json, sys\nfor line in open(sys.argv[2], encoding='utf-8'): json.loads(line)")
+    checking = "from protocol.cli import main; raise SystemExit(main())"
+    parsing = "import json, sys\nfor line in open(sys.argv[2], encoding='utf-8'): json.loads(line)"
+    ours, bare = (min(seconds(code) for _ in range(3)) for code in (checking, parsing))
     return Row(what, f"{shown(ours)} ({ours / bare:.2f}x)", f"{shown(bare)} json.loads")
 
 
