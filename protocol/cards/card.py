@@ -131,7 +131,7 @@ class Card(Charted):
 
     def _why_no_size(self) -> str:
         if self.listed_only:
-            return "the file only names it, and no card source has it"
+            return "the file has neither its size nor its text, and no card source has it"
         if self.power or self.toughness:
             return self.size_doubt or f"it is printed as {self.power or '?'}/{self.toughness or '?'}"
         return self.size_doubt or "the file gives none"

@@ -264,6 +264,10 @@ def test_json_objects_need_not_share_their_keys():
     assert (cards["Shade"].colors, cards["Shade"].mana_value, cards["Shade"].subtypes) == ("B", 2, ("Shade",))
 
 
+def test_a_picture_is_not_a_card():
+    assert list(read([EEL, {"name": "Ray", "image_uris": {"en": "ray.png"}}]).entries) == ["eel's kin", "ray"]
+
+
 def test_cockatrice_spoilers_and_adventures():
     cards = read(
         b"""<cockatrice_carddatabase version="4"><cards>

@@ -61,7 +61,16 @@ def _has_objects(value: Any) -> bool:
 def _is_card(value: dict[str, Any]) -> bool:
     """Rather than a set with its details, or cards keyed by their names."""
     own = [label for label, part in value.items() if not _has_objects(part)]
-    return bool(own) and (len(own) == len(value) or any(role_of(label) in ("type", "power", "size") for label in own))
+    if any(role_of(label) in ("type", "power", "size") for label in own):
+        return True
+    return bool(own) and all(map(_is_a_detail, value.values()))
+
+
+def _is_a_detail(part: Any) -> bool:
+    """Such as a card's pictures by language: it holds nothing that could be a card."""
+    if isinstance(part, dict):
+        return not any(role_of(label) or _has_objects(inner) for label, inner in part.items())
+    return not _has_objects(part)
 
 
 def _front_face(entry: dict[str, Any], key: str) -> Record:
