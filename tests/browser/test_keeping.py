@@ -88,6 +88,17 @@ def test_work_that_comes_back_after_an_unsaved_reload_is_saved(lab, page):
     assert "Heron" in json.dumps(cell.metadata.combatlab) and "Heron" in cell.outputs[0].data["text/html"]
 
 
+def test_a_table_inside_another_widget_offers_a_way_back_to_its_board(lab, page):
+    lab.run(page, "boxed.ipynb", cells=[f"{CODE}\nimport ipywidgets\nipywidgets.VBox([table])"])
+    add_a_heron(page)
+    save(page, "boxed.ipynb")
+    choose(page, "Kernel", "kernelmenu:shutdown")
+    expect(page.locator(".combatlab-bar")).to_contain_text("not running")
+    lab.open(page, "boxed.ipynb")
+    make_live(page)
+    expect(cards(page)).to_have_text(["Rhino", "Heron"])
+
+
 @pytest.fixture
 def colleague(tmp_path):
     """Another JupyterLab, which trusts none of our notebooks."""

@@ -4,6 +4,8 @@
 (() => {
   const VIEW = "application/vnd.jupyter.widget-view+json";
   const FOLDER = document.currentScript.src;
+  const NOT_RUNNING = "This widget is not running. Your work is kept.";
+  const CUT_OFF = "Python cannot be reached. Is Combat Lab still running?";
 
   const isWidget = (output) => String(output.data?.["text/html"]).includes("data-combatlab") && (VIEW in output.data || output.metadata.widget);
   const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
@@ -89,6 +91,11 @@
     async #reconnect() {
       const reply = await this.#panel.sessionContext.session?.kernel?.requestCommInfo({ target_name: "jupyter.widget" });
       if (!reply?.content.comms || this.#panel.isDisposed) return;
+      for (const { model } of this.#cells) {
+        const isDead = ({ data }) => data?.[VIEW] && !(data[VIEW].model_id in reply.content.comms);
+        const holdsWork = model.getMetadata("combatlab") && !this.#ran.has(model.id);
+        if (holdsWork && model.sharedModel.getOutputs().some(isDead)) this.#stale.add(model.outputs.get(0));
+      }
       this.#changeWidgets((output, cell) => {
         const { view } = output.metadata;
         return cell.trusted && view?.model_id in reply.content.comms && { ...output, data: { ...output.data, [VIEW]: view }, metadata: {} };
@@ -102,10 +109,10 @@
         const { outputs } = cell.model;
         const all = Array.from({ length: outputs.length }, (_, place) => outputs.get(place));
         const widgets = all.filter(isWidget);
-        const stale = this.#stale.has(all[0]);
-        const asleep = stale || widgets.some((output) => !(VIEW in output.data));
+        const pictured = widgets.some((output) => !(VIEW in output.data));
+        const asleep = pictured || this.#stale.has(all[0]);
         const cutOff = widgets.length > 0 && kernel && kernel.connectionStatus !== "connected";
-        const words = asleep ? this.#state : cutOff ? "Python cannot be reached. Is Combat Lab still running?" : "";
+        const words = pictured ? this.#state : asleep ? NOT_RUNNING : cutOff ? CUT_OFF : "";
         if (words || this.#bars.has(cell)) cell.ready.then(() => this.#drawBar(cell, words, asleep));
       }
     }
