@@ -1,9 +1,10 @@
 """The ways in which a request can fail, and the wording that they share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from math import inf
 from time import perf_counter
+from typing import NamedTuple
 
 from pydantic import ValidationError
 
@@ -30,7 +31,25 @@ class BadInput(CombatLabError, ValueError):
 
 
 class Undecided(CombatLabError):
-    """A question too hard to settle within its budget. We say so rather than guess."""
+    """A question that we cannot settle, as one too hard for its budget. We say so rather than guess."""
+
+
+class UnreadLine(NamedTuple):
+    id: str
+    """Of the card that has it."""
+    line: str
+
+
+class Unsettled(Undecided):
+    """The answer could turn on a line of text that we cannot read, or on a coin or a hidden card."""
+
+    def __init__(self, unread: Iterable[UnreadLine], names: Mapping[str, str], reason: str = "cannot be read") -> None:
+        self.unread, self.names, self.reason = tuple(dict.fromkeys(unread)), names, reason
+        super().__init__(self.unread, names, reason)
+
+    def __str__(self) -> str:
+        lines = (f'{self.names.get(id, id)}\'s line "{line}" {self.reason}.' for id, line in self.unread)
+        return " ".join(("We cannot tell.", *lines))
 
 
 def quoted(text: str) -> str:
@@ -69,9 +88,13 @@ class Budget:
         self.steps = steps
         self.deadline = perf_counter() + seconds
 
-    def half(self) -> Budget:
-        """Half of the time that is left, for a first stage that must leave some to the second."""
-        return Budget(self.question, seconds=(self.deadline - perf_counter()) / 2)
+    def share(self, fraction: float) -> Budget:
+        """Part of the time that is left, for a first stage that must leave some to the second."""
+        return Budget(self.question, seconds=(self.deadline - perf_counter()) * fraction)
+
+    @property
+    def has_time(self) -> bool:
+        return perf_counter() <= self.deadline
 
     def spend(self, steps: float = 1) -> None:
         """Pay for work before doing it."""

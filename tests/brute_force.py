@@ -61,14 +61,14 @@ def legal_blocks(board):
     for blocks in declarations(board):
         fine = all(may_block(by_id[b], by_id[a], board["defendingPlayer"]["lands"]) for b, a in blocks.items())
         fine &= not (len(blocks) == 1 and has(by_id[next(iter(blocks))], "can't block alone"))
-        met = sum(has(by_id[blocker], "blocks each combat if able") for blocker in blocks)
+        met = sum(by_id[blocker]["abilities"].count("blocks each combat if able") for blocker in blocks)
         for attacker in board["attackers"]:
             size = list(blocks.values()).count(attacker["id"])
             fine &= not (size == 1 and has(attacker, "menace"))
             fine &= not (size in (1, 2) and has(attacker, "can't be blocked except by three or more creatures"))
             fine &= not (size > 1 and has(attacker, "can't be blocked by more than one creature"))
-            met += size * has(attacker, "all creatures able to block this creature do so")
-            met += size > 0 and has(attacker, "must be blocked if able")
+            met += size * attacker["abilities"].count("all creatures able to block this creature do so")
+            met += (size > 0) * attacker["abilities"].count("must be blocked if able")
         if fine:
             allowed.append((met, blocks))
     most = max(met for met, _ in allowed)
@@ -168,7 +168,9 @@ class Game:
     def score(self, steps=(True, False)):
         """The defender's score when the attacker splits as well as it can."""
         if steps and not self.over():
-            return min(self.after(splits, steps[0]).score(steps[1:]) for splits in self.all_splits(steps[0]))
+            games = [self.after(splits, steps[0]) for splits in self.all_splits(steps[0])]
+            wins = [game for game in games if steps[0] and game.over()]  # a first-strike win is always taken
+            return min(game.score(steps[1:]) for game in wins or games)
         lost = [
             sum(each.get("value", each["power"] + each["toughness"]) for each in side if each["id"] not in self.alive)
             for side in (self.board["attackers"], self.board["blockers"])

@@ -18,11 +18,13 @@ from typing import NamedTuple
 
 from protocol.analysis.charted import Charted, Row, Table
 from protocol.errors import BadInput, Budget, Undecided
-from protocol.rules.blocking import barriers
 from protocol.rules.creature import Creature
-from protocol.rules.fight import Fight, Gang
-from protocol.rules.fighter import FIRST, REGULAR, Fighter
+from protocol.rules.play.evasion import barriers
 from protocol.rules.scenario import Scenario
+from protocol.rules.search.fight import Fight, Gang
+from protocol.rules.search.fighter import Fighter
+from protocol.rules.search.independence import are_known
+from protocol.rules.timing import FIRST, REGULAR
 from protocol.text.keywords import DAMAGE, LANDS, TRIGGER, read_ability
 from protocol.text.qualities import COLORS
 
@@ -69,7 +71,7 @@ class PartlyRead(Creature):
 
 
 def is_settled(creature: Creature) -> bool:
-    return not isinstance(creature, PartlyRead)
+    return not isinstance(creature, PartlyRead) and are_known(creature.abilities)
 
 
 class DoubleBlock(NamedTuple):

@@ -1,22 +1,23 @@
 """The best block, its runners-up, and what each point of life costs.
 
-"Best" is the greatest `Score` against the attacker's best splits. `muster` lists each attacker's gangs, `cases`
-and `columns` turn the choice among them into packing problems, and `search` solves those.
+"Best" is the greatest `Score` against the attacker's best splits and choices. Nobody plays a trick or activates an
+ability. Where text that cannot be read could change the answer, each function here raises `Undecided`.
 """
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from time import perf_counter
 
-from protocol.analysis.muster import Muster
-from protocol.analysis.search import Found, Search
+from protocol.analysis.blocks.question import Question, best_reply
+from protocol.analysis.blocks.search import Found
 from protocol.errors import BadInput, Budget
-from protocol.rules.best_split import Score
 from protocol.rules.board import Board
 from protocol.rules.combat import Combat
 from protocol.rules.constraints import Blocks
 from protocol.rules.drawn import Drawn
 from protocol.rules.outcome import Outcome
+from protocol.rules.scenario import Scenario
+from protocol.rules.score import Score
 from protocol.rules.verdict import describe_blocks, listed
 
 SECONDS = 10.0
@@ -34,10 +35,12 @@ class Solution(Drawn):
     proven: bool
     """False if time ran out, so that there may be a better one."""
     seconds: float = field(compare=False)
+    combat: Combat = field(compare=False)
+    """As blockers are about to be declared, after each player's best choices."""
 
     @cached_property
     def outcome(self) -> Outcome:
-        return Combat.after_blocks(self.board, self.blocks).finish()
+        return (self.combat if self.combat.over else self.combat.after(self.blocks)).finish()
 
     def given_up_by(self, other: Outcome) -> str:
         """What the block that led to `other` gives up against this one, in words."""
@@ -67,7 +70,9 @@ class Solution(Drawn):
     def __str__(self) -> str:
         fate = f"life {self.score.life}" if self.score.survives else "the defending player loses"
         doubt = "" if self.proven else "; not proven"
-        return f"{describe_blocks(self.blocks, self.board.names)} (material {self.score.material:+}, {fate}{doubt})"
+        doubt += "; its tricks left out" if isinstance(self.board, Scenario) and self.board.tricks else ""
+        blocks = describe_blocks(self.blocks, self.combat.position.names)
+        return f"{blocks} (material {self.score.material:+}, {fate}{doubt})"
 
     def _repr_html_(self) -> str:
         return self.outcome._repr_html_()
@@ -90,14 +95,9 @@ def best_blocks(board: Board, count: int = 5, *, min_life: int = 1, seconds: flo
     """
     if count < 1:
         raise BadInput("ask for one block or more")
-    clock = _Clock(board, seconds)
-    search = Search(clock.muster, clock.budget, keep=count)
-    search.surviving(max(min_life, 1))
-    if min_life > 1 and not search.found:
-        search.surviving()
-    if not search.found:
-        search.losing()
-    return [clock.solution(each, search.proven) for each in search.found or [clock.any_block()]]
+    asking = _Asking(board, seconds)
+    search = asking.question.search(keep=count)
+    return [asking.solution(found, search.proven) for found in search.best(max(min_life, 1))]
 
 
 def frontier(board: Board, *, seconds: float = SECONDS) -> list[Solution]:
@@ -105,33 +105,36 @@ def frontier(board: Board, *, seconds: float = SECONDS) -> list[Solution]:
 
     It is empty if no block survives. If time runs out, its last point is unproven and later ones may be missing.
     """
-    clock = _Clock(board, seconds)
+    asking = _Asking(board, seconds)
     points: list[Solution] = []
     while True:
-        search = Search(clock.muster, clock.budget)
+        search = asking.question.search()
         search.surviving(points[-1].assured_life + 1 if points else 1)
         if not search.found:
             if not search.proven:
                 points[-1:] = [
-                    replace(points[-1], proven=False) if points else clock.solution(clock.any_block(), False)
+                    replace(points[-1], proven=False) if points else asking.solution(search.best()[0], False)
                 ]
             return points
-        point = clock.solution(search.found[0], search.proven)
-        points = [*(each for each in points if each.score.material > point.score.material), point]
+        point = asking.solution(search.found[0], search.proven)
+        points = [*(earlier for earlier in points if earlier.score.material > point.score.material), point]
 
 
-class _Clock:
-    """One question's time, and the gangs that its searches share."""
+def declaring(board: Board, budget: Budget) -> tuple[Question, bool]:
+    """The defender's question after each player's best choices before it, and whether those are proven best."""
+    combat, proven = Combat.start(board).until_choice_or_blocks(), True
+    if combat.awaits("choice"):
+        combat, _, proven = best_reply(combat, budget.share(0.8))
+    return Question(combat, budget), proven
 
+
+class _Asking:
     def __init__(self, board: Board, seconds: float) -> None:
-        self.start, self.budget = perf_counter(), Budget("the best block", seconds=seconds)
-        self.muster = Muster(board, self.budget)
-
-    def any_block(self) -> Found:
-        blocks = self.muster.rules.nearest({})
-        score = Combat.after_blocks(self.muster.board, blocks).finish().score
-        return Found(score, score.life, blocks)
+        self.board, self.start = board, perf_counter()
+        self.question, self.proven = declaring(board, Budget("the best block", seconds=seconds))
 
     def solution(self, found: Found, proven: bool) -> Solution:
-        seconds = perf_counter() - self.start
-        return Solution(self.muster.board, found.blocks, found.score, found.assured_life, proven, seconds)
+        proven, seconds = proven and self.proven, perf_counter() - self.start
+        return Solution(
+            self.board, found.blocks, found.score, found.assured_life, proven, seconds, self.question.combat
+        )

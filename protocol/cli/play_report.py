@@ -11,8 +11,8 @@ from protocol.analysis.solver import best_block
 from protocol.cli.report import FINE, ILLEGAL, UNREADABLE
 from protocol.errors import BadInput, Undecided
 from protocol.referee.conformance.match import CONCEDED, Result
-from protocol.rules.best_split import Score
 from protocol.rules.scenario import Scenario
+from protocol.rules.score import Score
 from protocol.ui.share import share_link
 
 _SECONDS_FOR_BEST_BLOCK = 2

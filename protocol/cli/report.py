@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from protocol.errors import CombatLabError
+from protocol.errors import CombatLabError, Unsettled
 
 FINE, ILLEGAL, UNREADABLE = 0, 1, 2
 EXPECTED_ERRORS = (CombatLabError, OSError, MemoryError)
@@ -49,7 +49,8 @@ def report_each(arguments: argparse.Namespace, report_on: Callable[[Path], Repor
         try:
             report = report_on(path)
         except EXPECTED_ERRORS as error:
-            report = Report({"error": describe(error)}, "", UNREADABLE)
+            unread = {"unread": [line._asdict() for line in error.unread]} if isinstance(error, Unsettled) else {}
+            report = Report({"error": describe(error), **unread}, "", UNREADABLE)
         if arguments.json:
             print(json.dumps(report.data))
         elif not report.text and "error" in report.data:

@@ -37,13 +37,16 @@ def _solve(arguments: argparse.Namespace, path: Path) -> Report:
     board = Scenario.read({key: data[key] for key in data if key not in _PLAYS} if isinstance(data, dict) else data)
     best, *others = best_blocks(board, 1 + arguments.runners_up, min_life=arguments.min_life, seconds=seconds)
     try:
-        count = board.legal_blocks.count(seconds)
+        count = best.combat.legal_blocks.count(seconds)
     except Undecided:
         count = None
 
     result: dict[str, Any] = {"legalBlocks": count, "best": _as_json(best)}
     result.update(proven=best.proven, seconds=round(best.seconds, 6))
     lines = [f"Legal blocks: {'too many to count in time' if count is None else f'{count:,}'}", f"Best: {best}"]
+    if isinstance(data, dict) and data.get("tricks"):
+        result["tricksLeftOut"] = True
+        lines.append("The file's tricks are left out, and may overturn this. Try the block with `combatlab resolve`.")
     if best.proven and not best.score.survives:
         lines.append("The attack is lethal through every block.")
     elif best.assured_life < arguments.min_life:

@@ -11,14 +11,13 @@ open prompt, as the specification's conformance page demands.
 """
 
 import json
-from dataclasses import replace
 from typing import Any
 
 from protocol.errors import Undecided
 from protocol.referee.questions.blocks import BlockQuestion
 from protocol.referee.questions.damage import DamageQuestion
 from protocol.referee.states import state_of
-from protocol.rules.combat import Combat, Splits
+from protocol.rules.combat import Combat
 from protocol.rules.outcome import Outcome
 from protocol.rules.scenario import Scenario
 from protocol.rules.verdict import Verdict
@@ -45,10 +44,9 @@ class Engine:
         """Every message sent or received, as JSON values."""
         self.state: dict[str, Any] = {}
         """The last state message that was sent."""
-        self._position: Scenario | Combat = scenario
-        self._chosen: Splits = {}
-        self.last_prompt_id = 0
-        self._record(self._ask(BlockQuestion.on(scenario, first_prompt_id), state_of(scenario)))
+        self._combat = scenario.declaring
+        self.last_prompt_id = first_prompt_id - 1
+        self._record(self._go_on(self._combat))
 
     @property
     def prompt(self) -> Prompt | None:
@@ -125,38 +123,36 @@ class Engine:
                 raise Undecided(verdict.unknowns[0])
             if not verdict.legal:
                 return self._ask(BlockQuestion.on(self.scenario, self.last_prompt_id + 1, _reasons(verdict)))
-            return self._go_on(Combat.after_blocks(self.scenario, verdict.blocks, self.scenario.tricks), {})
+            return self._go_on(self._combat.after(verdict.blocks))
         assert isinstance(question, DamageQuestion) and question.combat
         if not (verdict := question.check(output.pairs)):
             violations = [violation.to_json() for violation in verdict.violations]
             return self._refuse("invalidShape", _reasons(verdict), data, violations=violations)
-        return self._go_on(question.combat, {**self._chosen, question.asked.attacker_id: dict(output.pairs)})
+        return self._go_on(self._combat.after(dict(output.pairs)))
 
-    def _go_on(self, combat: Combat, chosen: Splits) -> list[Message]:
-        """Deal damage until a split is due or the combat is over."""
-        while combat.step:
-            if attacker := next((id for id in combat.due if id not in chosen), None):
-                question = DamageQuestion.on(combat, attacker, chosen, self.last_prompt_id + 1)
-                states = [] if chosen else [state_of(combat)]
-                self._position, self._chosen = combat, chosen
-                return self._ask(question, *states)
-            combat, chosen = combat.deal(chosen), {}
-        state = state_of(combat)
-        self.question, self.outcome, self._position = None, combat.outcome, combat
-        return [state]
+    def _go_on(self, combat: Combat) -> list[Message]:
+        """Play on to what the protocol has a prompt for, or to the end. Other choices get their player's best."""
+        combat = combat.until(lambda later: later.awaits("blocks") or later.awaits("split"))
+        self._combat, id = combat, self.last_prompt_id + 1
+        states = [] if combat.chosen else [state_of(combat)]
+        if not combat.decision:
+            self.question, self.outcome = None, combat.outcome
+            return [*states]
+        if source := combat.decision.source:
+            return self._ask(DamageQuestion.on(combat, source, prompt_id=id), *states)
+        return self._ask(BlockQuestion.on(self.scenario, id), *states)
 
     def _concede(self, sender: str | None, data: dict[str, Any]) -> list[Message]:
         """The game ends where it stands."""
         players = (self.scenario.attacking_player.id, self.scenario.defending_player.id)
         loser = sender or (self.prompt and self.prompt.deciding_player_id)
-        if self.outcome and self.outcome.winner:
+        if self._combat.position.losers:
             return []
-        if loser not in players:
+        if not loser or loser not in players:
             return self._refuse("wrongPlayer", f"A concession has to come from {' or '.join(players)}.", data)
-        position = self._position
-        combat = position if isinstance(position, Combat) else Combat.after_blocks(position, {})
-        state = state_of(position, conceded=loser)
-        self.question, self.outcome = None, replace(combat.outcome, winner=state.state.game_view.winner_id)
+        state = state_of(self._combat, conceded=loser)
+        self._combat = self._combat.concede(loser)
+        self.question, self.outcome = None, self._combat.outcome
         return [state]
 
     def _ask(self, question: BlockQuestion | DamageQuestion, *states: Message) -> list[Message]:

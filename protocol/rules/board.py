@@ -1,20 +1,23 @@
-"""The battlefield once attackers are declared."""
+"""The battlefield as combat begins, and who is about to attack."""
 
+import re
 from collections import Counter
-from collections.abc import Mapping
-from functools import cached_property
+from collections.abc import Callable, Mapping
+from functools import cached_property, partial
+from itertools import count
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, model_validator
 
 from protocol.errors import BadInput, quoted, unknown
-from protocol.rules.creature import Creature, split_list
+from protocol.rules.creature import Creature, Printed, split_list
 from protocol.rules.drawn import Drawn
-from protocol.rules.fighter import FATAL_POISON, Fighter
 from protocol.rules.model import Amount, Model, Positive, Text
+from protocol.rules.names import id_named
 from protocol.text.keywords import LANDS
 
 MAX_CREATURES_A_SIDE = 500
+FATAL_POISON = 10
 
 
 def _read_land(word: str) -> str:
@@ -27,20 +30,30 @@ def _lower(value: Any) -> Any:
     return value.lower() if isinstance(value, str) else value
 
 
-Lands = Annotated[tuple[Annotated[Text, AfterValidator(_read_land)], ...], BeforeValidator(split_list)]
+Lands = Annotated[
+    tuple[Annotated[Text, AfterValidator(_read_land)], ...],
+    Field(max_length=MAX_CREATURES_A_SIDE),
+    BeforeValidator(split_list),
+]
 Side = Annotated[tuple[Creature, ...], Field(max_length=MAX_CREATURES_A_SIDE)]
 
 
-class AttackingPlayer(Model):
-    id: Text = "player-0"
-    life: Positive = 20
-
-
-class DefendingPlayer(Model):
-    id: Text = "player-1"
+class Player(Model):
+    id: Text
     life: Positive = 20
     poison: Amount = Field(0, lt=FATAL_POISON)
-    lands: Lands = Field((), description="Basic land types, for landwalk")
+    lands: Lands = Field((), description="One entry for each basic land")
+    others: tuple[Printed, ...] = Field(
+        (), max_length=MAX_CREATURES_A_SIDE, description="Their other permanents. A creature here stays out of combat"
+    )
+
+
+class AttackingPlayer(Player):
+    id: Text = "player-0"
+
+
+class DefendingPlayer(Player):
+    id: Text = "player-1"
 
 
 class Permanent(Model):
@@ -52,6 +65,18 @@ class Permanent(Model):
     counters: Positive = Field(description="Loyalty or defense")
 
 
+class Choices(Model):
+    """What is decided for one permanent's abilities. What is left open gets its controller's best choice."""
+
+    targets: tuple[Text, ...] | None = Field(None, max_length=100, description="For its trigger, in the text's order")
+    accept: StrictBool | None = Field(None, description='For its "you may"')
+    met: StrictBool = Field(False, description="Take as met its condition on a graveyard, a hand or the turn so far")
+    ignore_unread: StrictBool = Field(False, description="Play it without the lines that cannot be read")
+
+
+_NO_CHOICES = Choices.model_construct()
+
+
 class Board(Drawn, Model):
     """Who attacks, who could block, and what is at stake."""
 
@@ -60,71 +85,92 @@ class Board(Drawn, Model):
     attacking_player: AttackingPlayer = Field(default_factory=AttackingPlayer)
     defending_player: DefendingPlayer = Field(default_factory=DefendingPlayer)
     permanents: tuple[Permanent, ...] = Field((), max_length=MAX_CREATURES_A_SIDE)
+    choices: Mapping[Text, Choices] = Field(default_factory=dict, description="By the permanent that has the ability")
     rules: Annotated[Literal["current", "ordered"], BeforeValidator(_lower)] = Field(
         "current",
         description="`ordered` is the damage order of before November 2024, in the order of `blockers`",
     )
 
-    @field_validator("attackers", "blockers")
-    @classmethod
-    def _give_ids(cls, side: tuple[Creature, ...], info: ValidationInfo) -> tuple[Creature, ...]:
-        """Number by position, or past it where a creature already has that id."""
-        letter, taken, numbered = str(info.field_name)[0], {creature.id for creature in side}, []
-        for number, creature in enumerate(side, 1):
-            if not creature.id:
-                while f"{letter}{number}" in taken:
-                    number += 1
-                creature = creature.model_copy(update={"id": f"{letter}{number}"})
-                taken.add(creature.id)
-            numbered.append(creature)
-        return tuple(numbered)
-
     @model_validator(mode="after")
     def _check_position(self) -> Self:
-        everyone: tuple[Creature | Permanent | AttackingPlayer | DefendingPlayer, ...]
-        everyone = (
-            *self.attackers,
-            *self.blockers,
-            *self.permanents,
-            self.attacking_player,
-            self.defending_player,
-        )
-        [(commonest, uses)] = Counter(each.id for each in everyone).most_common(1)
-        if uses > 1:
-            raise BadInput(f"the id {quoted(commonest)} is used {uses} times")
-        vars(self).update(attackers=tuple(map(self._aimed_by_id, self.attackers)))  # frozen only once it is built
-        for blocker in self.blockers:
-            if blocker.attacking:
-                raise BadInput(f"{self.names[blocker.id]} is among the blockers, so it cannot be attacking")
-        for creature in self.creatures.values():
-            if creature.damage and Fighter.of(creature).death:
-                raise BadInput(f"{self.names[creature.id]} already has lethal damage, and would have died (704.5g)")
+        things: tuple[Printed | Permanent | Player, ...] = (*self._cards, *self.permanents, *self.players)
+        taken = Counter(thing.id for thing in things if thing.id)
+        for id in (id for id, uses in taken.items() if uses > 1):
+            raise BadInput(f"the id {quoted(id)} is used {taken[id]} times")
+        self._respell_cards(partial(_with_id, set(taken)))
+        if any(card.attached_to for card in self._cards) or any(attacker.attacking for attacker in self.attackers):
+            self._respell_cards(self._pointing_by_id)
+        self._respell(choices=self._by_id({id: self._aimed_by_id(choices) for id, choices in self.choices.items()}))
+        for blocker in (blocker for blocker in self.blockers if blocker.attacking):
+            raise BadInput(f"{self.names[blocker.id]} is among the blockers, so it cannot be attacking")
+        if not any(card.text or card.counters for card in self._cards):  # which might keep it alive
+            self._check_alive()
         return self
 
-    def _aimed_by_id(self, attacker: Creature) -> Creature:
-        if (target := attacker.attacking) is None:
-            return attacker
-        ids = [self.defending_player.id, *(permanent.id for permanent in self.permanents)]
-        if target in ids:
-            return attacker
-        names = {self.names[id]: id for id in ids[1:]}
-        if found := next((id for name, id in names.items() if name.casefold() == target.casefold()), None):
-            return attacker.model_copy(update={"attacking": found})
-        raise unknown(f"target for {self.names[attacker.id]}:", target, [*ids, *names])
+    def _check_alive(self) -> None:
+        for card in self._cards:
+            if card.toughness == 0:
+                raise BadInput(f"{self.names[card.id]} has no toughness, and would have died (704.5f)")
+            if card.toughness and card.damage >= card.toughness and "indestructible" not in card.abilities:
+                raise BadInput(f"{self.names[card.id]} already has lethal damage, and would have died (704.5g)")
+
+    def _respell_cards(self, respelled: Callable[[Any, str, int], Printed]) -> None:
+        """`respelled` is given each card, the letter of its list, and its number there."""
+
+        def each_of(cards: tuple[Printed, ...], letter: str) -> tuple[Printed, ...]:
+            return tuple(respelled(card, letter, number) for number, card in enumerate(cards, 1))
+
+        self._respell(attackers=each_of(self.attackers, "a"), blockers=each_of(self.blockers, "b"))
+        for field, player, letter in zip(("attacking_player", "defending_player"), self.players, "xy", strict=True):
+            if player.others:
+                self._respell(**{field: player.model_copy(update={"others": each_of(player.others, letter)})})
+
+    def _pointing_by_id(self, card: Printed, *_: object) -> Printed:
+        if card.attached_to:
+            card = card.model_copy(update={"attached_to": self.id_of(card.attached_to)})
+        if isinstance(card, Creature) and card.attacking:
+            targets = {id: self.names[id] for id in (self.defending_player.id, *(it.id for it in self.permanents))}
+            target = id_named(card.attacking, targets, f"target for {self.names[card.id]}:")
+            card = card.model_copy(update={"attacking": target})
+        return card
+
+    def _aimed_by_id(self, choices: Choices) -> Choices:
+        return choices.model_copy(update={"targets": choices.targets and tuple(map(self.id_of, choices.targets))})
+
+    def _by_id[Value](self, mapping: Mapping[str, Value]) -> dict[str, Value]:
+        by_id: dict[str, Value] = {}
+        for reference, value in mapping.items():
+            if (id := self.id_of(reference)) in by_id:
+                raise BadInput(f"{self.names.get(id, id)} is listed twice")
+            by_id[id] = value
+        return by_id
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
         """As `replace`: pydantic's own copy would keep what was cached about the old board."""
         return self.replace(**(update or {}))
 
+    @property
+    def players(self) -> tuple[Player, Player]:
+        return self.attacking_player, self.defending_player
+
+    @property
+    def _cards(self) -> tuple[Printed, ...]:
+        return *self.attackers, *self.blockers, *self.attacking_player.others, *self.defending_player.others
+
     @cached_property
     def creatures(self) -> Mapping[str, Creature]:
-        """Both sides, by id."""
+        """The attackers and the blockers, by id."""
         return {creature.id: creature for creature in (*self.attackers, *self.blockers)}
 
     @cached_property
+    def cards(self) -> Mapping[str, Printed]:
+        """The creatures and both players' `others`, by id."""
+        return {card.id: card for card in self._cards}
+
+    @cached_property
     def names(self) -> Mapping[str, str]:
-        """What to call each creature, permanent and player, by id. Namesakes carry their ids."""
-        things: tuple[Creature | Permanent, ...] = (*self.attackers, *self.blockers, *self.permanents)
+        """What to call each card, permanent and player, by id. Namesakes carry their ids."""
+        things: tuple[Printed | Permanent, ...] = (*self._cards, *self.permanents)
         uses = Counter(thing.name for thing in things)
         return {
             self.attacking_player.id: "the attacking player",
@@ -135,17 +181,12 @@ class Board(Drawn, Model):
         }
 
     def id_of(self, reference: str) -> str:
-        """The id for an id or a name."""
-        if reference in self.names:
-            return reference
-        wanted = reference.casefold()
-        found = [id for id, name in self.names.items() if wanted in (id.casefold(), name.casefold())]
-        found = found or [id for id, each in self.creatures.items() if (each.name or "").casefold() == wanted]
-        if len(found) > 1:
-            raise BadInput(f"{quoted(reference)} could be {' or '.join(found[:5])}; use the id")
-        if not found:
-            raise unknown("id or name", reference, [*self.names, *map(self.names.__getitem__, self.creatures)])
-        return found[0]
+        """The id for an id or a name. The tokens that a combat makes are token-1, token-2, ..."""
+        made = re.fullmatch("token-[1-9][0-9]*", reference) and any(card.text for card in self._cards)
+        return reference if made else id_named(reference, self.names)
+
+    def choices_of(self, id: str) -> Choices:
+        return self.choices.get(id, _NO_CHOICES)
 
     def target_of(self, attacker: Creature) -> Permanent | None:
         """The permanent that a creature attacks; None for the defending player."""
@@ -154,4 +195,14 @@ class Board(Drawn, Model):
     def __str__(self) -> str:
         sides = (("Attackers", self.attackers), ("Blockers", self.blockers))
         lines = [f"{title}: {'; '.join(map(str, side)) or 'none'}" for title, side in sides]
+        for player in (player for player in self.players if player.others):
+            lines.append(f"Also with {self.names[player.id]}: {'; '.join(map(str, player.others))}")
         return "\n".join([*lines, f"Defending player: {self.defending_player.life} life"])
+
+
+def _with_id(taken: set[str], card: Printed, letter: str, number: int) -> Printed:
+    """Number a card by its position, or past it where something already has that id."""
+    if card.id:
+        return card
+    taken.add(id := next(id for later in count(number) if (id := f"{letter}{later}") not in taken))
+    return card.model_copy(update={"id": id})

@@ -1,15 +1,21 @@
-"""A creature as a scenario describes it, in full or in one line."""
+"""A card on the battlefield as a scenario describes it, in full or in one line."""
 
 import re
+from collections.abc import Mapping
+from functools import lru_cache
 from itertools import chain
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, StrictBool
+from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, model_validator
 
 from protocol.errors import BadInput, quoted, unknown
-from protocol.rules.model import Amount, Model, Number, Positive, Text
-from protocol.text.keywords import Traits, find_ability, read_ability, tidy, traits_of
+from protocol.rules.model import Amount, Model, Number, Text, for_people
+from protocol.text import read_phrases, read_text
+from protocol.text.abilities import Line
+from protocol.text.keywords import Traits, find_ability, tidy, traits_of
 from protocol.text.qualities import COLORS
+
+LONGEST_TEXT = 5000
 
 _SIZE = re.compile(r"(?<!\S)([+-]?[0-9]{1,10}) ?/ ?([+-]?[0-9]{1,10})(?![^\s,;:])")
 _CARD_TYPES = ("Artifact", "Enchantment", "Land", "Planeswalker", "Battle", "Kindred", "Tribal", "Creature")
@@ -39,41 +45,106 @@ def _read_type(word: str) -> str:
     return word.capitalize()
 
 
-Phrase = Annotated[Text, AfterValidator(lambda phrase: read_ability(phrase).phrase)]
-Phrases = Annotated[tuple[Phrase, ...], Field(max_length=100), BeforeValidator(split_list)]
-Words = Annotated[tuple[Text, ...], BeforeValidator(split_list)]
+def _read_abilities(phrases: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(chain.from_iterable(map(read_phrases, phrases)))
+
+
+def _read_counters(counters: Mapping[str, int]) -> Mapping[str, int]:
+    tidied = {tidy(kind).replace("−", "-"): number for kind, number in counters.items()}
+    if len(tidied) < len(counters):
+        raise BadInput("one kind of counter is listed twice")
+    return tidied
+
+
+@lru_cache(maxsize=256)
+def bonus_of(counter: str) -> tuple[int, int] | None:
+    """What a counter such as +1/+1 adds to power and toughness (122.1a)."""
+    size = re.fullmatch(r"([+-][0-9]{1,3})/([+-][0-9]{1,3})", counter)
+    return (int(size[1]), int(size[2])) if size else None
+
+
+Phrases = Annotated[
+    tuple[Text, ...], Field(max_length=100), BeforeValidator(split_list), AfterValidator(_read_abilities)
+]
+Words = Annotated[tuple[Text, ...], Field(max_length=100), BeforeValidator(split_list)]
 Colors = Annotated[tuple[Literal["W", "U", "B", "R", "G"], ...], BeforeValidator(_read_colors)]
 CardTypes = Annotated[tuple[Annotated[Text, AfterValidator(_read_type)], ...], BeforeValidator(split_list)]
+RulesText = Annotated[str, Field(max_length=LONGEST_TEXT)]
+Counters = Annotated[Mapping[Text, Amount], Field(max_length=100), AfterValidator(_read_counters)]
 
 
-class Creature(Model):
-    """A creature on the battlefield. `Creature.read("Rhino 4/4 green, trample")` takes the shorthand."""
+class Printed(Model):
+    """Any permanent: a creature if it has a size, and otherwise such as an Aura, an Equipment or an anthem."""
 
-    id: str = Field("", max_length=200, description="By default a1, a2, ... or b1, b2, ..., by position")
+    id: str = Field("", max_length=200, description="By default a1, a2, ..., b1, ... or x1, ..., by position")
     name: str | None = Field(None, max_length=200)
-    power: Number = Field(description="Current power; may be zero or negative")
-    toughness: Positive = Field(description="Current toughness")
+    power: Number | None = Field(None, description="Its own, before counters and text; may be zero or negative")
+    toughness: Amount | None = Field(None, description="Its own, before counters and text")
     abilities: Phrases = Field((), description="Phrases as a card prints them, without the card's name")
+    text: RulesText = Field("", description="Rules text as printed, which adds to `abilities`")
     colors: Colors = ()
+    supertypes: Words = ()
     types: CardTypes = Field((), description="Card types besides Creature")
     subtypes: Words = ()
+    counters: Counters = Field(default_factory=dict, description='By kind, such as "+1/+1", "flying" or "shield"')
     damage: Amount = Field(0, description="Damage already marked")
-    tapped: StrictBool = Field(False, description="A tapped creature cannot block")
-    value: Number | None = Field(None, description="What losing it costs; by default power plus toughness")
-    attacking: Text | None = Field(None, description="The permanent it attacks; by default the defending player")
+    tapped: StrictBool = Field(False, description="As combat begins. A tapped creature cannot block")
+    token: StrictBool = False
+    attached_to: Text | None = Field(None, description="What it enchants or equips")
+    value: Number | None = Field(None, description="What losing it costs; by default its size with its counters")
+
+    @for_people
+    def __init__(self, shorthand: str = "", /, **fields: Any) -> None:
+        super().__init__(**(read_shorthand(shorthand) if shorthand else {}) | fields)
 
     @classmethod
     def _expand(cls, data: Any) -> Any:
         return read_shorthand(data) if isinstance(data, str) else data
 
+    @model_validator(mode="after")
+    def _check_size(self) -> Self:
+        if (self.power is None) != (self.toughness is None) or ("Creature" in self.types and self.power is None):
+            raise BadInput("a creature needs both a power and a toughness")
+        return self
+
     @property
-    def traits(self) -> Traits:
-        return traits_of(self.abilities)
+    def lines(self) -> tuple[Line, ...]:
+        """Its text, line by line, with what each means."""
+        return read_text(self.text, self.name) if self.text else ()
 
     @property
     def worth(self) -> int:
         """What losing it costs."""
-        return self.power + self.toughness if self.value is None else self.value
+        if self.value is not None:
+            return self.value
+        bonuses = (sum(bonus_of(kind) or ()) * number for kind, number in self.counters.items())
+        return (self.power or 0) + (self.toughness or 0) + sum(bonuses)
+
+    def __hash__(self) -> int:
+        return hash((self.id, self.name, self.power, self.toughness, self.abilities, self.text))
+
+    def __str__(self) -> str:
+        size = "" if self.power is None else f"{self.power}/{self.toughness}"
+        counters = (f"{number} {kind} counter{'s' * (number != 1)}" for kind, number in self.counters.items())
+        text = self.text and f'"{" / ".join(self.text.splitlines())}"'
+        return " ".join(filter(None, (self.name or self.id, size, ", ".join((*self.abilities, *counters)), text)))
+
+
+class Creature(Printed):
+    """A creature on the battlefield. `Creature("Rhino 4/4 green, trample")` takes the shorthand."""
+
+    power: Number = Field(description="Its own, before counters and text; may be zero or negative")
+    toughness: Amount = Field(description="Its own, before counters and text")
+    attacking: Text | None = Field(None, description="The permanent it attacks; by default the defending player")
+
+    if TYPE_CHECKING:  # else a type checker assumes one without the shorthand
+
+        def __init__(self, shorthand: str = "", /, **fields: Any) -> None: ...
+
+    @property
+    def traits(self) -> Traits:
+        """Of its `abilities` alone. Text counts only in a combat."""
+        return traits_of(self.abilities)
 
     @property
     def actual_colors(self) -> tuple[str, ...]:
@@ -81,10 +152,7 @@ class Creature(Model):
 
     @property
     def type_line(self) -> tuple[str, ...]:
-        return "Creature", *self.types, *self.subtypes
-
-    def __str__(self) -> str:
-        return f"{self.name or self.id} {self.power}/{self.toughness} {', '.join(self.abilities)}".strip()
+        return "Creature", *self.supertypes, *self.types, *self.subtypes
 
 
 def _is_attribute(word: str) -> bool:

@@ -1,20 +1,27 @@
-"""Dividing one attacker's combat damage (510.1a-c, 702.19).
+"""Dividing combat damage (510.1, 702.19).
 
 The assignees stand in tiers: the blockers, then what the attacker attacks, then (for trample over
 planeswalkers) the player. A split is legal if it adds up, and nothing goes to a tier until everyone in the
 tiers before it has lethal. Under the old damage order, each blocker is a tier of its own.
+
+A creature that blocks several attackers divides its damage in the same way, and they count as its "blockers".
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import takewhile
 from math import comb
 from typing import Literal
 
-from protocol.errors import Undecided
+from protocol.errors import BadInput, Undecided
+from protocol.rules.names import id_named
 from protocol.rules.verdict import Verdict, Violation, listed
 
 Split = Mapping[str, int]
 """Damage by assignee id. A missing entry is zero."""
+Splits = Mapping[str, Split]
+"""One step's splits, by the id of the creature that assigns."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +31,9 @@ class Assignee:
     lethal: int | None = None
     """What it needs before damage may go past it; None if that is not known, or nothing lies past it."""
     owed: int = 0
-    """What it has to get because another attacker has already gone past it (702.19c)."""
+    """What it has to get because another attacker has already gone past it."""
+    needs: int = 0
+    """What is lethal to it from all its sources together, without deathtouch."""
 
 
 @dataclass(frozen=True)
@@ -41,24 +50,31 @@ class LegalSplits:
     barred: Mapping[str, tuple[str, str]] = field(default_factory=dict, repr=False)
     """For some who are not assignees, the rule that says so and the reason as a clause."""
 
-    def check(self, split: Split) -> Verdict:
+    def check(self, split: Split | Iterable[tuple[str, int]]) -> Verdict:
+        """Judge damage by assignee's name or id, or else as pairs of an id and an amount."""
+        split = self.by_id(split) if isinstance(split, Mapping) else dict(split)
         violations = list(self._bad_amounts(split))
         unknowns = []
-        reached = [each for each in self.assignees if split.get(each.id, 0) > 0]
         for each in self.assignees:
             amount, name = split.get(each.id, 0), self._name(each.id)
-            past = next((later for later in reversed(reached) if self._tier(later) > self._tier(each)), None)
+            past = self.reached_past(each, split)
             if each.owed and amount < each.owed:
                 message = (
                     f"{name} needs {each.owed} from {self._name(self.attacker)}, as another attacker goes past it."
                 )
-                violations.append(Violation("702.19c", message, (self.attacker, each.id)))
+                violations.append(Violation(_rule_to_pass(each), message, (self.attacker, each.id)))
             elif past and each.lethal is not None and amount < each.lethal:
                 violations.append(self._short_of_lethal(each, amount, past))
             elif past and each.lethal is None and not (self.deathtouch and each.kind == "blocker" and amount > 0):
                 lacking = "toughness and marked damage" if each.kind == "blocker" else "loyalty"
                 unknowns.append(f"Whether {amount} is lethal to {name} depends on its {lacking}, which we don't know.")
         return Verdict("damage", tuple(violations), tuple(unknowns), self.caveats, names=self.names)
+
+    def reached_past(self, assignee: Assignee, split: Split) -> Assignee | None:
+        """The furthest beyond this assignee that a split gives damage to."""
+        tier = self._tier(assignee)
+        beyond = takewhile(lambda later: self._tier(later) > tier, reversed(self.assignees))
+        return next((later for later in beyond if split.get(later.id, 0) > 0), None)
 
     @property
     def forced(self) -> dict[str, int] | None:
@@ -91,8 +107,8 @@ class LegalSplits:
         for floors, earlier, fresh in self._depths():
             spare = self.total - sum(floors)
             for deep in range(fresh if earlier else max(spare, 0), spare + 1):
-                for back in _shares(deep, len(floors) - earlier):
-                    for front in _shares(spare - deep, earlier):
+                for back in shares(deep, len(floors) - earlier):
+                    for front in shares(spare - deep, earlier):
                         amounts = [floor + more for floor, more in zip(floors, front + back, strict=True)]
                         amounts += [0] * (len(self.assignees) - len(amounts))
                         yield {each.id: amount for each, amount in zip(self.assignees, amounts, strict=True)}
@@ -102,6 +118,14 @@ class LegalSplits:
         if verdict.status == "unknown":
             raise Undecided(verdict.unknowns[0])
         return verdict.legal
+
+    def by_id(self, split: Split) -> Split:
+        """With ids in place of any names."""
+        names = {assignee.id: assignee.id for assignee in self.assignees} | dict(self.names)
+        by_id = {id_named(name, names) if self.names else name: amount for name, amount in split.items()}
+        if len(by_id) < len(split):
+            raise BadInput("the split lists someone twice, by name and by id")
+        return by_id
 
     def _depths(self) -> Iterator[tuple[list[int], int, bool]]:
         """For each tier as the last that gets damage: the least that each assignee up to it gets, how many
@@ -117,8 +141,12 @@ class LegalSplits:
 
     def _tier(self, assignee: Assignee) -> int:
         if assignee.kind == "blocker":
-            return self.assignees.index(assignee) if self.ordered else 0
+            return self._places[assignee.id] if self.ordered else 0
         return len(self.assignees) + (assignee.kind == "player")
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {assignee.id: place for place, assignee in enumerate(self.assignees)}
 
     def _bad_amounts(self, split: Split) -> Iterator[Violation]:
         attacker, offered = self._name(self.attacker), {each.id for each in self.assignees}
@@ -146,7 +174,7 @@ class LegalSplits:
         if past.kind == "blocker":
             rule, lead = "510.1c", "Under the old damage order, nothing"
         else:
-            rule, lead = "702.19b" if short.kind == "blocker" else "702.19c", "Nothing"
+            rule, lead = _rule_to_pass(short), "Nothing"
         needs = "has lethal damage" if short.kind == "blocker" else "has its loyalty covered"
         message = f"{lead} may go to {self._name(past.id)} until {self._name(short.id)} {needs}"
         return Violation(rule, f"{message}: it needs {short.lethal}, and gets {amount}.", (self.attacker, short.id))
@@ -155,23 +183,27 @@ class LegalSplits:
         return self.names.get(id, id)
 
 
+def _rule_to_pass(assignee: Assignee) -> str:
+    return "702.19b" if assignee.kind == "blocker" else "702.19c"
+
+
 def _ways(damage: int, assignees: int) -> int:
     if damage < 0 or not assignees:
         return int(damage == 0)
     return comb(damage + assignees - 1, assignees - 1)
 
 
-def _shares(damage: int, assignees: int) -> Iterator[tuple[int, ...]]:
+def shares(damage: int, assignees: int) -> Iterator[tuple[int, ...]]:
     """Every way to share out damage, in order, holding one at a time however large the numbers."""
     if not assignees:
         yield from [()] * (damage == 0)
         return
-    shares = [damage] + [0] * (assignees - 1)
+    amounts = [damage] + [0] * (assignees - 1)
     while True:
-        yield tuple(shares)
-        giver = next((place for place in reversed(range(assignees - 1)) if shares[place]), None)
+        yield tuple(amounts)
+        giver = next((place for place in reversed(range(assignees - 1)) if amounts[place]), None)
         if giver is None:
             return
-        rest, shares[-1] = shares[-1], 0
-        shares[giver] -= 1
-        shares[giver + 1] = rest + 1
+        rest, amounts[-1] = amounts[-1], 0
+        amounts[giver] -= 1
+        amounts[giver + 1] = rest + 1

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from protocol.errors import CombatLabError
+from protocol.errors import CombatLabError, UnreadLine
 from protocol.rules.board import Board
+from protocol.rules.constraints import Blocks, pairs_of
 from protocol.rules.drawn import Drawn
 
 
@@ -45,11 +46,13 @@ class Verdict(Drawn):
     """Missing facts on which the verdict depends."""
     caveats: tuple[str, ...] = ()
     """What a bare prompt cannot express, and the verdict therefore leaves out."""
-    suggestion: Mapping[str, str] | None = None
+    suggestion: Blocks | None = None
     """For an illegal block, a legal one with the fewest blockers changed (on a huge board, a close one)."""
-    blocks: Mapping[str, str] = field(default_factory=dict)
+    blocks: Blocks = field(default_factory=dict)
     names: Mapping[str, str] = field(default_factory=dict, compare=False)
     board: Board | None = field(default=None, compare=False)
+    unread: tuple[UnreadLine, ...] = ()
+    """The lines of text, if any, that leave it unknown."""
 
     @property
     def status(self) -> Literal["legal", "illegal", "unknown"]:
@@ -75,10 +78,10 @@ class Verdict(Drawn):
         return "\n".join([*lines, *(f"Note: {caveat}" for caveat in self.caveats)])
 
 
-def describe_blocks(blocks: Mapping[str, str], names: Mapping[str, str]) -> str:
+def describe_blocks(blocks: Blocks, names: Mapping[str, str]) -> str:
     """ "Bear and Wall block Brute; Elf blocks Rhino"."""
     gangs: dict[str, list[str]] = {}
-    for blocker, attacker in blocks.items():
+    for blocker, attacker in pairs_of(blocks):
         gangs.setdefault(attacker, []).append(names.get(blocker, blocker))
     clauses = (
         f"{listed(gang, most=12)} {'blocks' if len(gang) == 1 else 'block'} {names.get(attacker, attacker)}"

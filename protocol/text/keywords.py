@@ -124,6 +124,10 @@ class Traits:
     must_attack: int = 0
     ignores_defender: int = 0
 
+    @property
+    def may_attack(self) -> bool:
+        return not (self.cannot_attack or (self.defender and not self.ignores_defender))
+
 
 def _lacks(creature: Described, *phrases: str) -> bool:
     return not any(phrase in creature.abilities for phrase in phrases)

@@ -6,7 +6,7 @@ from typing import Any
 from traitlets import Dict, validate
 
 from protocol.referee import BlockQuestion
-from protocol.rules.constraints import Blocks
+from protocol.rules.constraints import Blocks, blocks_of, pairs_of
 from protocol.rules.model import Model
 from protocol.rules.outcome import Outcome
 from protocol.rules.scenario import Scenario
@@ -20,7 +20,7 @@ from protocol.wire import Prompt, Response
 
 class _Work(Model):
     source: Source
-    blocks: dict[str, str]
+    blocks: Blocks
 
 
 class BlockBuilder(BlockingPanel):
@@ -63,7 +63,7 @@ class BlockBuilder(BlockingPanel):
         kept = _Work.read(work)
         self._open(kept.source, kept.blocks)
 
-    def on_paste(self, fields: dict[str, str]) -> None:
+    def on_paste(self, fields: Blocks) -> None:
         self._open(Source.of(fields["text"]), {})
 
     def _open(self, source: Source, blocks: Blocks) -> None:
@@ -73,10 +73,10 @@ class BlockBuilder(BlockingPanel):
             declaration = Declaration(BlockQuestion.on(Scenario.read(source.scenario)))
         blocks = _by_id(declaration.question, blocks)
         self._source, self._declared, self.picked = source, declaration, None
-        self.blocks = blocks
+        self.blocks = dict(blocks)
 
     @validate("blocks")
-    def _read_blocks(self, proposal: Any) -> dict[str, str]:
+    def _read_blocks(self, proposal: Any) -> Blocks:
         self.picked = None
         return _by_id(self._declared.question, proposal.value)
 
@@ -95,11 +95,11 @@ class BlockBuilder(BlockingPanel):
         return join(self._draw_table(live), tag("div.columns", self._draw_judgement(live, self.draw_undo()), wire))
 
 
-def _by_id(question: BlockQuestion, blocks: Blocks) -> dict[str, str]:
+def _by_id(question: BlockQuestion, blocks: Blocks) -> Blocks:
     """A pasted prompt may name creatures that its board lacks, so its own ids are taken as they are."""
     board, ids = question.scenario, {*question.legal.attacks, *question.legal.blockers}
 
     def id_of(name: str) -> str:
         return board.id_of(name) if board and name not in ids else name
 
-    return {id_of(blocker): id_of(attacker) for blocker, attacker in blocks.items()}
+    return blocks_of((id_of(blocker), id_of(attacker)) for blocker, attacker in pairs_of(blocks))

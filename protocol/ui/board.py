@@ -11,8 +11,10 @@ from typing import Protocol
 
 from protocol.rules.blocking import LegalBlocks
 from protocol.rules.board import Board, Permanent
-from protocol.rules.constraints import Attack, Blocks
+from protocol.rules.constraints import Attack, Blocks, each_of
 from protocol.rules.outcome import Outcome
+from protocol.rules.play.evasion import as_printed
+from protocol.rules.verdict import listed
 from protocol.ui.actions import action, text_action
 from protocol.ui.card import card
 from protocol.ui.markup import Markup, join, tag
@@ -32,7 +34,7 @@ def draw_board(
 
     `flagged` are the ids of creatures to mark as at fault.
     """
-    legal = board if isinstance(board, LegalBlocks) else LegalBlocks.on(board)
+    legal = board if isinstance(board, LegalBlocks) else as_printed(board)
     return Table(legal, blocks or (outcome.blocks if outcome else {}), outcome, flagged).draw()
 
 
@@ -67,7 +69,8 @@ class Table:
         shown = self.fights if crowded and self.fights else legal.attacks
         gangs: dict[str, list[str]] = {attacker: [] for attacker in legal.attacks if attacker in shown}
         for blocker in legal.blockers:
-            gangs.get(self.blocks.get(blocker, ""), []).append(blocker)
+            for attacker in each_of(self.blocks.get(blocker)):
+                gangs.get(attacker, []).append(blocker)
         out = {blocker for gang in gangs.values() for blocker in gang}
         home = [
             self._vacancy(id) if id in out else self._card(id) for id in legal.blockers if self.click or id not in out
@@ -107,13 +110,13 @@ class Table:
 
     def _demands(self, id: str, attack: Attack) -> list[Markup]:
         board = self.legal.board
-        target = board and board.creatures[id].attacking
+        target = board and id in board.creatures and board.creatures[id].attacking
         demands = (
             target and target != (board and board.defending_player.id) and f"at {self._name(target)}",
             attack.minimum > 1 and f"needs {attack.minimum}+",
             attack.maximum is not None and f"at most {attack.maximum}",
-            attack.must_be_blocked and "must be blocked",
-            attack.lure and "all must block",
+            attack.must_be_blocked > 0 and "must be blocked",
+            attack.lure > 0 and "all must block",
         )
         return [tag("span.flag", demand) for demand in demands if demand]
 
@@ -138,7 +141,7 @@ class Table:
             "data_key": id,
         }
         return card(
-            board.creatures[id] if board else None,
+            board.creatures.get(id) if board else None,
             self._name(id),
             now=outcome.fighters.get(id) if outcome else None,
             fate=fate,
@@ -149,7 +152,7 @@ class Table:
 
     def _vacancy(self, id: str) -> Markup:
         """A blocker's place at home while it is out. It shares the card's key, and so inherits the focus."""
-        words = tag("b", self._name(id)), f" blocks {self._name(self.blocks[id])}"
+        words = tag("b", self._name(id)), f" blocks {listed([*map(self._name, each_of(self.blocks[id]))])}"
         if not self.blocking:
             return tag("div.vacancy", words)
         recall = action(self.blocking.on_drop, None, id)
@@ -164,7 +167,7 @@ class Table:
 
     def _life(self, board: Board, attacking: bool) -> Markup:
         player = board.attacking_player if attacking else board.defending_player
-        lost = not attacking and self.outcome is not None and self.outcome.winner is not None
+        lost = self.outcome is not None and player.id in self.outcome.position.losers
         life = self.outcome.life[player.id] if self.outcome else player.life
         return join(_counter(player.life, life, "life"), lost and tag("span.counter.lost", "loses the game"))
 

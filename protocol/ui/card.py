@@ -4,7 +4,6 @@ from typing import Any
 from zlib import crc32
 
 from protocol.rules.creature import Creature
-from protocol.rules.fighter import Fighter
 from protocol.text.keywords import REQUIREMENT, TRIGGER, read_ability
 from protocol.text.qualities import COLORS
 from protocol.ui.markup import Markup, tag
@@ -13,7 +12,7 @@ _COLOR_WORDS = {letter: word for word, letter in COLORS.items()}
 
 
 def card(
-    creature: Creature | None, name: str = "", *, now: Fighter | None = None, fate: str = "", **attributes: Any
+    creature: Creature | None, name: str = "", *, now: Creature | None = None, fate: str = "", **attributes: Any
 ) -> Markup:
     """A card, face down if all that we know of the creature is its `name`.
 
@@ -38,7 +37,7 @@ def card(
             fate and tag("span.fate", fate),
             style=f"--sun:{15 + seed % 70}%;--peak:{15 + seed // 70 % 70}%",
         ),
-        creature and _printed(now or Fighter.of(creature), creature),
+        creature and _printed(now or creature, creature),
         type="button" if is_button else None,
         **attributes,
     )
@@ -60,12 +59,12 @@ def _tail(id: str) -> str:
     return id if len(id) <= 6 else f"…{id[-4:]}"
 
 
-def _printed(now: Fighter, before: Creature) -> list[object]:
+def _printed(now: Creature, before: Creature) -> list[object]:
     kinds = " ".join((*before.types, *before.subtypes))
     changed = (now.power, now.toughness) != (before.power, before.toughness)
     size = f"{before.power}/{before.toughness}"
     return [
-        tag("span.text", kinds and tag("i", kinds), tag("span", ", ".join(distinct_abilities(now.creature)))),
+        tag("span.text", kinds and tag("i", kinds), tag("span", ", ".join(distinct_abilities(now)))),
         tag(
             "span.foot",
             before.tapped and tag("span.tapped", "tapped"),

@@ -9,11 +9,10 @@ from typing import Literal
 
 from protocol.errors import BadInput, Undecided
 from protocol.referee import DamageQuestion
-from protocol.rules.combat import Splits
-from protocol.rules.fighter import Step
 from protocol.rules.outcome import Outcome
 from protocol.rules.scenario import Scenario
-from protocol.rules.splitting import Assignee, Split
+from protocol.rules.splitting import Assignee, Split, Splits
+from protocol.rules.timing import FIRST, Step
 from protocol.rules.verdict import IllegalPlay, Verdict, sentence
 from protocol.ui.actions import button, text_action
 from protocol.ui.markup import Markup, tag, whole_number
@@ -154,7 +153,7 @@ class Division:
             return None
         id, before, after = assignee.id, self.question.combat.outcome, self.outcome
         if assignee.kind == "blocker":
-            lives = "survives this step" if len(self.question.combat.steps) > 1 else "survives"
+            lives = "survives this step" if self.question.combat.step == FIRST else "survives"
             return tag("span.status.illegal", "dies") if id in after.dead else tag("span", lives)
         if id in after.counters:
             return tag("span", _change(before.counters[id], after.counters[id], "counters"))
@@ -169,7 +168,7 @@ class Division:
         )
 
     def _order_warning(self) -> Markup | None:
-        if not self.verdict.legal or (ordered := replace(self.question.legal, ordered=True).check(self.split)):
+        if not self.verdict.legal or (ordered := replace(self.question.legal, ordered=True).check(self.split.items())):
             return None
         would, why = ("would", ordered.violations[0].message) if ordered.violations else ("might", ordered.unknowns[0])
         lead = tag("span.status.unknown", f"Legal today, but an engine that still uses damage order {would} refuse it.")

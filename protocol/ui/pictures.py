@@ -30,14 +30,14 @@ def picture(thing: object) -> str:
         case Scenario():
             tricks = [tag("li", told) for told in tell_tricks(thing)]
             planned = bool(tricks) and tag("div.box.account", tag("p.heading", "Tricks"), tag("ol", tricks))
-            return still(draw_board(thing.legal_blocks, thing.blocks), planned)
+            return still(draw_board(thing, thing.blocks), planned)
         case Board():
             return still(draw_board(thing))
     raise TypeError(f"cannot draw a {type(thing).__name__}")
 
 
 def tell_tricks(scenario: Scenario) -> list[str]:
-    return [f"{scenario.names[trick.target]} {trick.effect}." for trick in scenario.tricks]
+    return [trick.told(scenario.names) for trick in scenario.tricks]
 
 
 def at_fault(verdict: Verdict) -> set[str]:

@@ -13,8 +13,8 @@ from traitlets import Instance
 from protocol.errors import BadInput
 from protocol.referee import DamageQuestion, Exchange, Log, LogReport, check_log, follow_log, scenario_at
 from protocol.rules.model import Model
-from protocol.rules.outcome import TITLES
 from protocol.rules.scenario import Scenario
+from protocol.rules.timing import TITLES
 from protocol.rules.verdict import sentence
 from protocol.ui.actions import Progress, Task, button, upload_button
 from protocol.ui.board import Table

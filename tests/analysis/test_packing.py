@@ -1,9 +1,9 @@
 from itertools import product
 from random import Random
 
-from protocol.analysis.cuts import cuts
-from protocol.analysis.packing import packings
-from protocol.analysis.simplex import Column, relax
+from protocol.analysis.packing.branching import packings
+from protocol.analysis.packing.cuts import cuts
+from protocol.analysis.packing.simplex import Column, relax
 from protocol.errors import Budget
 
 UNIT = 1000

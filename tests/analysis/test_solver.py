@@ -77,7 +77,7 @@ def test_boards_that_need_branching_agree_with_trying_every_block():
 @given(boards(2, 5, DAMAGE) | boards(3, 5))
 def test_putting_gangs_off_changes_no_answer(board):
     def answers(patience):
-        with patch("protocol.analysis.gangs.PATIENCE", patience):
+        with patch("protocol.analysis.blocks.gangs.PATIENCE", patience):
             points = [(each.assured_life, each.score.material) for each in frontier(scenario)]
             return best_block(scenario).score, is_lethal(scenario), points
 

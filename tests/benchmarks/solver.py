@@ -10,13 +10,13 @@ from random import Random
 from statistics import median
 
 from ortools.sat.python import cp_model
+from protocol.analysis.search import Search
 
 from protocol import Scenario
 from protocol.analysis.attacks import best_attack
-from protocol.analysis.cases import surviving
-from protocol.analysis.columns import as_packings
-from protocol.analysis.muster import Muster
-from protocol.analysis.search import Search
+from protocol.analysis.blocks.cases import surviving
+from protocol.analysis.blocks.columns import as_packings
+from protocol.analysis.blocks.lineup import Lineup
 from protocol.analysis.solver import best_block, frontier
 from protocol.errors import Budget
 from tests.benchmarks.timing import Row, p95, shown, timed
@@ -45,13 +45,13 @@ def cp_sat(packing):
 def race(board, largest_gang):
     whole, solution = timed(best_block, board)
     budget = Budget("", seconds=10)
-    muster = Muster(board, budget)
-    muster.take_up_all()
-    for front in muster.fronts:
-        front.defences[:] = [each for each in front.defences if len(each.members) <= largest_gang]
-    [packing] = as_packings(muster, surviving(muster, 1), Budget(""))
+    lineup = Lineup(board, budget)
+    lineup.take_up_all()
+    for attacker in lineup.attacker_kinds:
+        attacker.defences[:] = [each for each in attacker.defences if len(each.members) <= largest_gang]
+    [packing] = as_packings(lineup, surviving(lineup, 1), Budget(""))
     baseline, optimum = timed(cp_sat, packing)
-    search = Search(muster, Budget(""))
+    search = Search(lineup, Budget(""))
     searching, _ = timed(search.surviving)
     assert optimum == (packing.gain_of(search.found[0].score) if search.found else None)
     return whole, searching, baseline, solution.proven

@@ -11,6 +11,7 @@ from protocol.analysis.stalls import Stalls, count_stalls, random_board
 from protocol.cards import Ranking, read_cards, sample_set
 from protocol.errors import BadInput
 from protocol.rules.creature import Creature
+from protocol.rules.search.independence import are_known
 from protocol.rules.verdict import IllegalPlay
 from protocol.text.keywords import ABILITIES
 
@@ -20,7 +21,8 @@ RESULTS = {(): Result.BOUNCES, ("a1",): Result.LOSES, ("b1",): Result.BEATS, ("a
 def motley(count, seed):
     """Creatures with every ability of the table among them."""
     random = Random(seed)
-    damage = [ability for ability in ABILITIES if ability.traits or ability.prevents]
+    known = [ability for ability in ABILITIES if are_known(ability.examples) and not ability.reminder]
+    damage = [ability for ability in known if ability.traits or ability.prevents]
     return [
         Creature(
             power=random.randint(-1, 6),
@@ -28,7 +30,7 @@ def motley(count, seed):
             abilities=[
                 random.choice(each.examples)
                 for each in (
-                    ABILITIES[(seed * count + number) % len(ABILITIES)],
+                    known[(seed * count + number) % len(known)],
                     *random.sample(damage, random.randint(0, 3)),
                 )
             ],

@@ -123,7 +123,7 @@ def test_harmless_text_spoils_nothing(text):
             "legal legal legal illegal",
         ),
         ([permanent("law", "Enchantment", "Creatures can't block.", phasedOut=True)], "legal legal legal illegal"),
-        ([card("bear", text="Bear can block any number of creatures.")], "legal legal legal unknown"),
+        ([card("bear", text="Bear can block any number of creatures.")], "legal legal legal legal"),
         ([card("boar", text="Boar can block any number of creatures.")], "legal legal legal illegal"),
         ([card("bear", text="Bear can't block unless you control a Forest.")], "legal unknown legal illegal"),
         ([card("bear", text="As long as you have 5 or less life, Bear can't block.")], "legal unknown legal illegal"),

@@ -3,7 +3,7 @@ from math import comb
 
 import pytest
 
-from protocol import IllegalPlay, Scenario, Undecided
+from protocol import IllegalPlay, Scenario
 from protocol.rules.splitting import Assignee, LegalSplits
 
 HUGE = 2**31 - 1
@@ -69,9 +69,10 @@ def test_the_best_split_does_not_count_on_power_that_first_strike_takes_away():
     assert board.resolve().splits["regular"]["a1"]["player-1"] == 0
 
 
-def test_a_best_split_too_hard_to_find_is_undecided():
-    with pytest.raises(Undecided, match="best split"):
-        fight(f"{HUGE}/5 first strike, wither", f"{HUGE}/{HUGE}", f"1/{HUGE}").resolve()
+def test_a_best_split_too_hard_to_find_is_the_best_found_and_says_so():
+    outcome = fight(f"{HUGE}/5 first strike, wither", f"{HUGE}/{HUGE}", f"1/{HUGE}").resolve()
+    assert outcome.dead == ("b1",)
+    assert not outcome.proven and outcome.to_json()["proven"] is False and "not proven" in outcome.summary
 
 
 @pytest.mark.parametrize(

@@ -194,7 +194,7 @@ def _judged(exchange: Exchange, message: dict[str, Any]) -> Exchange:
     else:  # with no prompt, only a negative amount is sure to be wrong
         amounts = dict(output.pairs)
         anyone = tuple(Assignee(id, "blocker", 0) for id in amounts)
-        blind = LegalSplits("the attacker", sum(amounts.values()), anyone).check(amounts)
+        blind = LegalSplits("the attacker", sum(amounts.values()), anyone).check(amounts.items())
         verdict = blind if blind.violations else verdict
     return replace(exchange, response=response, verdict=verdict)
 

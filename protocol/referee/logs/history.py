@@ -8,7 +8,7 @@ from protocol.referee.logs.findings import Question
 from protocol.referee.logs.seats import Snapshot
 from protocol.referee.questions.blocks import BlockQuestion
 from protocol.referee.questions.damage import DamageQuestion, Earlier
-from protocol.rules.combat import Splits
+from protocol.rules.splitting import Splits
 from protocol.wire import ChooseBlockers, DeclareBlockers, Prompt
 from protocol.wire.prompts import Output
 

@@ -46,7 +46,10 @@ def refused(exchange: Exchange, reason: str) -> Exchange:
         return replace(exchange, verdict=replace(verdict, unknowns=(why,)))
     message = f'The engine refused a legal answer: "{reason[:300]}"'
     question = exchange.question
-    if isinstance(question, DamageQuestion) and replace(question.legal, ordered=True).check(exchange.split).violations:
+    if (
+        isinstance(question, DamageQuestion)
+        and replace(question.legal, ordered=True).check(exchange.split.items()).violations
+    ):
         message += " It would be illegal under the damage order of before November 2024."
     return _disputed(exchange, Disagreement("legalRefused", message))
 

@@ -7,9 +7,10 @@ from protocol.errors import CombatLabError
 from protocol.referee.logs.findings import Exchange
 from protocol.referee.questions.damage import DamageQuestion
 from protocol.rules.combat import Combat
+from protocol.rules.constraints import blocks_of, pairs_of
 from protocol.rules.creature import Creature
-from protocol.rules.fighter import FIRST, REGULAR, Fighter
 from protocol.rules.scenario import Scenario
+from protocol.rules.timing import FIRST, REGULAR
 from protocol.rules.trick import Trick
 from protocol.text.keywords import DAMAGE, EVASION, REQUIREMENT, RESTRICTION, read_ability
 
@@ -24,10 +25,8 @@ def scenario_at(exchange: Exchange, exchanges: Sequence[Exchange]) -> Scenario |
     if question is None or (board := question.scenario) is None:
         return None
     if not isinstance(question, DamageQuestion) or not question.combat:
-        blocks = exchange.verdict.blocks.items()
-        return board.replace(
-            blocks={blocker: attacker for blocker, attacker in blocks if {blocker, attacker} <= board.names.keys()}
-        )
+        pairs = pairs_of(exchange.verdict.blocks)
+        return board.replace(blocks=blocks_of(pair for pair in pairs if set(pair) <= board.names.keys()))
     earlier = [each for each in exchanges if each.combat == exchange.combat and each.line < exchange.line]
     declared = next((each for each in reversed(earlier) if each.type == "chooseBlockers"), None)
     if played := declared and scenario_at(declared, ()):
@@ -60,7 +59,7 @@ def _with_tricks(board: Scenario, exchange: Exchange) -> Scenario:
     return board
 
 
-def _pumps(expected: dict[str, Fighter], seen: dict[str, Fighter]) -> Iterator[Trick]:
+def _pumps(expected: dict[str, Creature], seen: dict[str, Creature]) -> Iterator[Trick]:
     for id in filter(seen.__contains__, expected):
         power, toughness = seen[id].power - expected[id].power, seen[id].toughness - expected[id].toughness
         gained = sorted(_abilities(seen[id]) - _abilities(expected[id]))
@@ -68,7 +67,7 @@ def _pumps(expected: dict[str, Fighter], seen: dict[str, Fighter]) -> Iterator[T
             yield Trick(target=id, power=power, toughness=toughness, abilities=tuple(gained))
 
 
-def _blows(expected: dict[str, Fighter], seen: dict[str, Fighter]) -> Iterator[Trick]:
+def _blows(expected: dict[str, Creature], seen: dict[str, Creature]) -> Iterator[Trick]:
     for id, fighter in expected.items():
         if id not in seen:
             yield Trick(target=id, remove=True)
@@ -92,14 +91,14 @@ def _position(combat: Combat) -> object:
     return combat.step, fighters, counters, outcome.life[outcome.board.defending_player.id], outcome.poison
 
 
-def _fighting(combat: Combat) -> dict[str, Fighter]:
+def _fighting(combat: Combat) -> dict[str, Creature]:
     ids = (*combat.attackers, *filter(combat.present, combat.outcome.blocks))
     return {id: combat.outcome.fighters[id] for id in ids}
 
 
-def _abilities(fighter: Fighter) -> set[str]:
+def _abilities(fighter: Creature) -> set[str]:
     """Those that bear on damage."""
-    instances = map(read_ability, fighter.creature.abilities)
+    instances = map(read_ability, fighter.abilities)
     return {each.phrase for each in instances if each.ability.kind == DAMAGE or each.ability.prevents}
 
 
@@ -111,7 +110,9 @@ def _from_here(board: Scenario, combat: Combat) -> Scenario:
     def as_now(creature: Creature) -> Creature:
         kept = [each for each in creature.abilities if read_ability(each).ability.kind not in dropped]
         kept = [each for each in kept if not (over and each in ("first strike", "double strike"))]
-        has_struck = over and creature.id in fighting and not Fighter.of(creature).strikes(REGULAR)
+        has_struck = (
+            over and creature.id in fighting and creature.traits.first_strike and not creature.traits.double_strike
+        )
         return creature.replace(abilities=kept, power=0 if has_struck else creature.power)
 
     regained = [

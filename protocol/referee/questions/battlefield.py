@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from protocol.referee.keywords import is_keyword, read_keyword
 from protocol.referee.states import COUNTER_OF
+from protocol.rules.board import FATAL_POISON
 from protocol.rules.card_text import read_text
 from protocol.rules.creature import Creature
-from protocol.rules.fighter import FATAL_POISON
 from protocol.rules.scenario import Scenario
 from protocol.text.keywords import LANDS, TRIGGER, read_ability
 from protocol.text.qualities import COLORS
@@ -199,11 +199,11 @@ class Battlefield:
                 for each in attackers.values()
             ],
             blockers,
-            attackingPlayer={
+            attacking_player={
                 "id": active if active and active != defender else f"not {defender}",
                 "life": life(active),
             },
-            defendingPlayer={
+            defending_player={
                 "id": defender,
                 "life": life(defender),
                 "poison": min(max(poison, 0), FATAL_POISON - 1),

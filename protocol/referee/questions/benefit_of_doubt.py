@@ -10,7 +10,8 @@ from dataclasses import replace
 
 from protocol.referee.keywords import is_keyword
 from protocol.referee.questions.doubts import Doubt, Effect, Pairs
-from protocol.rules.blocking import LegalBlocks, barriers
+from protocol.rules.blocking import LegalBlocks
+from protocol.rules.play.evasion import barriers
 from protocol.rules.verdict import Verdict, Violation
 
 _REQUIRING = (Effect.MUST_BLOCK, Effect.MUST_BE_BLOCKED, Effect.LURES)
@@ -68,7 +69,8 @@ def _firm_violations(pairs: Pairs, legal: LegalBlocks, doubts: Sequence[Doubt]) 
         if lost_abilities(id, "attackers"):
             attacks[id] = replace(attacks[id], minimum=1, maximum=None, must_be_blocked=False, lure=False)
     lost = {id for id in (*legal.must_block, *legal.not_alone) if lost_abilities(id, "blockers")}
-    lenient = replace(legal, attacks=attacks, must_block=legal.must_block - lost, not_alone=legal.not_alone - lost)
+    must_block = {id: number for id, number in legal.must_block.items() if id not in lost}
+    lenient = replace(legal, attacks=attacks, must_block=must_block, not_alone=legal.not_alone - lost)
 
     times = Counter(blocker for blocker, _ in pairs)
     several = {

@@ -18,7 +18,7 @@ from protocol.referee.questions.mismatches import block_mismatches, is_explained
 from protocol.referee.questions.names import id_for
 from protocol.referee.questions.unmodelled import unmodelled_on
 from protocol.rules.blocking import LegalBlocks
-from protocol.rules.constraints import Attack, Blocks
+from protocol.rules.constraints import Attack, Blocks, pairs_of
 from protocol.rules.scenario import Scenario
 from protocol.rules.verdict import Verdict, Violation, listed
 from protocol.wire import (
@@ -50,7 +50,9 @@ class BlockQuestion:
     @classmethod
     def on(cls, scenario: Scenario, prompt_id: int = 1, error: str | None = None) -> Self:
         """The prompt that an engine sends for a board."""
-        legal = scenario.legal_blocks
+        legal, position = scenario.legal_blocks, scenario.declaring.position
+        available = (id for id in legal.blockers if position.present(id) and not position.objects[id].tapped)
+        limits = [{"blockerId": id, "maxAssignments": most} for id, most in legal.capacity.items()]
         asked = ChooseBlockers(
             attackers=tuple(
                 BlockableAttacker(
@@ -58,13 +60,15 @@ class BlockQuestion:
                     valid_blocker_ids=tuple(filter(attack.able.__contains__, legal.blockers)),
                     min_blockers=attack.minimum,
                     max_blockers=attack.maximum,
-                    must_be_blocked=attack.must_be_blocked or attack.lure,
+                    must_be_blocked=bool(attack.must_be_blocked or attack.lure),
                 )
                 for id, attack in legal.attacks.items()
             ),
-            available_blocker_ids=tuple(blocker.id for blocker in scenario.blockers if not blocker.tapped),
+            available_blocker_ids=tuple(available),
             error=error,
         )
+        if limits:
+            asked = ChooseBlockers.read(asked.to_json() | {"blockerAssignmentLimits": limits})
         prompt = Prompt(prompt_id=prompt_id, deciding_player_id=scenario.defending_player.id, input=asked)
         return cls(prompt, asked, legal, scenario)
 
@@ -120,7 +124,7 @@ class BlockQuestion:
         id = partial(
             id_for, offered={*self.legal.blockers, *self.legal.attacks}, board=self.scenario, names=self.legal.names
         )
-        return [(id(blocker), id(attacker)) for blocker, attacker in blocks.items()]
+        return [(id(blocker), id(attacker)) for blocker, attacker in pairs_of(blocks)]
 
     def _not_offered(self, pairs: list[tuple[str, str]]) -> Iterator[Violation]:
         offered = {*self.asked.available_blocker_ids, *(each.attacker_id for each in self.asked.attackers)}

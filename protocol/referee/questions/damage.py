@@ -17,9 +17,10 @@ from protocol.referee.questions.names import id_for
 from protocol.referee.questions.position import position
 from protocol.referee.questions.unmodelled import unmodelled_on
 from protocol.referee.questions.wording import follows_blocks
-from protocol.rules.combat import Combat, Splits
+from protocol.rules.combat import Combat
+from protocol.rules.names import id_named
 from protocol.rules.scenario import Scenario
-from protocol.rules.splitting import Assignee, LegalSplits, Split
+from protocol.rules.splitting import Assignee, LegalSplits, Split, Splits
 from protocol.rules.verdict import Verdict, Violation, listed
 from protocol.text.keywords import TRIGGER, read_ability, traits_of
 from protocol.wire import ChooseCombatDamageAssignment, DamageAssignment, DamageDecision, GameView, Prompt, Response
@@ -68,10 +69,12 @@ class DamageQuestion:
     def on(cls, combat: Combat, attacker: str, chosen: Splits | None = None, prompt_id: int = 1) -> Self:
         """The prompt that an engine sends for an attacker, given the splits `chosen` for others in this step."""
         board = combat.outcome.board
-        legal = combat.legal_splits(board.id_of(attacker), chosen)
+        legal = combat.legal_splits(id_named(attacker, combat.outcome.names), chosen)
         fields = _prompt_fields(legal) | ({"damageAssignmentMode": "ordered"} if legal.ordered else {})
         asked = ChooseCombatDamageAssignment.read(fields)
-        prompt = Prompt(prompt_id=prompt_id, deciding_player_id=board.attacking_player.id, input=asked)
+        prompt = Prompt(
+            prompt_id=prompt_id, deciding_player_id=combat.position.controller_of(legal.attacker), input=asked
+        )
         return cls(prompt, asked, legal, board if isinstance(board, Scenario) else None, combat)
 
     @classmethod
@@ -145,15 +148,17 @@ class DamageQuestion:
         amounts: dict[str, int] = {}
         for id, damage in entries:
             amounts[id] = amounts.get(id, 0) + damage
-        verdict = self.legal.check(amounts)
+        verdict = self.legal.check(amounts.items())
         if self.combat:
             verdict = replace(verdict, board=self.combat.outcome.board, blocks=self.combat.outcome.blocks)
-        plain = _free(self.asked, self.legal.names).check(amounts).violations
+        plain = _free(self.asked, self.legal.names).check(amounts.items()).violations
         if faults := tuple(self._protocol_faults(entries, verdict.violations or plain)):
             return replace(verdict, violations=(*(verdict.violations or plain), *faults), unknowns=())
         if plain:
             return replace(verdict, violations=verdict.violations or plain, unknowns=())
-        if reasons := [reason for reason, legal in self.readings if legal.check(amounts).status != verdict.status]:
+        if reasons := [
+            reason for reason, legal in self.readings if legal.check(amounts.items()).status != verdict.status
+        ]:
             return replace(verdict, violations=(), unknowns=tuple(dict.fromkeys([*verdict.unknowns, *reasons])))
         return replace(verdict, unknowns=()) if verdict.violations else verdict
 

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from protocol.errors import BadInput
 from protocol.referee.questions.battlefield import Battlefield, colors_of, is_blank, is_terse, number
 from protocol.referee.questions.doubts import Doubt, Effect, fits
-from protocol.rules.blocking import LegalBlocks, barriers
+from protocol.rules.blocking import LegalBlocks
 from protocol.rules.creature import Creature
+from protocol.rules.play.evasion import barriers
 from protocol.rules.scenario import Scenario
 from protocol.rules.verdict import listed
 from protocol.text.qualities import COLORS

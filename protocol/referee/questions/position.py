@@ -1,15 +1,14 @@
 """A combat in its damage step, rebuilt from a state and the prompt for one attacker."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
 from protocol.errors import BadInput
 from protocol.referee.questions.battlefield import Battlefield, has_type, is_creature, number
 from protocol.referee.questions.doubts import Doubt, Effect
 from protocol.rules.combat import Combat
 from protocol.rules.creature import Creature
-from protocol.rules.fighter import FIRST, REGULAR
 from protocol.rules.scenario import Scenario
+from protocol.rules.timing import FIRST, REGULAR
 from protocol.wire import ChooseCombatDamageAssignment
 from protocol.wire.view import COMBAT_DAMAGE
 
@@ -100,11 +99,8 @@ def _blocks(
 
 def _combat(scenario: Scenario, field: Battlefield, attacker: str) -> Combat:
     """Marked damage is put back in full: a scenario cannot hold a living creature with lethal damage."""
-    outcome = Combat.after_blocks(scenario, scenario.blocks, scenario.tricks, triggers=False).outcome
-    fighters = {
-        id: fighter._replace(damage=max(field.cards[id].damage or 0, 0)) if id in field.cards else fighter
-        for id, fighter in outcome.fighters.items()
-    }
-    strikes = fighters[attacker].strikes
-    first = strikes(FIRST) and (field.step != COMBAT_DAMAGE or not strikes(REGULAR))
-    return Combat(replace(outcome, fighters=fighters), (FIRST, REGULAR) if first else (REGULAR,))
+    combat = Combat.after_blocks(scenario, scenario.blocks, scenario.tricks)
+    marked = {id: max(field.cards[id].damage or 0, 0) for id in scenario.creatures if id in field.cards}
+    traits = scenario.creatures[attacker].traits
+    first = field.step != COMBAT_DAMAGE if traits.double_strike else traits.first_strike
+    return combat.skipping_to(FIRST if first else REGULAR, marked)

@@ -6,10 +6,11 @@ from typing import Any, Literal
 
 from protocol.cards import CardSet
 from protocol.errors import BadInput, CombatLabError
+from protocol.rules.constraints import blocks_of, pairs_of
 from protocol.rules.creature import Creature
-from protocol.rules.fighter import FIRST, REGULAR
 from protocol.rules.model import Model
 from protocol.rules.scenario import Scenario
+from protocol.rules.timing import FIRST, REGULAR
 from protocol.ui.card import distinct_abilities
 
 type Side = Literal["attackers", "blockers"]
@@ -88,6 +89,6 @@ def without(scenario: Scenario, id: str) -> Scenario:
         ],
         blockers=[blocker for blocker in scenario.blockers if blocker.id != id],
         permanents=[permanent for permanent in scenario.permanents if permanent.id != id],
-        blocks={blocker: attacker for blocker, attacker in scenario.blocks.items() if id not in (blocker, attacker)},
+        blocks=blocks_of(pair for pair in pairs_of(scenario.blocks) if id not in pair),
         tricks=[trick for trick in scenario.tricks if trick.target != id],
     )

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from protocol.rules.fighter import FIRST, Step
-from protocol.rules.outcome import TITLES
+from protocol.rules.timing import FIRST, TITLES, Step
 from protocol.ui.division import Verb
 from protocol.ui.exchange import draw_exchange
 from protocol.ui.markup import Markup, join, tag

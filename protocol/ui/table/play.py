@@ -9,9 +9,9 @@ from typing import Protocol
 from protocol.cards import CardSet
 from protocol.errors import CombatLabError
 from protocol.referee import BlockQuestion, Engine
-from protocol.rules.fighter import FIRST, Step
 from protocol.rules.outcome import Outcome
 from protocol.rules.scenario import Scenario
+from protocol.rules.timing import FIRST, Step
 from protocol.rules.verdict import IllegalPlay
 from protocol.ui.board import Table
 from protocol.ui.declaration import Declaration

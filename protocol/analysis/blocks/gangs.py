@@ -16,13 +16,15 @@ from math import inf
 from operator import ge
 from typing import NamedTuple
 
-from protocol.analysis.twins import Twins
 from protocol.rules.constraints import Constraints
-from protocol.rules.fight import NO_GANG, Fight, Gang, Line
-from protocol.rules.fighter import NO_BLOW, Blow, Fighter
+from protocol.rules.search.fight import NO_GANG, Fight, Gang, Line
+from protocol.rules.search.fighter import NO_BLOW, Blow, Fighter
 
 PATIENCE = 300
 """With this many gangs listed against one attacker, the larger ones are put off."""
+
+Twins = tuple[Fighter, ...]
+"""Creatures that are interchangeable."""
 
 Members = tuple[int, ...]
 """The kind of each blocker in a gang, as a place in the list of twins."""
@@ -49,7 +51,7 @@ class _Recruit(NamedTuple):
     ignorable: bool
 
 
-class _Band(NamedTuple):
+class _Growing(NamedTuple):
     """A gang that may yet grow, by the recruits from `start` on."""
 
     members: Members
@@ -78,7 +80,7 @@ class Listing:
         *,
         thorough: bool = False,
     ) -> None:
-        self._fight, self._attack, self._thorough = fight, rules.attacks[fight.attacker.creature.id], thorough
+        self._fight, self._attack, self._thorough = fight, rules.attacks[fight.attacker.id], thorough
         self._recruits = recruits = _recruits(fight, rules, kinds, able, forced)
         self._reserves = [*accumulate((each.threat for each in reversed(recruits)), Blow.plus, initial=NO_BLOW)][::-1]
         self._past_forced = max((place for place, each in enumerate(recruits, 1) if each.forced), default=0)
@@ -89,8 +91,8 @@ class Listing:
 
         unblocked = Defence((), fight.lines(NO_GANG, blocked=False), 0, 0)
         self.defences = [unblocked]
-        self.bands = deque([_Band((), NO_GANG, NO_BLOW, 0, 0, None)] if self._attack.most else [])
-        self.put_off: dict[Members, _Band] = {}
+        self.growing = deque([_Growing((), NO_GANG, NO_BLOW, 0, 0, None)] if self._attack.most else [])
+        self.put_off: dict[Members, _Growing] = {}
         self._patience = inf if thorough else PATIENCE
         self._rivals = {unblocked.members: frozenset(() if self._enough else (_merits(unblocked.lines, 0, 0),))}
         """For each gang, the merits of its useful parts, itself included."""
@@ -98,16 +100,16 @@ class Listing:
         """Gangs to which no blocker that can be ignored adds anything."""
         self._is_beaten = cache(_is_beaten)
 
-    def prospects(self) -> Iterator[Defence]:
-        """For each band that was put off, a defence at least as good as any that it could grow into."""
-        for band in self.put_off.values():
-            assert band.so_far
-            threat = band.threat.plus(self._reserves[band.start])
-            yield band.so_far._replace(lines=[self._fight.at_worst(band.so_far.lines, threat)])
+    def stand_ins(self) -> Iterator[Defence]:
+        """For each gang that was put off, a defence at least as good as any that it could grow into."""
+        for smaller in self.put_off.values():
+            assert smaller.so_far
+            threat = smaller.threat.plus(self._reserves[smaller.start])
+            yield smaller.so_far._replace(lines=[self._fight.at_worst(smaller.so_far.lines, threat)])
 
     def take_up(self, members: Members) -> None:
-        """Let a band that was put off grow by one."""
-        self.bands.append(self.put_off.pop(members)._replace(so_far=None))
+        """Let a gang that was put off grow by one."""
+        self.growing.append(self.put_off.pop(members)._replace(so_far=None))
 
     def take_up_all(self) -> None:
         self._patience = inf
@@ -115,26 +117,26 @@ class Listing:
             self.take_up(members)
 
     def grow(self) -> int:
-        """Try each recruit with the next band, or put it off. Gives the number of gangs tried."""
-        band = self.bands.popleft()
-        if band.so_far and len(self.defences) > self._patience:
-            self.put_off[band.members] = band
+        """Try each recruit with the next growing gang, or put it off. Gives the number of gangs tried."""
+        smaller = self.growing.popleft()
+        if smaller.so_far and len(self.defences) > self._patience:
+            self.put_off[smaller.members] = smaller
             return 0
-        recruits = list(_next_recruits(self._recruits, band.start))
+        recruits = list(_next_recruits(self._recruits, smaller.start))
         for start, recruit in recruits:
-            self._try(band, recruit, start)
+            self._try(smaller, recruit, start)
         return len(recruits)
 
-    def _try(self, band: _Band, recruit: _Recruit, start: int) -> None:
+    def _try(self, smaller: _Growing, recruit: _Recruit, start: int) -> None:
         fight, attack, thorough, closed = self._fight, self._attack, self._thorough, self._closed
-        members = (*band.members, recruit.kind)
+        members = (*smaller.members, recruit.kind)
         size = len(members)
         parts = [members[:place] + members[place + 1 :] for place in range(size)]
         if any(part in closed and kind in self._spare for part, kind in zip(parts, members, strict=True)):
             closed.add(members)
             return
-        gang, threat = fight.join(band.gang, recruit.gang), band.threat.plus(recruit.threat)
-        requirements = band.requirements + recruit.requirements
+        gang, threat = fight.join(smaller.gang, recruit.gang), smaller.threat.plus(recruit.threat)
+        requirements = smaller.requirements + recruit.requirements
         known = frozenset[Merits]().union(*[self._rivals.get(part, ()) for part in parts])
         grows, only_spares_left, defence = size < attack.most, start >= self._past_special, None
 
@@ -154,7 +156,9 @@ class Listing:
                     closed.add(members)
         self._rivals[members] = known
         if grows and start < len(self._recruits):
-            self.bands.append(_Band(members, gang, threat, requirements, start, defence if only_spares_left else None))
+            self.growing.append(
+                _Growing(members, gang, threat, requirements, start, defence if only_spares_left else None)
+            )
 
 
 def _next_recruits(recruits: list[_Recruit], start: int) -> Iterator[tuple[int, _Recruit]]:
@@ -173,8 +177,8 @@ def _recruits(
     recruits = []
     for kind in able:
         blocker = kinds[kind][0]
-        gang = fight.gang_of(Fighter.of(blocker))
-        requirements = rules.met_by_pair(blocker.id, fight.attacker.creature.id)
+        gang = fight.gang_of(blocker)
+        requirements = rules.met_by_pair(blocker.id, fight.attacker.id)
         ignorable = not requirements and kind not in forced and fight.may_ignore(gang)
         recruit = _Recruit(kind, gang, fight.threat(gang), requirements, kind in forced, ignorable)
         recruits += [recruit] * len(kinds[kind])

@@ -39,7 +39,7 @@ def count_blocks(rules: Constraints, required: int, budget: Budget) -> int:
     for (tally, met), ways in tallies.items():
         budget.spend()
         gangs = [(attack, size, number) for (attack, size), number in zip(places, tally, strict=True) if size * number]
-        met += sum(number for attack, _, number in gangs if attack.must_be_blocked)
+        met += sum(number * attack.must_be_blocked for attack, _, number in gangs)
         if met == required and all(attack.allows(size) for attack, size, _ in gangs):
             total += ways
     alone = ({blocker: attacker} for blocker in rules.not_alone for attacker in rules.options(blocker))

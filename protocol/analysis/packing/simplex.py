@@ -1,7 +1,7 @@
 """Linear programming, just enough to put prices on a packing: the revised simplex method.
 
-No solver library runs in the browser, and at these sizes calling one costs more than this does. Rounding
-cannot make a proof wrong: *any* prices give a true bound, and `relax` works its bound out from them afresh.
+HiGHS would do, but it needs numpy, which would double what the site downloads, and PyPI has no WebAssembly wheel of
+it. Rounding cannot make a proof wrong: *any* prices give a true bound, and `relax` works one out from them afresh.
 """
 
 from collections.abc import Iterable, Iterator, Sequence

@@ -6,15 +6,14 @@ from itertools import chain, combinations, zip_longest
 from operator import mul
 from typing import NamedTuple
 
-from protocol.analysis.cases import Case, Outlook
-from protocol.analysis.gangs import Defence
-from protocol.analysis.muster import Muster
-from protocol.analysis.packing import TIE_BREAK
-from protocol.analysis.simplex import Column
+from protocol.analysis.blocks.cases import Case, Estimate
+from protocol.analysis.blocks.gangs import Defence
+from protocol.analysis.blocks.lineup import Lineup
+from protocol.analysis.packing.branching import TIE_BREAK
+from protocol.analysis.packing.simplex import Column
 from protocol.errors import Budget
-from protocol.rules.best_split import Score
-from protocol.rules.board import Permanent
-from protocol.rules.fight import Line
+from protocol.rules.score import Score
+from protocol.rules.search.fight import Attacked, Line
 
 
 class Packing(NamedTuple):
@@ -31,33 +30,33 @@ class Packing(NamedTuple):
 
 
 def as_packings(
-    muster: Muster, case: Case, budget: Budget, prospects: Sequence[Sequence[Defence]] = ()
+    lineup: Lineup, case: Case, budget: Budget, stand_ins: Sequence[Sequence[Defence]] = ()
 ) -> Iterator[Packing]:
-    """One packing for each set of permanents to write off, from the listed gangs and any `prospects`."""
-    outlooks = []
-    for front, more in zip_longest(muster.fronts, prospects):
+    """One packing for each set of permanents to write off, from the listed gangs and any `stand_ins`."""
+    estimates = []
+    for attacker, more in zip_longest(lineup.attacker_kinds, stand_ins):
         budget.spend()
-        outlooks.append([(each, case.outlook(front, each)) for each in chain(front.defences, more or ())])
-    attacked = list(dict.fromkeys(front.target for front in muster.fronts if front.target))
+        estimates.append([(each, case.estimate(attacker, each)) for each in chain(attacker.defences, more or ())])
+    attacked = list(dict.fromkeys(attacker.target for attacker in lineup.attacker_kinds if attacker.target))
     for lost in chain.from_iterable(combinations(attacked, size) for size in range(len(attacked) + 1)):
-        yield _packing(muster, outlooks, case.limits, lost)
+        yield _packing(lineup, estimates, case.limits, lost)
 
 
 def _packing(
-    muster: Muster, outlooks: list[list[tuple[Defence, Outlook]]], limits: tuple[int, ...], lost: Sequence[Permanent]
+    lineup: Lineup, estimates: list[list[tuple[Defence, Estimate]]], limits: tuple[int, ...], lost: Sequence[Attacked]
 ) -> Packing:
     """Gains and loads count from the block in which nobody blocks."""
-    sizes = [len(front.attackers) for front in muster.fronts]
-    room = [*map(len, muster.kinds), *sizes]
-    hopes, loads = [], []  # by front, then by what is counted, then by gang
-    for front, listed in zip(muster.fronts, outlooks, strict=True):
-        merit = partial(_merit, front.target not in lost)
-        lines = [max(each.hopes, key=merit) if len(each.hopes) > 1 else each.hopes[0] for _, each in listed]
-        hopes.append([*zip(*map(merit, lines), strict=True)])
+    sizes = [len(attacker.twins) for attacker in lineup.attacker_kinds]
+    room = [*map(len, lineup.blocker_kinds), *sizes]
+    bounds, loads = [], []  # by attacker, then by what is counted, then by gang
+    for attacker, listed in zip(lineup.attacker_kinds, estimates, strict=True):
+        merit = partial(_merit, attacker.target not in lost)
+        lines = [max(each.bounds, key=merit) if len(each.bounds) > 1 else each.bounds[0] for _, each in listed]
+        bounds.append([*zip(*map(merit, lines), strict=True)])
         loads.append([*zip(*[(*each.loads, -defence.requirements) for defence, each in listed], strict=True)])
 
     binding = []
-    for counted, limit in enumerate((*limits, -muster.rules.required)):
+    for counted, limit in enumerate((*limits, -lineup.rules.required)):
         amounts = [each[counted] for each in loads]
         if amounts and _total(sizes, map(max, amounts)) > limit:
             binding.append((len(room), amounts))
@@ -65,7 +64,7 @@ def _packing(
 
     # One number ranks as a score does if each part outweighs all that the lesser parts could add up to.
     most_material, most_life, most_poison = (
-        _total(sizes, [max(map(abs, each[counted])) for each in hopes]) for counted in range(3)
+        _total(sizes, [max(map(abs, each[counted])) for each in bounds]) for counted in range(3)
     )
     per_life = 2 * most_poison + 1
     unit = round(2 * (most_life + 1) * per_life / TIE_BREAK)
@@ -74,8 +73,8 @@ def _packing(
         return material * unit + life * per_life + poison_avoided
 
     columns, picks, idle_gain = [], {}, 0
-    for place, listed in enumerate(outlooks):
-        owner, gains = len(muster.kinds) + place, [*map(gain, *hopes[place])]
+    for place, listed in enumerate(estimates):
+        owner, gains = len(lineup.blocker_kinds) + place, [*map(gain, *bounds[place])]
         idle_gain += gains[0] * sizes[place]
         rows = [(row, amounts[place]) for row, amounts in binding]
         for gang, (defence, _) in enumerate(listed[1:], 1):
@@ -86,18 +85,18 @@ def _packing(
             columns.append(Column(gains[gang] - gains[0], items, tuple(more)))
             picks[items] = place, defence
 
-    defender = muster.board.defending_player
-    start = idle_gain + gain(-sum(each.counters for each in lost), defender.life, -defender.poison)
+    so_far = lineup.fights.so_far
+    start = idle_gain + gain(so_far.material - sum(it.counters for it in lost), so_far.life, so_far.poison_avoided)
 
     def gain_of(score: Score) -> int:
-        life = min(score.life, defender.life + most_life + 1)  # more than any hope must not pass for material
+        life = min(score.life, so_far.life + most_life + 1)  # more than any bound must not pass for material
         return gain(score.material, life, score.poison_avoided) - start
 
     return Packing(columns, room, unit, -(2 * most_material + 1) * unit, gain_of, picks)
 
 
 def _merit(worn: bool, line: Line) -> tuple[int, int, int]:
-    return line.material - line.wear * worn, line.life, -line.poison
+    return line.material - line.wear.in_all * worn, line.life, -line.poison
 
 
 def _total(sizes: Sequence[int], amounts: Iterable[int]) -> int:

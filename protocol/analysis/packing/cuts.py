@@ -8,7 +8,7 @@ limit, and it is worked out in whole numbers.
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from protocol.analysis.simplex import Basis, Column
+from protocol.analysis.packing.simplex import Basis, Column
 
 _CLEARLY = 0.1
 _AT_A_TIME = 2

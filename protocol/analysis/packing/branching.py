@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator, Sequence
 from math import ceil, floor, inf
 from typing import NamedTuple
 
-from protocol.analysis.cuts import cuts
-from protocol.analysis.simplex import Column, relax
+from protocol.analysis.packing.cuts import cuts
+from protocol.analysis.packing.simplex import Column, relax
 from protocol.errors import Budget
 
 TIE_BREAK = 1 / 16

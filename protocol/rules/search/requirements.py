@@ -15,10 +15,12 @@ from math import lcm
 from typing import NamedTuple
 
 from protocol.errors import Budget
-from protocol.rules.constraints import Blocks, Constraints
-from protocol.rules.matching import best_seating
+from protocol.rules.constraints import Constraints
+from protocol.rules.search.matching import best_seating
 
-Pins = Mapping[str, str | None]
+type Seating = Mapping[str, str]
+"""Each blocker's one attacker."""
+type Pins = Mapping[str, str | None]
 """Blockers whose choice is already made; None stays home."""
 
 
@@ -29,25 +31,17 @@ class _Branch(NamedTuple):
     drafted: frozenset[str] = frozenset()  # blockers that block something
 
 
-def better_blocks(
-    rules: Constraints,
-    budget: Budget,
-    *,
-    meeting: int = 0,
-    near: Blocks | None = None,
-    pins: Pins | None = None,
+def better_seatings(
+    rules: Constraints, budget: Budget, meeting: int, near: Seating | None, pins: Pins
 ) -> Iterator[dict[str, str]]:
-    """Ever better declarations that obey every restriction and meet at least `meeting` requirements.
+    """As `several.better_blocks`, where each creature blocks one attacker at most."""
 
-    The last meets the most requirements and, among such, changes the fewest blockers from `near`.
-    """
-
-    def kept(blocks: Blocks) -> int:
+    def kept(blocks: Seating) -> int:
         return 0 if near is None else sum(blocks.get(each) == near.get(each) for each in rules.blockers)
 
     everyone = len(rules.blockers) if near is not None else 0
     best = (meeting, -1.0)
-    branches = [(_Branch(pins or {}), (float("inf"), 0))]
+    branches = [(_Branch(pins), (float("inf"), 0))]
     while branches:
         branch, bound = branches.pop()
         if bound <= best or not (relaxed := _relax(rules, branch, near, budget)):
@@ -68,7 +62,7 @@ def better_blocks(
             branches += [(child, bound) for child in _join_or_bench(rules, branch, *blocks)]
 
 
-def _man_or_ignore(rules: Constraints, branch: _Branch, attacker: str, near: Blocks | None) -> list[_Branch]:
+def _man_or_ignore(rules: Constraints, branch: _Branch, attacker: str, near: Seating | None) -> list[_Branch]:
     """Manning an attacker's twin in its place would be no different, so twins are ignored together."""
     distinct = {*(near or {}).values(), *branch.pins.values(), *branch.manned}
     twins = {attacker}
@@ -87,12 +81,13 @@ def _join_or_bench(rules: Constraints, branch: _Branch, loner: str) -> list[_Bra
 
 
 def _relax(
-    rules: Constraints, branch: _Branch, near: Blocks | None, budget: Budget
+    rules: Constraints, branch: _Branch, near: Seating | None, budget: Budget
 ) -> tuple[dict[str, str], int, int] | None:
     """The best seating, the requirements it meets, and the fraction of one more; None if there is none."""
     attacks = {id: attack for id, attack in rules.attacks.items() if attack.most and id not in branch.ignored}
     whole = lcm(*(attack.minimum for attack in attacks.values())) * (len(rules.blockers) + 1)
-    forced = whole * 4 * (len(rules.blockers) + 1)
+    heaviest = max((it.must_be_blocked + it.lure + len(it.called) for it in attacks.values()), default=0)
+    forced = whole * ((heaviest + 2) * (len(rules.blockers) + 1) + sum(rules.must_block.values()))  # outweighs all else
 
     seats: list[str | None] = []
     bonuses: dict[str, dict[int, int]] = {id: {} for id in attacks}

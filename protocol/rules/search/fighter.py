@@ -1,25 +1,11 @@
-"""One creature in combat: its block triggers, when it strikes, and what damage does to it.
+"""One creature as the shortcut sees it: its block triggers, when it strikes, and what damage does to it."""
 
-These are the atoms of the damage rules. Playing a combat out (`combat`) and looking ahead through one
-(`fight`) both build on them.
-"""
-
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from protocol.rules.creature import Creature
+from protocol.rules.timing import FIRST, Step
 from protocol.text.keywords import Traits
-from protocol.text.qualities import has_quality
-
-Step = Literal["firstStrike", "regular"]
-FIRST: Step = "firstStrike"
-REGULAR: Step = "regular"
-
-FATAL_POISON = 10
-
-
-def loses(life: int, poison: int) -> bool:
-    """704.5a, 704.5c."""
-    return life <= 0 or poison >= FATAL_POISON
+from protocol.text.qualities import Described, has_quality
 
 
 class Blow(NamedTuple):
@@ -30,7 +16,7 @@ class Blow(NamedTuple):
     deathtouch: int = 0
     lifelink: int = 0
 
-    def plus(self, other: "Blow") -> "Blow":
+    def plus(self, other: Blow) -> Blow:
         return Blow(self[0] + other[0], self[1] + other[1], self[2] + other[2], self[3] + other[3])
 
 
@@ -40,7 +26,10 @@ NO_BLOW = Blow()
 class Fighter(NamedTuple):
     """A creature as it stands at some moment of combat."""
 
-    creature: Creature
+    id: str
+    worth: int
+    looks: Described
+    """Its colors and types, for protection."""
     traits: Traits
     power: int
     toughness: int
@@ -48,22 +37,29 @@ class Fighter(NamedTuple):
     deathtouched: int = 0
 
     @classmethod
-    def of(cls, creature: Creature) -> "Fighter":
-        return cls(creature, creature.traits, creature.power, creature.toughness, creature.damage)
+    def of(cls, creature: Creature) -> Fighter:
+        """For one with no text and no counters."""
+        size = creature.power, creature.toughness
+        return cls(creature.id, creature.worth, creature, creature.traits, *size, creature.damage)
 
-    def pumped(self, power: int, toughness: int) -> "Fighter":
+    @property
+    def likeness(self) -> tuple[object, ...]:
+        """All but its id."""
+        return self.worth, self.looks, self.power, self.toughness, self.damage
+
+    def pumped(self, power: int, toughness: int) -> Fighter:
         return self._replace(power=self.power + power, toughness=self.toughness + toughness)
 
-    def when_blocked(self, blockers: int) -> "Fighter":
+    def when_blocked(self, blockers: int) -> Fighter:
         """An attacker after its own bushido and rampage (702.45a, 702.23a)."""
         bonus = blockers and self.traits.bushido + self.traits.rampage * (blockers - 1)
         return self.pumped(bonus, bonus) if bonus else self
 
-    def flanked_by(self, attacker: "Fighter") -> int:
+    def flanked_by(self, attacker: Fighter) -> int:
         """How much this blocker shrinks (702.25a)."""
         return 0 if self.traits.flanking else attacker.traits.flanking
 
-    def when_blocking(self, attacker: "Fighter") -> "Fighter":
+    def when_blocking(self, attacker: Fighter) -> Fighter:
         """A blocker after its bushido, which resolves first (603.3b), and the attacker's flanking."""
         bonus = self.traits.bushido - self.flanked_by(attacker)
         return self.pumped(bonus, bonus) if bonus else self
@@ -76,17 +72,17 @@ class Fighter(NamedTuple):
         """How much damage it assigns in a step (510.1a)."""
         return self.power if self.power > 0 and self.strikes(step) else 0
 
-    def lethal_from(self, source: "Fighter") -> int:
+    def lethal_from(self, source: Fighter) -> int:
         """What counts as lethal when assigning, whether or not it would kill (702.19b, 702.2c)."""
         left = max(self.toughness - self.damage, 0)
         return min(left, 1) if source.traits.deathtouch else left
 
-    def prevents(self, source: "Fighter") -> bool:
+    def prevents(self, source: Fighter) -> bool:
         """702.16e."""
         qualities = self.traits.protections
-        return bool(qualities) and any(has_quality(source.creature, quality) for quality in qualities)
+        return bool(qualities) and any(has_quality(source.looks, quality) for quality in qualities)
 
-    def blow_at(self, target: "Fighter", amount: int) -> Blow:
+    def blow_at(self, target: Fighter, amount: int) -> Blow:
         if not amount or target.prevents(self):
             return NO_BLOW
         traits = self.traits
@@ -103,31 +99,20 @@ class Fighter(NamedTuple):
             return 0, 0
         return (0, amount + self.traits.toxic) if self.traits.infect else (amount, self.traits.toxic)
 
-    def suffers(self, blow: Blow) -> "Fighter":
+    def suffers(self, blow: Blow) -> Fighter:
         if blow is NO_BLOW:
             return self
-        creature, traits, power, toughness, damage, deathtouched = self
+        id, worth, looks, traits, power, toughness, damage, deathtouched = self
         marks, counters, deathtouch, _ = blow
-        return Fighter(
-            creature,
-            traits,
-            power - counters,
-            toughness - counters,
-            damage + marks,
-            deathtouched or deathtouch,
-        )
+        power, toughness = power - counters, toughness - counters
+        return Fighter(id, worth, looks, traits, power, toughness, damage + marks, deathtouched or deathtouch)
 
-    def death_after(self, marks: int, counters: int, deathtouch: int) -> str | None:
-        """The state-based action that would put it in the graveyard after such a blow, if any."""
+    def dies_of(self, marks: int, counters: int, deathtouch: int) -> bool:
+        """Whether it would die after such a blow (704.5f-h)."""
         toughness = self.toughness - counters
-        if toughness <= 0:
-            return "704.5f"
-        if self.traits.indestructible:
-            return None
-        if self.damage + marks >= toughness:
-            return "704.5g"
-        return "704.5h" if deathtouch or self.deathtouched else None
+        destroyed = self.damage + marks >= toughness or deathtouch or self.deathtouched
+        return toughness <= 0 or bool(destroyed and not self.traits.indestructible)
 
     @property
-    def death(self) -> str | None:
-        return self.death_after(0, 0, 0)
+    def dies(self) -> bool:
+        return self.dies_of(0, 0, 0)

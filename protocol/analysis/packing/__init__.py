@@ -1,0 +1,1 @@
+"""Set packing with side constraints. Nothing here knows the game."""

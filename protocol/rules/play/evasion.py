@@ -1,0 +1,111 @@
+"""Who may block whom in a position, and who must (509.1a-c), from keywords and from text."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from protocol.rules.blocking import LegalBlocks
+from protocol.rules.board import Board
+from protocol.rules.constraints import Attack
+from protocol.rules.play.layers import characteristics, in_force
+from protocol.rules.play.position import Context, Position
+from protocol.rules.play.scope import Scope
+from protocol.text.abilities import BlockRule
+from protocol.text.keywords import Instance, Pair, traits_of
+from protocol.text.qualities import Described
+
+type _Rules = list[tuple[BlockRule, Context]]
+
+
+def barriers[One: Described](attacker: One, blocker: One, lands: frozenset[str]) -> list[tuple[One, Instance]]:
+    """Each keyword that keeps this blocker from this attacker, with the creature that has it."""
+    tests = [(attacker, it, it.ability.evades) for it in traits_of(attacker.abilities).evasions]
+    tests += [(blocker, it, it.ability.shuns) for it in traits_of(blocker.abilities).limits]
+    return [(owner, it) for owner, it, bars in tests if bars and bars(Pair(attacker, blocker, lands, it.word))]
+
+
+def legal_blocks(position: Position) -> LegalBlocks:
+    now, lands = characteristics(position), _lands(position)
+    rules = [(rule, context) for rule, context in in_force(position) if isinstance(rule, BlockRule)]
+    bans = [(rule, context) for rule, context in rules if not rule.required]
+    calls = [(rule, context) for rule, context in rules if rule.required]
+    blockers = tuple(_defenders(position))
+    untapped = {id: now[id].traits for id in blockers if position.present(id) and not position.objects[id].tapped}
+    attacks = {}
+    for id in position.attackers:
+        traits = now[id].traits
+        able = [
+            blocker
+            for blocker, its_traits in untapped.items()
+            if not ((traits.evasions or its_traits.limits) and barriers(now[id], now[blocker], lands))
+            if not (bans and _binding(position, bans, blocker, id))
+        ]
+        attacks[id] = Attack(
+            frozenset(able),
+            traits.minimum_blockers,
+            traits.maximum_blockers,
+            traits.must_be_blocked,
+            traits.lure,
+            traits.minimum_rule,
+            tuple(blocker for blocker in able if calls for _ in _binding(position, calls, blocker, id)),
+        )
+    capacity = {id: len(attacks) if it.any_blocks else 1 + it.extra_blocks for id, it in untapped.items()}
+    return LegalBlocks(
+        attacks,
+        blockers,
+        {id: traits.must_block for id, traits in untapped.items() if traits.must_block},
+        frozenset(id for id, traits in untapped.items() if traits.not_alone),
+        {id: most for id, most in capacity.items() if min(most, len(attacks)) > 1},
+        position.names,
+        board=position.board,
+        reasons=partial(_reasons, position, bans),
+    )
+
+
+def as_printed(board: Board) -> LegalBlocks:
+    """Before anything triggers. This lays a board out even if its combat cannot be played."""
+    position = Position.at_start(board)
+    for attacker in board.attackers:
+        target = attacker.attacking or position.defending_player
+        position.objects[attacker.id] = position.objects[attacker.id]._replace(attacking=target)
+    return legal_blocks(position)
+
+
+def _defenders(position: Position) -> Iterator[str]:
+    """The board's blockers and any new tokens. A creature among a player's `others` stays out of combat."""
+    now, board = characteristics(position), position.board
+    yield from (blocker.id for blocker in board.blockers)
+    for id, permanent in position.permanents():
+        if id not in board.names and permanent.controller == position.defending_player and "creature" in now[id].types:
+            yield id
+
+
+def _lands(position: Position) -> frozenset[str]:
+    now = characteristics(position)
+    theirs = (now[id] for id, permanent in position.permanents() if permanent.controller == position.defending_player)
+    return frozenset(subtype for land in theirs if "land" in land.types for subtype in land.subtypes)
+
+
+def _binding(position: Position, rules: _Rules, blocker: str, attacker: str) -> list[Context]:
+    """The rules that speak of this block."""
+    binding = []
+    for rule, context in rules:
+        scope = Scope(position, characteristics(position), context._replace(subject=(blocker,), object=(attacker,)))
+        if scope.holds(rule.blocker, blocker) and scope.holds(rule.attacker, attacker) and scope.holds(rule.condition):
+            binding.append(context)
+    return binding
+
+
+def _reasons(position: Position, bans: _Rules, blocker: str, attacker: str) -> list[tuple[str, str]]:
+    now, names = characteristics(position), position.names
+    if not position.present(blocker):
+        return [("509.1a", f"{names[blocker]} has left the battlefield, so it can't block.")]
+    reasons = [("509.1a", f"{names[blocker]} is tapped, so it can't block.")] * position.objects[blocker].tapped
+    cannot = f"{names[blocker]} can't block {names[attacker]}"
+    for owner, it in barriers(now[attacker], now[blocker], _lands(position)):
+        is_attackers = owner is now[attacker] and it in owner.traits.evasions
+        phrase = f'"{it.phrase}"' if it.ability.rule == "509.1b" else it.phrase
+        because = f"{names[attacker if is_attackers else blocker]} has {phrase}, so {it.summary}"
+        reasons.append((it.ability.rule, f"{cannot}: {because}."))
+    for context in _binding(position, bans, blocker, attacker):
+        reasons.append(("509.1b", f'{cannot}: {names[context.source]} says "{context.line}"'))
+    return reasons

@@ -1,0 +1,219 @@
+"""Working out every permanent's characteristics from the position (613).
+
+Start from what is printed, and apply the continuous effects one layer at a time: types and colors, abilities, base
+size, bonuses and counters, switching, and last what binds a creature without being its ability. Within a layer, static
+abilities come first and then resolved effects, in the order in which they resolved. A scenario does not say which of
+two permanents arrived first, so where that would decide the matter we give no answer.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from types import UnionType
+
+from protocol.errors import Unsettled
+from protocol.rules.creature import bonus_of
+from protocol.rules.play.position import Characteristics, Context, Ids, InForce, Position, TextAbility
+from protocol.rules.play.scope import Scope, has_keyword
+from protocol.text.abilities import (
+    Become,
+    BlockRule,
+    Change,
+    Gain,
+    Instead,
+    Lose,
+    Obey,
+    Pump,
+    SetSize,
+    Static,
+    SwitchSize,
+    Triggered,
+    Unread,
+    parts_of,
+)
+from protocol.text.keywords import find_ability
+from protocol.text.qualities import COLORS
+from protocol.text.terms import Has
+
+_MOST_EFFECTS = 100_000
+
+
+def characteristics(position: Position) -> Mapping[str, Characteristics]:
+    """Of every object, by id: as it stands, or as it last stood on the battlefield."""
+    if position.characteristics is None:
+        position.characteristics = _Layers(position).work_out()
+    return position.characteristics
+
+
+def abilities_in(position: Position) -> Iterator[tuple[TextAbility, Context]]:
+    """Every ability on the battlefield that is more than a keyword's name."""
+    now = characteristics(position)
+    for id, permanent in position.permanents():
+        for text in now[id].whole_text:
+            yield text, Context(id, permanent.controller, text.line, text.is_keyword)
+
+
+def in_force(position: Position) -> list[InForce]:
+    """Every ability that is watching the game."""
+    abilities = ((text.ability, context) for text, context in abilities_in(position))
+    watching = [InForce(it, context) for it, context in abilities if isinstance(it, Triggered | Instead | BlockRule)]
+    return [*watching, *position.imposed]
+
+
+def check_readable(position: Position) -> None:
+    """Raise `Unsettled` if a line that could touch anything is unread."""
+    unread = [
+        context.unread
+        for text, context in abilities_in(position)
+        if isinstance(text.ability, Unread) and not position.board.choices_of(context.source).ignore_unread
+    ]
+    if unread:
+        raise Unsettled(unread, position.names)
+
+
+@dataclass(slots=True)
+class _Continuous:
+    changes: tuple[Change, ...]
+    context: Context
+    static: Static | None = None
+    ids: Ids | None = None
+    """Fixed in the first layer in which it applies (613.6)."""
+
+
+class _Layers:
+    def __init__(self, position: Position) -> None:
+        self.position = position
+        self.now = {id: thing.last_known or thing.printed for id, thing in position.objects.items()}
+        self.statics = [
+            effect for id, permanent in position.permanents() for effect in self._statics(id, permanent.printed)
+        ]
+        self.resolved = [_Continuous(effect.changes, effect.context, ids=effect.ids) for effect in position.lasting]
+        self.overwritten: dict[str, list[tuple[Change, Context]]] = {}
+
+    def work_out(self) -> dict[str, Characteristics]:
+        counters = {id: permanent.counters for id, permanent in self.position.permanents() if permanent.counters}
+        if not (self.statics or self.resolved or counters):
+            return self.now
+        self._apply(Become)
+        self._silence()
+        for id, its_counters in counters.items():
+            keywords = [kind for kind, number in its_counters.items() if number and find_ability(kind)]
+            self.now[id] = self.now[id].gaining(keywords, "") if keywords else self.now[id]
+        # An effect that asks who has a keyword waits for those that give one (613.8a).
+        self.statics.sort(key=lambda effect: _asks_for_keywords(effect.static))
+        self._apply(Gain | Lose)
+        self._apply(SetSize)
+        for id, its_counters in counters.items():
+            for kind, number in its_counters.items():
+                if bonus := bonus_of(kind):
+                    self.now[id] = _pumped(self.now[id], bonus[0] * number, bonus[1] * number)
+        for layer in (Pump, SwitchSize, Obey):
+            self._apply(layer)
+        return self.now
+
+    def _statics(self, id: str, characteristics: Characteristics) -> Iterator[_Continuous]:
+        for ability, line, is_keyword in characteristics.whole_text:
+            if isinstance(ability, Static):
+                context = Context(id, self.position.objects[id].controller, line, is_keyword)
+                yield _Continuous(ability.changes, context, ability)
+
+    def _silence(self) -> None:
+        """A permanent that loses all abilities has no static ones, whichever came first (613.8a)."""
+        silencing = (effect for effect in (*self.statics, *self.resolved) if Lose(None) in effect.changes)
+        silenced = {id for effect in silencing for id in self._affected(effect)}
+        self.statics = [
+            effect for effect in self.statics if effect.ids is not None or effect.context.source not in silenced
+        ]
+
+    def _apply(self, layer: type | UnionType) -> None:
+        for effects in (self.statics, self.resolved):
+            for effect in effects:  # a static ability that is gained joins the list as we go
+                for change in effect.changes:
+                    if isinstance(change, layer):
+                        for id in self._affected(effect):
+                            self._change(id, change, effect)
+
+    def _affected(self, effect: _Continuous) -> Ids:
+        if effect.ids is None:
+            assert effect.static
+            scope, condition = Scope(self.position, self.now, effect.context), effect.static.condition
+            permanents = (id for id in scope.who(effect.static.who) if id in self.now and self.position.present(id))
+            effect.ids = tuple(id for id in permanents if scope.holds(condition, id))
+        return effect.ids
+
+    def _change(self, id: str, change: Change, effect: _Continuous) -> None:
+        now = _changed(self.now[id], change, Scope(self.position, self.now, effect.context), id)
+        if effect.static:
+            self._check_order(id, change, effect.context)
+            if effect.context.source not in now.changed_by:
+                now = now._replace(changed_by=(*now.changed_by, effect.context.source))
+        if isinstance(change, Gain):
+            gained = self._statics(id, Characteristics().gaining(change.abilities, effect.context.line))
+            if len(self.resolved) > _MOST_EFFECTS:
+                raise Unsettled([effect.context.unread], self.position.names, "grants abilities without end")
+            self.resolved += gained
+        self.now[id] = now
+
+    def _check_order(self, id: str, change: Change, context: Context) -> None:
+        if isinstance(change, Gain | Lose | SetSize):
+            earlier = self.overwritten.setdefault(id, [])
+            for other, its_context in earlier:
+                if its_context.source != context.source and (_undoes(change, other) or _undoes(other, change)):
+                    reason = "depends on which of two permanents arrived first"
+                    raise Unsettled([its_context.unread, context.unread], self.position.names, reason)
+            earlier.append((change, context))
+
+
+def _changed(now: Characteristics, change: Change, scope: Scope, id: str) -> Characteristics:
+    match change:
+        case Pump(power, toughness):
+            return _pumped(now, scope.amount(power, id), scope.amount(toughness, id))
+        case Gain(abilities):
+            return now.gaining(abilities, scope.context.line)
+        case Obey(keywords):
+            return now._replace(abilities=now.abilities + keywords)
+        case Lose(keywords):
+            if keywords is None:
+                return now._replace(abilities=(), text=())
+            return now._replace(abilities=tuple(phrase for phrase in now.abilities if not _among(phrase, keywords)))
+        case SetSize(power, toughness):
+            return now._replace(
+                power=now.power if power is None else scope.amount(power, id),
+                toughness=now.toughness if toughness is None else scope.amount(toughness, id),
+            )
+        case SwitchSize():
+            return now._replace(power=now.toughness, toughness=now.power)
+        case Become(types, subtypes, colors, supertypes, in_addition):
+
+            def merged(old: tuple[str, ...], new: tuple[str, ...] | None) -> tuple[str, ...]:
+                return old if new is None else tuple(dict.fromkeys(old + new)) if in_addition else new
+
+            letters = colors and tuple(COLORS[color] for color in colors if color in COLORS)
+            return now._replace(
+                types=merged(now.types, types),
+                subtypes=merged(now.subtypes, subtypes),
+                colors=merged(now.colors, letters),
+                supertypes=now.supertypes + supertypes,
+            )
+
+
+def _pumped(now: Characteristics, power: int, toughness: int) -> Characteristics:
+    return now._replace(power=now.power + power, toughness=now.toughness + toughness)
+
+
+def _among(phrase: str, keywords: tuple[str, ...]) -> bool:
+    return any(has_keyword(phrase, keyword) for keyword in keywords)
+
+
+def _undoes(change: Change, other: Change) -> bool:
+    match change, other:
+        case Lose(keywords), Gain(abilities):
+            return keywords is None or any(isinstance(gain, str) and _among(gain, keywords) for gain in abilities)
+        case SetSize(), SetSize():
+            return change != other
+    return False
+
+
+@lru_cache(maxsize=1024)
+def _asks_for_keywords(static: Static) -> bool:
+    return any(isinstance(part, Has) for part in parts_of((static.who, static.condition)))

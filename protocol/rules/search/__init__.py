@@ -1,0 +1,1 @@
+"""Looking ahead: through the blocks that requirements allow, and through a combat's decisions."""
