@@ -27,13 +27,28 @@ def shorthand(data):
 
 
 def phrases(data):
-    from protocol.rules.card_text import read_text
-    from protocol.text.keywords import read_ability
+    from protocol.text import read_phrases
+
+    for phrase in read_phrases(data.decode(errors="ignore")):
+        assert read_phrases(phrase) == (phrase,)
+
+
+def card_text(data):
+    """Whatever the words, they are read or left unread, and every keyword in the meaning is one of the table."""
+    from protocol.text import meaning_of, read_spell, read_text
+    from protocol.text.abilities import Create, Gain, Obey, parts_of
+    from protocol.text.grammar.pronouns import Pending
 
     text = data.decode(errors="ignore")
-    assert all(read_ability(phrase).phrase == phrase for phrase in read_text(text, "Ash, the Red").abilities)
-    ability = read_ability(text)
-    assert read_ability(ability.phrase) == ability
+    abilities = tuple(ability for line in read_text(text, "Ash, the Red") for ability in line.abilities)
+    meaning = Gain(abilities), read_spell(text, "Ash, the Red")
+    hash(meaning)
+    for part in parts_of(meaning):
+        assert not isinstance(part, Pending) and not callable(part)
+        if isinstance(part, Gain | Create | Obey):
+            for phrase in part.keywords if isinstance(part, Obey) else part.abilities:
+                if isinstance(phrase, str):
+                    meaning_of(phrase)
 
 
 def patches(data):
@@ -62,7 +77,14 @@ SEEDS = {
     shorthand: ["Old Rhino 4/4 green, artifact, tapped, double strike; bushido 2, protection from elves", "-1/2"],
     phrases: [
         "can't be blocked by creatures with power 2 or less",
-        "Flying, protection from red and from Elves (a reminder)\nAsh can't block alone.\nToxic 2; ward {2}",
+        "Flying, protection from red and from Elves (a reminder); toxic 2; ward {2}",
+    ],
+    card_text: [
+        'Flying, ward {2}\nOther Elves you control get +1/+1 and have "{T}: This creature fights target creature."',
+        "Whenever Ash attacks, you may pay 2 life. If you do, it deals X damage to any target, where X is its power.",
+        "Choose one —\n• Prevent the next 3 damage that would be dealt to you this turn.\n• Draw two cards.",
+        "Gallop 2 (As long as it's your turn, it gets +2/+0 for each +1/+1 counter on it and can't be blocked.)",
+        "{1}, Sacrifice a Food: Create two 1/1 red Imp creature tokens with haste. Activate only once each turn.",
     ],
     patches: ['{"players":{"$k":{"p":{"life":{"$v":2}}}},"zones":{"$k":{"z/p":{"cards":{"$d":["c"],"$o":[]}}}}}'],
     links: [

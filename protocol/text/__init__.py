@@ -52,8 +52,13 @@ def meaning_of(phrase: str) -> tuple[Ability, ...]:
     keyword, _, word = read_ability(phrase)
     if keyword.triggers:
         return (keyword.triggers(int(word or 1)),)
-    lines = read_text(re.sub(r"\bN\b", word, keyword.reminder))
-    return tuple(ability for line in lines for ability in line.abilities)
+    return tuple(ability for line in spelled_out(phrase) for ability in line.abilities)
+
+
+def spelled_out(phrase: str) -> tuple[Line, ...]:
+    """The `reminder` of a phrase of the keyword table, read."""
+    keyword, _, word = read_ability(phrase)
+    return read_text(re.sub(r"\bN\b", word, keyword.reminder))
 
 
 def phrases_in(abilities: Iterable[Ability]) -> tuple[str, ...]:

@@ -162,7 +162,7 @@ def _afflict(number: int) -> Triggered:
 
 EVASION, RESTRICTION, REQUIREMENT = "Evasion", "Restrictions", "Requirements"
 DAMAGE, TRIGGER, IDENTITY, INERT = "Damage", "Block triggers", "Colors and types", "No effect here"
-TARGETING = "Targeting"
+TARGETING, SPELLED_OUT = "Targeting", "Other triggers and statics"
 
 # fmt: off
 ABILITIES = (
@@ -251,6 +251,62 @@ ABILITIES = (
             traits=("rampage",), triggers=_rampage),
     Keyword("afflict N", TRIGGER, "702.130a", "blocking it costs the defending player N life, once",
             traits=("afflict",), triggers=_afflict),
+
+    Keyword("exalted", SPELLED_OUT, "702.83a", "+1/+1 to a creature of its side that attacks alone",
+            reminder="Whenever a creature you control attacks alone, it gets +1/+1."),
+    Keyword("battle cry", SPELLED_OUT, "702.91a", "+1/+0 to the other attackers when it attacks",
+            reminder="Whenever this attacks, other attacking creatures get +1/+0."),
+    Keyword("melee", SPELLED_OUT, "702.121a", "+1/+1 when it attacks, if the defending player is attacked",
+            reminder="Whenever this attacks, it gets +1/+1 if a creature is attacking an opponent."),
+    Keyword("mentor", SPELLED_OUT, "702.134a", "when it attacks, a weaker attacker gets a +1/+1 counter",
+            reminder="Whenever this attacks, put a +1/+1 counter on target attacking creature with less power."),
+    Keyword("training", SPELLED_OUT, "702.149a", "it gets a +1/+1 counter for attacking beside a stronger creature",
+            reminder="Whenever this attacks with a creature with greater power, put a +1/+1 counter on this."),
+    Keyword("dethrone", SPELLED_OUT, "702.105a", "it gets a +1/+1 counter for attacking a player who is not behind",
+            reminder="Whenever this attacks the player with the most life or tied for most life, "
+                     "put a +1/+1 counter on this."),
+    Keyword("enlist", SPELLED_OUT, "702.154a", "when it attacks, a creature at home may tap to lend it its power",
+            reminder="Whenever this attacks, you may tap an untapped nonattacking creature you control. "
+                     "If you do, this gets +X/+0, where X is the tapped creature's power."),
+    Keyword("provoke", SPELLED_OUT, "702.39a", "when it attacks, it may untap a creature and have that one block it",
+            reminder="Whenever this attacks, you may have target creature defending player controls "
+                     "block this if able. If you do, untap that creature."),
+    Keyword("annihilator N", SPELLED_OUT, "702.86a", "its attack costs the defending player N permanents",
+            reminder="Whenever this attacks, defending player sacrifices N permanents."),
+    Keyword("mobilize N", SPELLED_OUT, "702.181a", "N 1/1 Warriors join its attack",
+            reminder="Whenever this attacks, create N 1/1 red Warrior creature tokens that are tapped and attacking."),
+    Keyword("firebending N", SPELLED_OUT, "702.189a", "its attack makes mana, which we do not track",
+            reminder="Whenever this attacks, add {R}."),
+    Keyword("frenzy N", SPELLED_OUT, "702.68a", "+N/+0 if it goes unblocked",
+            reminder="Whenever this attacks and isn't blocked, it gets +N/+0."),
+    Keyword("poisonous N", SPELLED_OUT, "702.70a", "a player that it hits then gets N poison",
+            reminder="Whenever this deals combat damage to a player, they get N poison counters."),
+    Keyword("renown N", SPELLED_OUT, "702.112a", "it gets N +1/+1 counters the first time that it hits a player",
+            reminder="Whenever this deals combat damage to a player, if this isn't renowned, "
+                     "put N +1/+1 counters on this. Do this only once each turn."),
+    Keyword("absorb N", SPELLED_OUT, "702.64a", "N of each source's damage to it is prevented",
+            reminder="If a source would deal damage to this, prevent N of that damage."),
+    Keyword("prowess", SPELLED_OUT, "702.108a", "+1/+1 for each instant that its controller casts",
+            reminder="Whenever you cast a noncreature spell, this gets +1/+1."),
+    Keyword("extort", SPELLED_OUT, "702.101a", "each spell of its controller's may drain 1 life",
+            reminder="Whenever you cast a spell, you may pay {B}. If you do, each opponent loses 1 life and "
+                     "you gain 1 life."),
+    Keyword("evolve", SPELLED_OUT, "702.100a", "it gets a +1/+1 counter when a larger creature joins its side",
+            reminder="Whenever a creature you control enters, if that creature has greater power or toughness "
+                     "than this, put a +1/+1 counter on this."),
+    Keyword("persist", SPELLED_OUT, "702.79a", "it comes back with a -1/-1 counter, unless it died with one",
+            reminder="When this dies, if it had no -1/-1 counters on it, "
+                     "return it to the battlefield with a -1/-1 counter on it."),
+    Keyword("undying", SPELLED_OUT, "702.93a", "it comes back with a +1/+1 counter, unless it died with one",
+            reminder="When this dies, if it had no +1/+1 counters on it, "
+                     "return it to the battlefield with a +1/+1 counter on it."),
+    Keyword("afterlife N", SPELLED_OUT, "702.135a", "it leaves N 1/1 Spirits with flying",
+            reminder="When this dies, create N 1/1 white and black Spirit creature tokens with flying."),
+    Keyword("modular N", SPELLED_OUT, "702.43a", "it may leave its +1/+1 counters to an artifact creature",
+            reminder="This enters with N +1/+1 counters on it.\n"
+                     "When this dies, you may put its +1/+1 counters on target artifact creature."),
+    Keyword("decayed", SPELLED_OUT, "702.147a", "it never blocks, and is sacrificed once it has attacked",
+            reminder="Whenever this attacks, sacrifice it at end of combat.", shuns=lambda _: True),
 
     Keyword("changeling", IDENTITY, "702.73a", "it has all creature types"),
     Keyword("devoid", IDENTITY, "702.114a", "it is colorless, whatever its cost", traits=("devoid",)),

@@ -29,6 +29,7 @@ _SECTION = re.compile(
 # Below the first line, a name with a size, or a type line, begins another face.
 _FACE = re.compile(r"[\w ,'’-]{1,60} \(?\d+/\d+\)?$|(?:\w+ ){0,2}creature [—–-]+ [\w ]+$", re.I)
 _BULLET = re.compile(r"^(?:[•·] ?|[*+-] )", re.M)
+_DIE_RESULT = re.compile(r"\d+(?:[—–-]\d+|\+| or less)? \|")
 _OPENS_MODES = ("—", "–", "-", ":", "hoose one.")
 
 _REMINDER = re.compile(r"\((?!(?i:as long|while|until|unless|if|only|during|level)\b[^.()]*\))([^()]*)\)")
@@ -43,7 +44,10 @@ _RESPELLINGS = (
     (re.compile(r" [&/] "), " and "),
     (re.compile(r"\bhis or her\b"), "their"),
     (re.compile(r"\bhe or she\b"), "they"),
-    (re.compile(r"\bhis\b"), "its"),
+    (re.compile(r"\bhis\b|\bher(?= (?:power|toughness|owner|controller))"), "its"),
+    (re.compile(r"\b(?:him|her)self\b"), "itself"),
+    (re.compile(r"\b([Yy]ou|[Tt]hey)'re\b"), r"\1 are"),
+    (re.compile(r"\b([Yy]ou|[Tt]hey)'ve\b"), r"\1 have"),
     # A quotation swallows the stop or the comma of the sentence around it.
     (re.compile(r'\."(?= [A-Z]|\n|$)'), '.".'),
     (re.compile(r',"'), '.",'),
@@ -57,7 +61,7 @@ def lines_of(text: str) -> Iterator[tuple[str, bool]]:
     for piece in _LINE_BREAK.split(unescape(text)):
         if not (piece := " ".join(_MARKUP.sub("", piece).split())):
             continue
-        if lines and len(lines[-1]) < MAX_LINE and _BULLET.match(piece) and _has_modes(lines[-1]):
+        if lines and len(lines[-1]) < MAX_LINE and _is_a_mode(piece, lines[-1]):
             lines[-1] += f"\n{piece}"
         elif lines and len(lines[-1]) < MAX_LINE and (_unfinished(lines[-1]) or _CONTINUES.match(piece)):
             lines[-1] += f" {piece}"
@@ -83,8 +87,11 @@ def reminder_of(line: str) -> str:
     return " ".join(_REMINDER.findall(line))
 
 
-def _has_modes(line: str) -> bool:
-    return line.endswith(_OPENS_MODES) or "choose" in line.lower()
+def _is_a_mode(piece: str, line: str) -> bool:
+    """Or a row in the table of a die's results."""
+    if _DIE_RESULT.match(piece):
+        return "roll" in line.lower()
+    return bool(_BULLET.match(piece)) and (line.endswith(_OPENS_MODES) or "choose" in line.lower())
 
 
 def _unfinished(line: str) -> bool:

@@ -91,7 +91,7 @@ def define(name: str, about: str, rules: dict[str, Any]) -> None:
     GRAMMAR[name] = Symbol(about, rules)
 
 
-def define_predicate(name: str, about: str, rules: dict[str, Callable[..., Any]]) -> None:
+def define_predicate(name: str, about: str, rules: dict[str, Any]) -> None:
     """Define words that wait for their subject. Each meaning takes that first, and then its blanks."""
 
     def waiting(meaning: Callable[..., Any]) -> Callable[..., Any]:

@@ -122,7 +122,7 @@ def test_text_that_gives_no_ability_is_kept_whole(text):
         ("Flying. When Orla dies, scry 1. Trample.", ("flying",), ("When Orla dies, scry 1. Trample.",)),
         ("Flying, haste When Orla dies, scry 1.", ("flying", "haste"), ("When Orla dies, scry 1.",)),
         ("Reach (It stops flyers.) {1}, {T}: Scry 1.", ("reach",), ("{1}, {T}: Scry 1.",)),
-        ("Protection from red, prowess", ("protection from red",), ("prowess",)),
+        ("Protection from red, glimmer", ("protection from red",), ("glimmer",)),
         ("Choose one —\n• Scry 1.\nReach", ("reach",), ("Choose one —", "• Scry 1.")),
         ("Reach\nLEVEL 1+\nFlying", ("reach",), ("LEVEL 1+", "Flying")),
         ("~ can't attack or block alone.", ("can't block alone",), ("~ can't attack or block alone.",)),

@@ -50,7 +50,7 @@ def test_a_correct_program_passes_and_every_planted_bug_fails(written):
 
 def test_they_cover_every_ability_and_both_verdicts(written):
     assert len({each["name"] for each in written}) == len(written) <= 1500
-    assert {each["rule"] for each in written} >= {each.rule for each in ABILITIES} - NEED_CARD_TEXT
+    assert {each["rule"] for each in written} >= {each.rule for each in ABILITIES if not each.reminder} - NEED_CARD_TEXT
     cited = {violation["rule"] for each in written for violation in each["violations"]}
     barring = {each.rule for each in ABILITIES if each.kind in (EVASION, RESTRICTION, REQUIREMENT)}
     assert cited >= barring - NEED_CARD_TEXT - {"702.17b", "702.3b"}

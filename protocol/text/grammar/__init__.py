@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from protocol.text import spelled_out
 from protocol.text.abilities import Ability, Effects, Line, Unread
 from protocol.text.grammar import lines as lines  # it brings in every other part
 from protocol.text.grammar.nouns import is_subtype
@@ -32,7 +33,8 @@ def _read_line(line: str, name: str, applies: bool) -> Line:
     abilities, said = _read("line", line, name)
     if abilities is None or (abilities and not applies):
         return Line(line, (Unread(line),))
-    return Line(line, abilities, said.enters_with if applies else ())
+    keywords = (line for ability in abilities if isinstance(ability, str) for line in spelled_out(ability))
+    return Line(line, abilities, sum((line.enters_with for line in keywords), said.enters_with) if applies else ())
 
 
 def _read(symbol: str, line: str, name: str) -> tuple[Any, Said]:

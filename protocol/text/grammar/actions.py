@@ -14,6 +14,7 @@ from protocol.text.abilities import (
     Do,
     Effects,
     Fight,
+    ForEach,
     If,
     Impose,
     May,
@@ -29,9 +30,10 @@ from protocol.text.grammar.amounts import times
 from protocol.text.grammar.changes import Clauses, Form, gains, pump
 from protocol.text.grammar.keywords import Abilities, joined
 from protocol.text.grammar.nouns import CREATURE, YOURS, all_of, at_least
-from protocol.text.grammar.pronouns import Pending, Sort, mention, other, read_apart, refuse, target, unread
+from protocol.text.grammar.pronouns import SAID, Pending, Sort, mention, other, read_apart, refuse, target, unread
 from protocol.text.keywords import COUNTS
 from protocol.text.matcher import define, define_predicate, define_run
+from protocol.text.qualities import COLORS
 from protocol.text.terms import (
     ANYTHING,
     Amount,
@@ -104,11 +106,21 @@ def _hide() -> None:
 
 
 def _life(how: Any) -> Any:
-    return lambda player, amount: (ChangeLife(how, amount, player),)
+    """ "That much" may now be this amount, if one player loses it."""
+
+    def meaning(player: Who, amount: Amount) -> Effects:
+        if how == "lose" and isinstance(amount, int):
+            mention(None if isinstance(player, Those) else amount, Sort.AMOUNT)
+        return (ChangeLife(how, amount, player),)
+
+    return meaning
 
 
 def _blows(source: Who, *blows: tuple[Amount, Who] | None) -> Effects:
-    return tuple(DealDamage(source, *blow) for blow in blows if blow)
+    """In a blow, `Role.EACH` is the source."""
+    if any(blow and blow[1] is Role.EACH for blow in blows) and isinstance(source, Those):
+        return (ForEach(source, _blows(Role.EACH, *blows)),)
+    return tuple(DealDamage(source, blow[0], source if blow[1] is Role.EACH else blow[1]) for blow in blows if blow)
 
 
 def _counters(counters: tuple[tuple[str, Amount], ...], whom: Who, each: Amount | None = None) -> Effects:
@@ -160,22 +172,42 @@ def _bolster(amount: Amount) -> Effects:
     return (If(unique, (PutCounters("+1/+1", amount, Those(yours)),), unread()),)
 
 
+def _deceased() -> Who:
+    return next((who for who, sort in SAID.get().mentions if sort is Sort.THING), None) or refuse()
+
+
+def _distribute(amount: Amount, kind: str | None, whom: Who) -> Effects:
+    """We can follow it where there is no choice left: one target takes all, or each takes one."""
+    every, each = (PutCounters(kind or refuse(), amount, whom),), (PutCounters(kind or "", 1, whom),)
+    return (If(Compare(Count(whom), "<=", 1), every, (If(Compare(Count(whom), "==", amount), each, unread()),)),)
+
+
+def _pass_on_counters(who: Who, whom: Who) -> Effects:
+    """We can follow them only while they are all +1/+1 counters."""
+    ordinary = Counters("+1/+1", who)
+    return (If(Compare(Counters(None, who), "==", ordinary), (PutCounters("+1/+1", ordinary, whom),), unread()),)
+
+
 _LIBRARY_WORDS = f"""
     , . 's a all among an and and/or another any artifact at aura back basic battle bottom card cards creature do don't
     enchantment equipment exile face down from graveyard hand if in instant into it land legendary less library look
     mana may noncreature nonland of on or order other otherwise permanent planeswalker put random rest reveal revealed
     shuffle sorcery that the their them then this those top up to value way where with x you your historic for search
-    greater power until didn't not both each {" ".join(COUNTS)} 1 2 3 4 5 6
+    any at bottom different many name named names number player player's random same that them with
+    greater power until didn't not both each cycling ability has choose chosen looked
+    {" ".join(COUNTS)} 1 2 3 4 5 6
 """
-define_run(
-    "library words", "Words that only move cards between library, hand and graveyard", only=_LIBRARY_WORDS.split()
-)
+define_run("card words", "Words that only move cards between library, hand and graveyard", only=_LIBRARY_WORDS.split())
 _MANA_WORDS = (
     f"mana of any color colors type combination in or and , that much an additional chosen the x {' '.join(COUNTS)}"
 )
 define_run("mana words", "Words that only describe mana", only=_MANA_WORDS.split())
 
 # fmt: off
+define("library words", "The same, and the kinds of card that they name", {
+    "<card words>": lambda words: words,
+    "<card words> (<subtypes>|~) <library words>": lambda words, _, more: f"{words} {more}",
+})
 define("counters", "Counters to put on something", {
     "<count> <counter> [<and> <counters>]": lambda amount, kind, _, more: joined(((kind or refuse(), amount),), more),
 })
@@ -185,21 +217,24 @@ define("life", "An amount of life", {
 })
 define("cards", "A number of cards", {
     "<count> [additional] card[s] [at random] [<for each>]": times,
+    "one of them": 1,
     "[a number of] cards <equal to>": lambda amount: amount,
 })
 define("victim", "What is dealt damage", {
     "itself": Role.EACH,
+    "that spell or ability's controller": Role.SUBJECT,
     "the player or planeswalker (it's|that creature is|~ is) attacking": Role.DEFENDING_PLAYER,
     "<object>": lambda who: who,
 })
 define("blow", "Damage, and what is dealt it", {
     "<count> damage to <victim> [<for each>]": lambda amount, whom, each: (times(amount, each), whom),
-    "damage equal to its <stat> to <victim>": lambda what, whom: (Stat(what, Role.EACH), whom),
+    "damage equal to (its|their) <stat> to <victim>": lambda what, whom: (Stat(what, Role.EACH), whom),
+    "damage to itself equal to its <stat>": lambda what: (Stat(what, Role.EACH), Role.EACH),
     "damage <equal to> to <victim>": lambda amount, whom: (amount, whom),
     "damage to <victim> <equal to>": lambda whom, amount: (amount, whom),
 })
 define("token", "A kind of token", {
-    "[legendary] <form> token[s] [named <new subtypes>] [with <grants>] [named <new subtypes>]":
+    "[legendary] <form> [token[s]] [named <new subtypes>] [with <grants>] [named <new subtypes>]":
         lambda form, _, abilities, __: _token(form, abilities),
     **{f"{name} token[s]": Create(("artifact",), (name,)) for name in ARTIFACT_TOKENS},
     **{f"{name} role token[s]": _role(name) for name in ROLES},
@@ -219,7 +254,7 @@ define("same control", "Under the control that it had", {
     "under (its owner's|their owner's|their owners') control": None,
 })
 define("card in graveyard", "A card that this combat put in a graveyard", {
-    "[another|up to <number>|a|an|<number>] [other] [target] <card> [with <aside>] (from|in) <whose> graveyard":
+    "[up to <number>|<count>|any number of|all] [other] [target] <card> [with <aside>] (from|in) <whose> graveyard":
         lambda _, __, kind, ___, whose: (kind, whose),
 })
 define("some mana", "Mana", {"(<mana>|<mana words>) [<some mana>]": None})
@@ -239,7 +274,7 @@ define_predicate("action", "What a player does", {
     "tap or untap <who>": lambda _, who: (May((Do("tap", who),), otherwise=(Do("untap", who),)),),
     "remove <who> from combat": _does("remove from combat"),
     "return[s] <whom> to (its owner's|their owner's|their owners'|your) hand[s]": _does("bounce"),
-    "put[s] <who> on (top|the bottom|the top or bottom) of (its owner's|their) library": _does("put in library"),
+    "put[s] <who> on (top|the bottom|the top or bottom) of (its owner's|their|your) library": _does("put in library"),
     "shuffle[s] <who> into (its owner's|their) library": _does("put in library"),
     "return <who> [from your graveyard] to the battlefield [<tapped>] [<same control>] [<tapped>] [<with counters>]":
         lambda _, who, tapped, __, late, counters: _return(who, tapped or late, counters),
@@ -250,7 +285,8 @@ define_predicate("action", "What a player does", {
         for_a_while(pump(its or who, (Stat("power", Role.EACH), 0))),
     "double (<owner> power and toughness|the power and toughness of <who>)": lambda _, its, who:
         for_a_while(pump(its or who, (Stat("power", Role.EACH), Stat("toughness", Role.EACH)))),
-    "choose <who>": lambda _, who: (Apply(who, ()),) if isinstance(who, Target) else refuse(),
+    "choose <group> [and <group>]": lambda _, *groups:
+        tuple(Apply(who, ()) if isinstance(who, Target) else refuse() for who in groups if who),
 
     "put[s] <counters> on <whom> [<for each>]":
         lambda who, counters, whom, each: _counters(counters, _by(who, whom), each),
@@ -264,6 +300,17 @@ define_predicate("action", "What a player does", {
         lambda _, kind, who: (PutCounters(kind or refuse(), times(-1, Counters(kind, Role.EACH)), who),),
     "double the number of <counter> on <who>":
         lambda _, kind, who: (PutCounters(kind or refuse(), Counters(kind, Role.EACH), who),),
+    "put (its|those) counters on <who>": lambda _, whom: _pass_on_counters(_deceased(), whom),
+    "put its <counter> on <who>":
+        lambda _, kind, whom: (PutCounters(kind or refuse(), Counters(kind, _deceased()), whom),),
+    "move <counters> from <who> onto <who>": lambda _, counters, who, whom:
+        (May(_counters(counters, who, -1), _counters(counters, whom), must=True),),
+    "distribute <count> <counter> among <who>": lambda _, amount, kind, whom: _distribute(amount, kind, whom),
+    "blight <count>": lambda who, amount: (PutCounters("-1/-1", amount, Chosen(all_of(CREATURE, YOURS))),)
+        if who is Role.YOU else refuse(),
+    "exert <thing>": lambda who, _: (Act("exert", 1, who),),
+    "get[s] <energy>": lambda who, _: (Act("get energy", 1, who),),
+    "waterbend <mana>": lambda who, _: (Act("pay mana", 1, who),),
     "proliferate": lambda _: (Proliferate(),),
     "proliferate twice": lambda _: (Proliferate(), Proliferate()),
     "bolster <count>": lambda _, amount: _bolster(amount),
@@ -277,15 +324,23 @@ define_predicate("action", "What a player does", {
     "investigate[s]": lambda who: (Act("investigate", 1, who), Create(("artifact",), ("clue",), who=who)),
 
     **{f"{verb}[s] <cards>": _acts(verb) for verb in ("draw", "discard", "mill")},
+    "discard[s] (a|an) <card>": lambda who, _: (Act("discard", 1, who),),
     "(scry|scries) <count>": _acts("scry"),
     "surveil[s] <count>": _acts("surveil"),
-    "add[s] <some mana> [<for each>]": lambda who, *_: (Act("add mana", 1, who),),
-    "(look[s] at|reveal[s]|exile[s]) (the top|their|your) <library words>": _rummage,
+    "add[s] [an amount of] <some mana> [<for each>|<equal to>|that a land <aside> could produce]":
+        lambda who, *_: (Act("add mana", 1, who),),
+    "(look[s] at|reveal[s]|exile[s]) (the top|cards from the top|that many cards from the top) <library words>":
+        _rummage,
+    "(look[s] at|reveal[s]) <whose> hand": lambda who, _: (Act("move cards", 1, who),),
+    "put[s] <cards> from (your|their) hand on (top|the bottom) of (your|their) library [in any order]":
+        lambda who, _: (Act("move cards", 1, who),),
     "search[es] (your|their) library for <library words>": _rummage,
-    "shuffle[s]": lambda who: (Act("move cards", 1, who),),
+    "shuffle[s] [your library|their library]": lambda who: (Act("move cards", 1, who),),
     "return <card in graveyard> to (your|its owner's) hand":
         lambda who, card: _from_graveyard(card),
-    "exile <card in graveyard>": lambda who, card: _from_graveyard(card),
+    "put <card in graveyard> on (top|the bottom) of (your|its owner's) library":
+        lambda who, card: _from_graveyard(card),
+    "exile[s] <card in graveyard>": lambda who, card: _from_graveyard(card),
     "(return|put) <card in graveyard> (to|onto) the battlefield [<aside>]":
         lambda _, card, __: _from_graveyard(card, unread()),
 })
@@ -297,6 +352,8 @@ define_predicate("deed", "What a player or a permanent does", {
         lambda who, *boosts: (OneOf(tuple(for_a_while(pump(who, boost)) for boost in boosts)),),
     "gain[s] [your choice of] <keyword> [, <keyword>] [, <keyword>] [,] or <keyword>": lambda who, *options:
         (OneOf(tuple(for_a_while(gains(who, option)) for option in options if option)),),
+    "gain[s] protection from the color of your choice":
+        lambda who: (OneOf(tuple(for_a_while(gains(who, (f"protection from {color}",))) for color in COLORS)),),
     "deal[s] <blow> [and <blow>]": _blows,
     "deal[s] <count> damage": lambda who, amount: (DealDamage(who, amount, SAME_VICTIM),),
     "deal[s] <count> damage divided as you choose among <who>":

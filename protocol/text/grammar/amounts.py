@@ -3,7 +3,7 @@
 from typing import Any
 
 from protocol.text.grammar.nouns import CREATURE, PLAYER, YOURS, all_of, being
-from protocol.text.grammar.pronouns import X, its, refuse, that_much, that_player
+from protocol.text.grammar.pronouns import X, its, refuse, target, that_much, that_player, those
 from protocol.text.matcher import define, define_word
 from protocol.text.terms import (
     ANYTHING,
@@ -73,26 +73,38 @@ define("counted", 'What follows "for each" or "the number of"', {
     "opponent[s] [you have]": 1,
     "<kind> that died this turn": lambda kind: Happened(On(("die",), kind)),
     "<kind> that died under your control this turn": lambda kind: Happened(On(("die",), all_of(kind, YOURS))),
-    "<kind> (you've|you have) cast this turn": lambda kind: Happened(On(("cast",), being(Role.YOU), kind)),
-    "card[s] (you've|you have) drawn this turn": Happened(On(("draw",), being(Role.YOU))),
+    "<kind> you have cast this turn": lambda kind: Happened(On(("cast",), being(Role.YOU), kind)),
+    "card[s] you have drawn this turn": Happened(On(("draw",), being(Role.YOU))),
+    "card[s] you have discarded this turn": Happened(On(("discard",), being(Role.YOU)), total=True),
+    "<kind> that entered [the battlefield] under your control this turn":
+        lambda kind: Happened(On(("enter",), all_of(kind, YOURS))),
+    "<kind> (tapped|sacrificed) this way": lambda kind: Count(Those(kind, Role.THAT)),
+    "<kind> beyond the first": lambda kind: Sum((Count(Those(kind)), -1)),
+    "1 (damage prevented this way|life you gained|life they lost)": that_much,
+    "of those creatures": lambda: Count(those()),
     "<kind> and [for] each <counted>": lambda kind, more: Sum((Count(Those(kind)), more))
         if isinstance(more, InGraveyard) else refuse(),
 })
 define("for each", "A multiplier", {"for each <counted>": lambda amount: amount})
-define("amount", "A number that may have to be worked out", {
+define("term", "A number that can be counted or read off", {
     "<count>": lambda amount: amount,
     "the [total] number of <counted>": lambda amount: amount,
     "<owner> <stat>": lambda who, what: Stat(what, who),
+})
+define("amount", "A number that may have to be worked out", {
+    "<term>": lambda amount: amount,
     "the <stat> of <thing>": Stat,
     "the (greatest|highest) <stat> among <kinds>": lambda what, kind: Stat(what, Those(kind), greatest=True),
     "the total <stat> of <kinds>": lambda what, kind: Stat(what, Those(kind)),
     "<whose> life total": lambda who: Stat("life", who),
-    "the amount of life (you|you've) gained this turn": Happened(On(("gain life",), being(Role.YOU)), total=True),
+    "the amount of life you [have] gained this turn": Happened(On(("gain life",), being(Role.YOU)), total=True),
     "the amount of damage dealt to <bearer> this turn":
         lambda who: Happened(On(("combat damage", "noncombat damage"), object=being(who)), total=True),
     "twice <amount>": lambda amount: times(2, amount),
-    "<number> plus <amount>": lambda number, amount: Sum((number, amount)),
-    "the number of <counted> plus <number>": lambda amount, number: Sum((amount, number)),
+    "<term> plus <amount>": lambda one, another: Sum((one, another)),
+    "<term> minus <number>": lambda amount, number: Sum((amount, -number)),
+    "the (life lost|damage prevented) this way": that_much,
+    "target creature's <stat>": lambda what: Stat(what, target(CREATURE)),
 })
 define("equal to", "An amount, after its noun", {"equal to <amount>": lambda amount: amount})
 define("x is", "What X stands for", {"[,] where x is <amount>": lambda amount: amount})

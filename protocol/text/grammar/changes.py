@@ -5,16 +5,29 @@ A static ability and a spell say these in the same words.
 
 from typing import Any
 
-from protocol.text.abilities import Become, BlockRule, Change, Gain, Instead, Lose, Obey, Pump, SetSize, Static
+from protocol.text.abilities import (
+    Become,
+    BlockRule,
+    Change,
+    Gain,
+    Instead,
+    Lose,
+    Obey,
+    Pump,
+    SetSize,
+    Static,
+    Triggered,
+)
 from protocol.text.grammar.amounts import times
+from protocol.text.grammar.events import TARGETS, put_counter
 from protocol.text.grammar.keywords import Abilities, joined
-from protocol.text.grammar.nouns import CREATURE, being
-from protocol.text.grammar.pronouns import refuse
+from protocol.text.grammar.nouns import ANY_NUMBER, CREATURE, being
+from protocol.text.grammar.pronouns import refuse, unread
 from protocol.text.matcher import define, define_predicate
 from protocol.text.qualities import COLORS, singulars
-from protocol.text.terms import Amount, AnyOf, Not, Test, Who
+from protocol.text.terms import Amount, AnyOf, Not, On, Stat, Test, Who
 
-type Clauses = tuple[Static | BlockRule | Instead, ...]
+type Clauses = tuple[Static | BlockRule | Instead | Triggered, ...]
 
 _CANT_BLOCK, _CANT_BE_BLOCKED = "can't block", "can't be blocked"
 _BY_TOUGHNESS = "assigns combat damage equal to its toughness rather than its power"
@@ -79,21 +92,25 @@ define("form", "What something is made, or made into", {
     "[<size>] [<colors>] <new subtypes>": lambda size, colors, subtypes: (size, colors or (), subtypes, ()),
 })
 define("in addition", "Keeping the old types", {
-    "in addition to (its|their) other [creature] types": True,
-    "(that's|. it's|. it is|. they're|that are) still [a|an] (land[s]|enchantment|artifact)": True,
+    "in addition to (its|their) other [creature|land] types": True,
+    "(that's|. it's|. it is|. they are|that are) still [a|an] (land[s]|enchantment|artifact)": True,
 })
 define("blockers", "Creatures on the other side of a block", {
     "<who>": being,
     "<kinds> (and/or|or|and) <kinds>": lambda one, another: AnyOf((one, another)),
 })
 define_predicate("change", "One thing that is so of it", {
-    "get[s] [an additional] <boost> [<for each>]": pump,
+    "(get[s]|gain[s]) [an additional] <boost> [<for each>]": pump,
     "(has|have|gain[s]) <grants>": gains,
     "lose[s] <keyword names>": lambda who, names: _changes(who, Lose(names)),
     "lose[s] all [other] abilities": lambda who: _changes(who, Lose(None)),
     "(has|have) base power and toughness <size>": lambda who, size: _changes(who, SetSize(*size)),
     "(has|have) base power <count>": lambda who, power: _changes(who, SetSize(power, None)),
     "(has|have) base toughness <count>": lambda who, toughness: _changes(who, SetSize(None, toughness)),
+    "(is|are|become[s]) <size>": lambda who, size: _changes(who, SetSize(*size)),
+    "(is|are|become[s]) [a|an] <colors> [<new subtypes>] in addition to (its|their) other colors [and types]":
+        lambda who, colors, subtypes: _changes(who, Become(subtypes=subtypes, colors=colors, in_addition=True)),
+    "gain[s] all creature types": _obeys("changeling"),
     "(is|are|'s|become[s]) <colors>": lambda who, colors: _changes(who, Become(colors=colors)),
     "(is|are|'s|become[s]) [a|an] <form> [with <grants>] [<in addition>]":
         lambda who, form, abilities, keeps: _becomes(who, form, abilities, None, keeps),
@@ -127,6 +144,12 @@ define_predicate("change", "One thing that is so of it", {
     "can't be blocked this turn except by <number> or more creatures": lambda who, number:
         _changes(who, Obey(("menace",))) if number == 2 else refuse(),
 
+    "can't be the target[s] of <words>": lambda who, _: (Triggered(On(TARGETS, object=being(who)), unread()),),
+    "can't have [<counter name>] counters put on (it|them)":
+        lambda who, kind: (Instead(On((put_counter(kind),), object=being(who)), times=0),),
+    "assigns no combat damage": lambda who: (Instead(On(("combat damage",), being(who)), times=0),),
+    "can block an additional <number> creatures [each combat|this turn]": lambda who, number:
+        _changes(who, Obey(("can block an additional creature each combat",) * min(number, ANY_NUMBER))),
     "can't block <blockers>": lambda who, attacker: _bars(being(who), attacker),
     "can block only <blockers>": lambda who, attacker: _bars(being(who), Not(attacker)),
     "can't be blocked [this turn] by <blockers>": lambda who, blocker: _bars(blocker, being(who)),
@@ -138,6 +161,9 @@ define_predicate("change", "One thing that is so of it", {
 })
 define("idle change", "What makes no difference within a combat", {
     "(doesn't|don't) untap during <aside> untap step[s]": None,
+    "can't attack during <aside> next turn": None,
+    "can't (attack or block|block) unless (you pay|(its|their) controller pays) <mana> [<for each>]": None,
+    "can be attached only to <aside>": None,
     "can't be (countered|copied|equipped|enchanted [by other auras]|turned face up)": None,
     "can't (crew vehicles|transform)": None,
     "(crews|saddles) <aside>": None,
@@ -154,6 +180,8 @@ define("rule", "A rule for the combat, with no subject before it", {
     "damage that would be dealt by <who> can't be prevented": _obeys("deals damage that can't be prevented"),
     "<owner> base power and toughness become[s] <size>": lambda who, size: _changes(who, SetSize(*size)),
     "(its|their) activated abilities can't be activated [unless they're mana abilities]": (),
+    "<owner> base power and toughness become[s] equal to <owner> power and toughness":
+        lambda who, model: _changes(who, SetSize(Stat("power", model), Stat("toughness", model))),
     "<replacement>": lambda clauses: clauses,
 })
 # fmt: on

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import Any
 
 from protocol.text.grammar.nouns import CREATURE, PLAYER, TYPES, YOURS, all_of, any_of, at_least, being, is_a
-from protocol.text.grammar.pronouns import Sort, it_as_subject, mention, other
+from protocol.text.grammar.pronouns import Sort, it_as_subject, mention, other, that_player
 from protocol.text.matcher import define, define_predicate
 from protocol.text.terms import (
     ANYTHING,
@@ -65,6 +65,7 @@ define("some", "A bound and a kind", {
     "<how many> <kind>": lambda bound, kind: (bound, kind),
     "<number> <kinds>": lambda number, kind: ((">=", number), kind),
     "another <kind>": lambda kind: ((">=", 1), all_of(kind, other())),
+    "another <kind> or (a|an) <kind>": lambda one, another: ((">=", 1), any_of(all_of(one, other()), another)),
     "(a|an) <kind> or (a|an) <kind>": lambda one, another: ((">=", 1), any_of(one, another)),
 })
 define("one player", "The player that a condition is about", {
@@ -91,7 +92,7 @@ define_predicate("did", "What a player has done this turn", {
     "(was|were|been) dealt damage": lambda who: _happened("damage", ANYTHING, being(who)),
     "put (a|one or more) <counter> on (a|an) <kind>":
         lambda who, counter, kind: _happened(f"put {counter} counter" if counter else "put counter", being(who), kind),
-    "played a land": lambda who: NOTHING,
+    "(played a land|had a land enter [the battlefield] under your control)": lambda who: NOTHING,
 })
 define_predicate("state", "What is so of a permanent", {
     "(is|'s|was) <quality>": is_a,
@@ -102,9 +103,14 @@ define_predicate("state", "What is so of a permanent", {
     "(is|'s) (saddled|monstrous|renowned|suspected|goaded|solved|harnessed|paired with another creature)":
         lambda who: Switch(),
     "(isn't|is not|'s not) (saddled|monstrous|renowned|suspected|solved)": lambda who: Not(Switch()),
-    "(was|were) (kicked|bargained|foretold|cast <quiet>)": lambda who, _: Switch(),
+    "(was|were) (kicked [with its <mana> kicker]|bargained|foretold|cast [<quiet>])": lambda who, *_: Switch(),
     "entered [the battlefield] this turn": lambda who: Switch(_happened("enter", being(who))),
-    "attacked this turn": lambda who: _happened("attack", being(who)),
+    "attacked this (turn|combat)": lambda who: _happened("attack", being(who)),
+    "was blocked this (turn|combat)": lambda who: _happened("block", ANYTHING, being(who)),
+    "attacked or blocked this (turn|combat)":
+        lambda who: any_of(_happened("attack", being(who)), _happened("block", being(who))),
+    "(hasn't|has not) dealt damage yet": lambda who: Not(Switch(_happened("damage", being(who)))),
+    "is on the battlefield": lambda who: is_a(Those(being(who)), ANYTHING),
     "(was|has been) dealt damage this turn": lambda who: Switch(_happened("damage", ANYTHING, being(who))),
 })
 define("fact", "One condition", {
@@ -117,6 +123,12 @@ define("fact", "One condition", {
     "<one player> control[s] <some> and <some>":
         lambda who, one, another: all_of(_controls(who, *one), _controls(who, *another)),
     "<one player> (don't|doesn't) control <some>": lambda who, some: Not(_controls(who, *some)),
+    "no opponent controls <some>": lambda some: Not(_controls(Role.OPPONENT, *some)),
+    "you attacked with <kinds> with total power <comparison> this combat":
+        lambda kind, bound: Compare(Stat("power", Those(all_of(kind, Is("attacking"), YOURS))), *bound),
+    "<some> (has|have) <feature>": lambda some, how: Compare(Count(Those(all_of(some[1], how))), *some[0]),
+    "<how many> damage was dealt to <bearer> this turn":
+        lambda bound, who: Compare(Happened(On(DAMAGE, object=being(who)), total=True), *bound),
     "you control <thing>": lambda who: is_a(who, YOURS),
     "you control more <kinds> than (an|each) opponent": lambda kind: _more(Role.YOU, kind, Role.OPPONENT),
     "<one player> controls more <kinds> than you": lambda who, kind: _more(who, kind, Role.YOU),
@@ -136,7 +148,8 @@ define("fact", "One condition", {
     "<one player> is poisoned": lambda who: at_least(Counters("poison", who)),
     "it's your turn": YOUR_TURN,
     "(it's not your|it isn't your|it's an opponent's) turn": Not(YOUR_TURN),
-    "it's your main phase": NOTHING,
+    "(it's|you cast ~ during) your main phase": NOTHING,
+    "it's not their turn": lambda: Not(is_a(that_player(), being(Role.ATTACKING_PLAYER))),
     "it's the first combat phase of the turn": ANYTHING,
 
     "(there are|there is|there's) <how many> <card> in <whose> graveyard": _in_graveyard,
@@ -145,8 +158,7 @@ define("fact", "One condition", {
         lambda who, bound, kind: _in_graveyard(bound, kind, who),
     "there are <number> or more card types among cards in <whose> graveyard": _card_types,
     "<one player> (has|have) <quiet> in [your|their] hand [than <words>]": lambda *_: Switch(),
-    "<one player> ['ve|has|have] <did> this turn": lambda who, did: Switch(did(who)),
-    "you've <did> this turn": lambda did: Switch(did(Role.YOU)),
+    "<one player> [has|have] <did> this turn": lambda who, did: Switch(did(who)),
     "<one player> (haven't|hasn't|didn't) <did> this turn": lambda who, did: Switch(Not(did(who))),
     "<some> died this turn": lambda some: Switch(_happened("die", some[1], bound=some[0])),
     "<some> died under your control this turn":
@@ -159,8 +171,17 @@ define("fact", "One condition", {
         lambda some: Switch(_happened("enter", all_of(some[1], YOURS), bound=some[0])),
     "(the gift was promised|evidence was collected|a spell was warped this turn|<words> cost was paid)":
         lambda _: Switch(),
+    "(a|an|one or more) <card> left your graveyard this turn":
+        lambda _: Switch(_happened("leave graveyard", being(Role.YOU))),
+    "(a|an) <card> and (a|an) <card> are in <whose> graveyard":
+        lambda one, another, whose: all_of(*(_in_graveyard((">=", 1), kind, whose) for kind in (one, another))),
+    "<one player> own[s] <quiet> in exile [<quiet>]": lambda *_: Switch(),
+    "(you have an enduring story|you cast <quiet> from <quiet>)": lambda *_: Switch(),
+    "<some> you controlled left the battlefield this turn":
+        lambda some: Switch(_happened("leave", all_of(some[1], YOURS), bound=some[0])),
     "the gift wasn't promised": Not(Switch()),
-    "(you have max speed|you're the monarch|you have the initiative|you've completed a dungeon|it's night)": Switch(),
+    "(you have max speed|you are the monarch|you have the initiative|you have completed a dungeon|it's night)":
+        Switch(),
     "you have the city's blessing": Switch(at_least(Count(Those(all_of(Is("permanent"), YOURS))), 10)),
 })
 define("condition", "Conditions", {

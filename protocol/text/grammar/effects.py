@@ -169,12 +169,15 @@ define("idle clause", "What makes no difference within a combat", {
     "(spend this mana only|this mana can't be spent) ...": None,
     "[until <aside>,] you don't lose this mana ...": None,
     "this (ability|spell) costs ...": None,
-    "(untap [all|up to <number>] [target] land[s] [you control]|you get <energy>)": None,
+    "untap [all|up to <number>] land[s] [you control]": None,
+    "the next <aside> spell you cast this turn costs ...": None,
+    "any player may activate this ability": None,
 })
 define_word("energy", "Energy symbols", r"(?:\{E\})+")
 define("sentence", "One sentence of an effect", {
     "[then] if <condition>, <sentence>": lambda condition, effects: (If(condition, effects),),
     "then <sentence>": lambda effects: effects,
+    "<ability word> <sentence>": lambda _, effects: effects,
     "<duration>, <sentence>": lambda _, effects: effects,
     "<clauses> [<x is>]": _with_x,
     "<clauses> if <condition>": lambda effects, condition:
@@ -189,6 +192,7 @@ define("sentence", "One sentence of an effect", {
     "<duration>, whenever <events>, <sentence>": lambda _, events, effects: _delayed(events, effects),
     "(sacrifice|exile|return|destroy|draw|put) <one clause> <later> [<one clause>]": lambda *_: (),
     "<later>, ...": lambda _: (),
+    "create ... <later>": lambda _: (),
 })
 define("sequel", "A sentence that leans on the one before", {
     "if (you|they|that player|the player) (do|does), <sentence>": _if_done,

@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from protocol.text.abilities import Effects, Impose, Triggered
 from protocol.text.grammar.conditions import DAMAGE, YOUR_TURN
-from protocol.text.grammar.nouns import ITSELF, PLAYER, YOURS, all_of, any_of, being
+from protocol.text.grammar.nouns import ITSELF, PLAYER, YOURS, all_of, any_of, at_least, being
 from protocol.text.grammar.pronouns import Pending, Sort, mention, refuse, rewrite, someone, target, unread
 from protocol.text.matcher import define, define_predicate, define_run
 from protocol.text.terms import (
@@ -21,6 +21,7 @@ from protocol.text.terms import (
     Remembered,
     Role,
     Stat,
+    Switch,
     Test,
     ThatMuch,
     Those,
@@ -105,6 +106,10 @@ def _one(kind: Test) -> Party:
     return Party(kind, someone(Sort.ASIDE if Is("spell") in parts or Is("land") in parts else Sort.THING))
 
 
+def _is_spell(kind: Test) -> bool:
+    return kind == Is("spell") or Is("spell") in getattr(kind, "tests", ())
+
+
 def _several(kind: Test) -> Party:
     return Party(kind, someone(Sort.THINGS), several=True)
 
@@ -115,6 +120,10 @@ def _player(kind: Test) -> Party:
 
 def _known(who: Any) -> Party:
     return Party(being(who))
+
+
+def _under(party: Party, player: Any) -> Party:
+    return party._replace(kind=all_of(party.kind, Related("controlled by", player)))
 
 
 def _with_amount[T](value: T) -> T:
@@ -139,6 +148,12 @@ def _limited(events: Events, when: Test | None = None, nth: int | None = None) -
 
 def put_counter(kind: str | None) -> str:
     return f"put {kind} counter" if kind else "put counter"
+
+
+def _with_counters(bound: tuple[Any, int], kind: str | None) -> Events:
+    """A state trigger (603.8), which we can only see coming."""
+    changes = roughly("begin combat", put_counter(kind), f"remove {kind} counter")
+    return _limited(changes, Compare(Counters(kind, Role.SELF), *bound))
 
 
 _VERBS = """attack attacks block blocks die dies enter enters leave leaves deal deals dealt become becomes is are
@@ -169,6 +184,10 @@ define("party", "Who takes part in an event", {
     "~ or (another|a|an) <kind>": lambda kind: _one(any_of(ITSELF, kind)),
     "~ or (enchanted|equipped) creature": lambda: _one(any_of(ITSELF, being(Role.ATTACHED))),
     "(a|an) <kind> or (a|an) <kind>": lambda one, another: _one(any_of(one, another)),
+    "another <kind> or (a|an) <kind>": lambda one, another: _one(any_of(all_of(one, Not(ITSELF)), another)),
+    "you or another <kind>": lambda kind: Party(any_of(YOU.kind, all_of(kind, Not(ITSELF))), someone(Sort.EITHER)),
+    "a creature or opponent": lambda: Party(any_of(Is("creature"), being(Role.OPPONENT)), someone(Sort.EITHER)),
+    "defending player": lambda: _player(being(Role.DEFENDING_PLAYER)),
     "one or more <kind>": _several,
     "~ (and/or|or) one or more <kind>": lambda kind: _several(any_of(ITSELF, kind)),
 })
@@ -209,14 +228,20 @@ define_predicate("happens", "What a party does or undergoes", {
     "blocks or becomes blocked by <party>": lambda who, whom: event("block", who, whom) + event("block", whom, who),
     "deal[s] <damage>": lambda who, verbs: event(verbs, who, per="subject"),
     "deal[s] <damage> to <party>": lambda who, verbs, whom: event(verbs, who, whom),
-    "(is|are|'re) dealt <damage>": lambda who, verbs: event(verbs, ANYONE, who, per="object"),
+    "(is|are) dealt <damage>": lambda who, verbs: event(verbs, ANYONE, who, per="object"),
     "(is|are) dealt <damage> by <party>": lambda who, verbs, whom: event(verbs, whom, who),
     "enter[s] [the battlefield]": lambda who: event("enter", who),
-    "enter[s] [the battlefield] under your control":
-        lambda who: event("enter", who._replace(kind=all_of(who.kind, YOURS))),
+    "enter[s] [the battlefield] under <whose> control": lambda who, whose: event("enter", _under(who, whose)),
     "(die[s]|(is|are) put into (a|its owner's) graveyard [from the battlefield])": lambda who: event("die", who),
-    "(is|are) put into your graveyard from the battlefield":
-        lambda who: event("die", who._replace(kind=all_of(who.kind, YOURS))),
+    "(is|are) put into <whose> graveyard from the battlefield": lambda who, whose: event("die", _under(who, whose)),
+    "(is|are) returned to (its owner's|a player's) hand [from the battlefield]": lambda who: event("bounce", who),
+    "(is|are) returned to your hand [from the battlefield]": lambda who: event("bounce", _under(who, Role.YOU)),
+    "dies during combat": lambda who: event("die", who),
+    "attacks a battle": lambda who: event("attack", who, Party(Is("battle"))),
+    "blocks <how many> creatures": lambda who, bound:
+        event("block", who, per="subject", when=Compare(Count(Those(Related("blocked by", Role.SUBJECT))), *bound)),
+    "is dealt <how many> <damage>":
+        lambda who, bound, verbs: event(verbs, ANYONE, who, per="object", when=Compare(ThatMuch(), *bound)),
     "leave[s] the battlefield": lambda who: event("leave", who),
     "leave[s] the battlefield without dying": lambda who: event(("bounce", "exile"), who),
     "(is|are) (exiled|put into exile) [from the battlefield]": lambda who: event("exile", who),
@@ -237,7 +262,16 @@ define_predicate("happens", "What a party does or undergoes", {
         lambda who, kind: _limited(event("cast", who, _one(kind)), Not(YOUR_TURN), 1),
     "draw[s] a card": lambda who: event("draw", who),
     "draw[s] (your|their) <ordinal> card (each|in a) turn": lambda who, nth: _limited(event("draw", who), nth=nth),
-    "discard[s] a card": lambda who: event("discard", who),
+    "[cycle[s] or] discard[s] (a|another) card": lambda who: event("discard", who),
+    "discard[s] one or more cards": lambda who: _with_amount(event("discard", who)),
+    "expend[s] <number>": lambda who, _: _limited(event("cast", who), Switch(), 1),
+    "cast[s] <party> from (your graveyard|a graveyard|exile|anywhere other than (your|their) hand)":
+        lambda who, spell: event("cast", who, spell, when=Switch()),
+    "cast[s] a kicked spell": lambda who: event("cast", who, _one(Is("spell")), when=Switch()),
+    "cast[s] <party> from your hand": lambda who, spell: event("cast", who, spell),
+    "activate[s] an ability of <party>": lambda who, source: event("activate", who, source),
+    "exert[s] a creature": lambda who: event("exert", who),
+    "get[s] one or more <energy>": lambda who, _: event("get energy", who),
     "gain[s] life": lambda who: _with_amount(event("gain life", who)),
     "lose[s] life": lambda who: _with_amount(event("lose life", who)),
     "gain[s] or lose[s] life": lambda who: _with_amount(event(("gain life", "lose life"), who)),
@@ -245,6 +279,7 @@ define_predicate("happens", "What a party does or undergoes", {
     "create[s] <party>": lambda who, what: event("create", who, what),
     "put[s] one or more <counter> on <party>":
         lambda who, kind, whom: _with_amount(event(put_counter(kind), who, whom)),
+    "put[s] a <counter> on <party>": lambda who, kind, whom: roughly(put_counter(kind), subject=who, object=whom),
     "<act>": lambda who, verb: event(verb, who),
     "<never happens>": lambda who, _: (),
 })
@@ -254,15 +289,14 @@ define("never happens", "What no effect that we read can bring about", {
         None,
     "become[s] (monstrous|saddled|crewed|plotted|level <number>)": None,
     "(crews|saddles) <detail>": None,
-    "(is|are) tapped for mana": None,
-    "tap[s] <detail> for (mana|<mana>)": None,
     "play[s] a land [<detail>]": None,
     "(cycle|roll|flip|unlock|fully unlock|venture|complete|clash|forage|foretell|discover|kick|vote)[s] [<detail>]":
         None,
-    "(manifest dread|collect evidence|give a gift|solve a case|win a coin flip|get one or more <detail>)": None,
+    "(manifest dread|collect evidence|give a gift|solve a case|win a coin flip|blight <detail>)": None,
     "(waterbend|earthbend|airbend) [<nothing happening>]": None,
     "turn <detail> face up": None,
-    "(cycle|discard|cast) ~": None,
+    "(cycle|discard|cast) (~|it)": None,
+    "(is|are) countered": None,
     "(is|are) put into (your hand|a graveyard|your graveyard) from your (graveyard|library|hand)": None,
 })
 define_predicate("roughly happens", "The same, with details that we cannot read", {
@@ -274,13 +308,25 @@ define_predicate("roughly happens", "The same, with details that we cannot read"
     "(is|are) dealt <detail>": lambda who, *_: roughly(*DAMAGE, object=who),
     "become[s] the target of <detail>": lambda who, *_: roughly(*TARGETS, object=who),
     "become[s] tapped [<detail>]": lambda who, *_: roughly("tap", subject=who),
-    "(cast[s]|play[s]|(copy|copies)|expend[s]) <words>": lambda who, *_: roughly("cast", subject=who),
     "activate[s] <words>": lambda who, *_: roughly("activate", subject=who),
+    "(tap[s] <detail>|(is|are) tapped) for (mana|<mana>)": lambda who, *_: roughly("cast", "activate"),
+    "tap[s] (an|one or more) untapped <kind>":
+        lambda who, kind: roughly("tap", subject=Party(all_of(kind, Not(Is("attacking"))))),
     "tap[s] <detail>": lambda who, *_: roughly("tap"),
+    "(is|are) returned to <detail>": lambda who, *_: roughly("bounce", subject=who),
+    "become[s] unattached [<detail>]": lambda who, *_: roughly("leave", "attach"),
+    "put[s] <detail> onto the battlefield": lambda who, *_: roughly("enter"),
+    "(is|are) put into exile <detail>": lambda who, *_: roughly("exile", "leave graveyard", "move cards"),
+    "block[s] <detail>": lambda who, *_: roughly("block", subject=who),
+    "[blocks or] become[s] blocked <detail>":
+        lambda who, *_: roughly("block", object=who) + roughly("block", subject=who),
+    "cast[s] (a|an|your first|your second) <description> <words>":
+        lambda who, kind, _: roughly("cast", subject=who, object=Party(kind)) if _is_spell(kind) else refuse(),
     "draw[s] <detail>": lambda who, *_: roughly("draw", subject=who),
     "[cycle[s] or] discard[s] <detail>": lambda who, *_: roughly("discard", subject=who),
     "mill[s] <detail>": lambda who, *_: roughly("mill", subject=who),
     "sacrifice[s] <detail>": lambda who, *_: roughly("sacrifice", subject=who),
+    "(cast[s]|play[s]|copy|copies) <words>": lambda who, *_: roughly("cast", subject=who),
     "(search[es]|shuffle[s]) <detail>": lambda who, *_: roughly("move cards"),
     "leave[s] (your|a|an opponent's) graveyard [<detail>]": lambda who, *_: roughly("leave graveyard"),
     "(is|are) put into <whose> graveyard [from anywhere [<detail>]]":
@@ -297,11 +343,18 @@ define("event", "An event", {
     "you attack (a player|an opponent)": lambda: event("attack", _several(YOURS), Party(PLAYER)),
     "(you|a player|an opponent) attack[s] [<detail>]": lambda _: roughly("attack"),
     "<party> <happenings>": lambda who, happenings: happenings(who),
+    "one or more cards leave your graveyard": event("leave graveyard", YOU, per="batch"),
+    "you (cycle|discard) ~ or it <happenings>": lambda happenings: happenings(_known(mention(Role.SELF))),
+    "[~ enters or] the creature it haunts dies": roughly("enter", subject=Party(ITSELF)),
+    "you control no <kinds>": lambda kind:
+        _limited(roughly("begin combat"), Not(at_least(Count(Those(all_of(kind, YOURS))))))
+        + roughly("leave", subject=Party(kind)),
+    "~ has <how many> <counter> on it": _with_counters,
     "one or more <counter> are put on <party>": lambda kind, whom: _with_amount(event(put_counter(kind), ANYONE, whom)),
     "<nothing happening> <counter> (is|are) put on <detail>": lambda _, kind, __: roughly(put_counter(kind)),
-    "there are <how many> <counter> on ~": lambda bound, kind: _limited(
-        roughly("begin combat", put_counter(kind), f"remove {kind} counter"),
-        Compare(Counters(kind, Role.SELF), *bound)),
+    "there are <how many> <counter> on ~": _with_counters,
+    "the last <counter> is removed from ~ [<detail>]":
+        lambda kind, _: roughly(f"remove {kind} counter", object=Party(ITSELF)),
     "<nothing happening> <happenings>": lambda _, happenings: tuple(
         event._replace(exact=False) for event in happenings(ANYONE)),
     "(day becomes night or night becomes day|the ring tempts you)": (),
@@ -311,7 +364,7 @@ define("events", "Events, and the limits on them", {
     "<event> for the first time during each of your turns": lambda events: _limited(events, YOUR_TURN, 1),
     "<event> <proviso>": _limited,
     "<event>": lambda events: events,
-    "<event> (or|and when[ever]|or when[ever]) <events>": lambda one, more: one + more,
+    "<event> [,] (or|and when[ever]|or when[ever]) <events>": lambda one, more: one + more,
 })
 define("occasion", "When an ability triggers", {
     "when[ever] <events>": lambda events: events,
@@ -323,7 +376,7 @@ define("occasion", "When an ability triggers", {
     "at [the] end of combat on your turn": event("end combat", YOU),
     "at the beginning of <other step>": lambda _: (),
     "when[ever] <events> (and|or) at the beginning of <other step>": lambda events, _: events,
-    "at the beginning of <other step> and when[ever] <events>": lambda _, events: events,
+    "at the beginning of <other step> (and|or) when[ever] <events>": lambda _, events: events,
 })
 define("other step", "A step outside combat", {
     "[<detail>] (upkeep[s]|end step[s]|draw step[s]|main phase[s]) [<detail>]": None,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from protocol.text.abilities import Ability, Act, ChangeLife, Effects, Triggered, Unread
+from protocol.text.abilities import Ability, Act, ChangeLife, Effects, Instead, Triggered, Unread
 from protocol.text.grammar.events import TARGETS
 from protocol.text.grammar.nouns import ITSELF, being
 from protocol.text.grammar.pronouns import SAID, Sort, read_apart, refuse, unread
@@ -17,7 +17,7 @@ IDLE = """
     affinity aftermath amplify ascend assist awaken backup bargain bestow blitz bloodthirst buyback cascade casualty
     cipher cleave companion compleated conspire convoke craft crew dash daybound delve demonstrate devour disguise
     disturb dredge echo embalm emerge enchant encore entwine epic equip escalate escape eternalize evoke exploit
-    fabricate fading flash flashback foretell fortify freerunning fuse gift graft gravestorm harmonize hideaway
+    fabricate fading flash flashback foretell fortify freerunning fuse gift gravestorm harmonize hideaway
     impending improvise jump-start kicker madness mayhem megamorph miracle morph multikicker mutate myriad nightbound
     ninjutsu offspring outlast overload partner phasing plot prototype prowl ravenous rebound reconfigure recover
     reinforce replicate retrace riot ripple saddle scavenge sneak soulbond spectacle splice squad station storm
@@ -114,6 +114,7 @@ define("idle keyword", "A keyword with no bearing on combat", {
     "<word> offering": None,
     "(living weapon|for mirrodin !|job select|split second|start your engines !|read ahead|choose a background)": None,
     "ward (<mana>|<number>)": None,
+    "storied": None,
 })
 define("keyword", "A keyword", {
     "<table keyword>": lambda phrase: (phrase,),
@@ -122,6 +123,8 @@ define("keyword", "A keyword", {
     "unblockable": ("can't be blocked",),
     "ward — [<mana>,] pay <number> life": lambda _, life: _ward((ChangeLife("pay", life, Role.SUBJECT),)),
     "ward — [<mana>,] discard a card": _ward((Act("discard", 1, Role.SUBJECT),)),
+    "(umbra|totem) armor": lambda: (Instead(On(("die",), being(Role.ATTACHED)), then=unread()),),
+    "ward — discard a card or pay <mana>": (),
     "ward — <cost words>": lambda _: _ward(unread()),
     "<idle keyword>": lambda _: (),
 })

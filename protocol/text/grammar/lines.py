@@ -19,7 +19,7 @@ from protocol.text.abilities import (
 )  # fmt: skip
 from protocol.text.grammar import effects as effects  # the rules below name theirs
 from protocol.text.grammar import replacements as replacements
-from protocol.text.grammar.changes import Clauses
+from protocol.text.grammar.changes import Clauses, gains
 from protocol.text.grammar.events import Events, triggers
 from protocol.text.grammar.keywords import Abilities, joined
 from protocol.text.grammar.nouns import ITSELF, all_of
@@ -93,6 +93,10 @@ def _triggered(events: Events, condition: Test | None, effects: Effects, once: b
     return settled(triggers(events, effects, condition, bool(once))) if effects else ()
 
 
+def _exert(effects: Effects) -> Abilities:
+    return settled((Triggered(On(("attack",), ITSELF), (May((Act("exert"),), (Reflexive(effects),)),)),))
+
+
 def _from_graveyard(events: Events) -> Abilities:
     """An ability that brings its card back from the graveyard works only there (113.6m), unless dying sets it off."""
     return (
@@ -132,9 +136,11 @@ _BEARING = """get gets gain gains has have lose loses block blocks blocked attac
     become becomes destroy when whenever instead . • :""".split()
 define_run("aside", "Words that say nothing of combat", without=(*_BEARING, ",", "can't"))
 define_run("casting words", "The same, with commas", without=_BEARING)
+define_run("counter words", "Words that only describe counters", without=(*_BEARING, "with"))
 define_run("quiet", "Words within a condition", without=(*_BEARING, ",", "and", "or", "control", "controls"))
 define_run("one clause", "Words within one clause", without=(".", ",", "•", "and", "then"))
 define_run("label", "The words before a dash", without=(".", ",", "•", "—", ":", "choose", "when", "whenever"))
+define_run("untargeted", "Words of one sentence that target nothing", without=(".", "•", "target", "targets"))
 define_run("anything", "Words that we cannot read", without=())
 define_run("any cost", "A cost that we cannot read", without=(".", ":", "•", "when", "whenever", "has", "have"))
 define_word("loyalty", "A loyalty cost", r"[+-](?:[0-9]+|X)|0")
@@ -161,6 +167,8 @@ define("static sentence", "Statements, with their condition", {
     "<subject> can't attack (unless|if) ...":
         lambda who: _provided((Static(who, (Obey(("can't attack",)),)),), Not(Switch()))
         if who is Role.SELF else refuse(),
+    "if <condition>, <thing> enters [the battlefield] [with <counters> on it and] with <grants>":
+        lambda condition, who, _, abilities: _provided(gains(who, abilities), condition),
     "[<proviso>,] <idle>": lambda *_: (),
 })
 define("static", "A static ability", {
@@ -178,6 +186,7 @@ define("rider", "A condition or an amount, at the end of what is idle", {
         None,
 })
 define("casting", "A line about casting the card", {
+    "(storm|gravestorm|cascade|ripple <number>)": None,
     "<keywords> [.]": lambda keywords: refuse() if keywords else True,
     "[<ability word>] <about casting> [. [<casting>]]": lambda *_: True,
     "": True,
@@ -193,10 +202,21 @@ define("about casting", "A sentence about casting spells", {
 })
 define("idle", "A sentence about something other than combat", {
     "~ enters [the battlefield] [tapped] with <counters> on (it|him|her)": _enters_with,
-    "[if ...,] <casting words> enter[s] [the battlefield] [tapped|untapped] [with ...] [<rider>]": None,
+    "[if ...,] <casting words> enter[s] [the battlefield] [tapped|untapped] [and] [with <counter words>] [<rider>]":
+        None,
     "[if ...,] <casting words> escapes with ...": None,
-    "as ~ (enters|is turned face up) ...": None,
-    "you may have ~ enter ...": None,
+    "as ~ (enters|is turned face up) <casting words>": None,
+    "if you (do|don't), <casting words> enters <counter words>": None,
+    "if you cast it any time a sorcery couldn't have been cast, ...": None,
+    "if a spell or ability an opponent controls causes you to discard ~, ...": None,
+    "(as long as|while) ~ is in your graveyard ...": None,
+    "if ~ is in a graveyard, ...": None,
+    "[<opener>] <casting words> (can be cast|can cast spells|can't (draw|cycle)|don't lose unspent) <casting words>":
+        None,
+    "<casting words> (card|cards) in <casting words> (has|have|lose|loses) ...": None,
+    "<casting words> may (play an additional land|cast <casting words> as though they had flash) [<aside>]": None,
+    "<casting words> play with <aside> revealed": None,
+    "<casting words> spell[s] [you cast] [<aside>] (has|have) affinity <aside>": None,
     "<about casting>": None,
     "as an additional cost to cast ...": None,
     "<casting words> spell[s] [you cast|you control] [<aside>] (has|have) (<idle keyword>|flash)": None,
@@ -212,7 +232,7 @@ define("idle", "A sentence about something other than combat", {
     "if ~ is in your opening hand, ...": None,
     "(a deck can have|~ can be your commander|draft ~) [...]": None,
     "if (you|a player|an opponent) would (draw|scry|surveil|mill|roll|flip|search) <casting words> instead": None,
-    "if <aside> (tap|tapped) <aside> for mana, ...": None,
+    "if <aside> (tap|tapped) [<aside>] for [<aside>] mana, ...": None,
     "<casting words> can't attack [<casting words>] unless <aside> pays <mana> [<rider>]": None,
     "you control enchanted (creature|permanent|artifact|land)": None,
     "if it's neither day nor night, ...": None,
@@ -220,25 +240,27 @@ define("idle", "A sentence about something other than combat", {
 
 define("once", "A limit on a trigger", {"(this ability triggers|do this) only once each turn [.]": True})
 define("triggered", "A triggered ability", {
-    "<occasion>, [...] ~ (from|is in) your graveyard [<anything>]": lambda events, _: _from_graveyard(events),
-    "<occasion>, [if <condition>,] <effects> [<once>]": _triggered,
+    "<occasion>, [<anything>] ~ (from|is in) your graveyard [<anything>]": lambda events, *_: _from_graveyard(events),
+    "<occasion>, if <condition>, <effects> [<once>]": _triggered,
+    "<occasion>, <effects> [<once>]": lambda events, effects, once: _triggered(events, None, effects, once),
+    "<occasion>, [if <condition>,] you may <untargeted> [. (if|when) you do, ...] [.]":
+        lambda events, condition, *_: _triggered(events, condition, (May(unread()),), None),
     "<occasion>, if <condition>, <anything>":
         lambda events, condition, _: _triggered(events, condition, unread(), None),
     "<occasion>, <anything>": lambda events, _: _triggered(events, None, unread(), None),
-    "you may exert ~ as it attacks [. when you do, <effects>]": lambda effects: (
-        Triggered(On(("attack",), ITSELF), (May((Act("exert"),), (Reflexive(effects),) if effects else ()),)),),
+    "you may exert <thing> as it attacks. [when you do, <effects>]": lambda _, effects: _exert(effects or ()),
+    "you may exert ~ as it attacks. when you do, <anything>": lambda _: _exert(unread()),
 })
 
 define("payment", "One part of a cost", {
-    "<mana>": (),
+    "<mana> [or <mana>]": (),
     "{t}": (Do("tap", Role.SELF),),
     "{q}": (Do("untap", Role.SELF),),
     "<action>": lambda action: action(Role.YOU),
 })
 define("cost", "A cost", {"<payment> [(,|and) <cost>]": joined})
 define("limit", "When an ability may be activated", {
-    "once [each turn]": (ANYTHING, True),
-    "<proviso>": lambda condition: (condition, False),
+    "<limit part>": lambda limit: limit,
     "<limit part> and only <limit>": lambda one, another: (all_of(one[0], another[0]), one[1] or another[1]),
 })
 define("limit part", "One such limit", {
@@ -271,7 +293,9 @@ define("sentence ability", "Abilities that are written out", {
     "exhaust — <activated>": lambda abilities: _restricted(abilities, ANYTHING, once=True),
     "(max speed|solved) — <line>": lambda abilities: _restricted(abilities, Switch()),
     "<ability word> <sentence ability>": lambda _, abilities: abilities,
+    "[<label> —] equip <anything>": lambda *_: (),
     "<activated>": lambda abilities: abilities,
+    "<rough replacement>": lambda abilities: abilities,
 })
 define("spell", "An instant's text", {
     "": (),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, Literal
 
 from protocol.text.abilities import parts_of
 from protocol.text.grammar import pronouns
@@ -27,6 +27,7 @@ from protocol.text.terms import (
     Related,
     Role,
     Stat,
+    Sum,
     Target,
     Test,
     Those,
@@ -34,6 +35,7 @@ from protocol.text.terms import (
 )  # fmt: skip
 
 ANY_NUMBER = 99
+_SIZES: tuple[Literal["power", "toughness"], ...] = ("power", "toughness")
 TYPES = ("creature", "artifact", "enchantment", "land", "planeswalker", "battle", "instant", "sorcery")
 SUPERTYPES = ("legendary", "basic", "snow")
 _STATES = "colorless monocolored multicolored tapped attacking blocking blocked unblocked enchanted equipped modified"
@@ -54,12 +56,13 @@ _OWN_NOUNS = (
 )
 _SELF = {
     "this": (("this",), *(("this", noun) for noun in _OWN_NOUNS)),
-    **{word: ((word,),) for word in ("~", "@", "cardname", "nickname", "he", "she", "him")},
+    **{word: ((word,),) for word in ("~", "@", "cardname", "nickname", "he", "she", "him", "her")},
 }
 
 CREATURE, PLAYER, ITSELF = Is("creature"), Is("player"), Related("is", Role.SELF)
 ANY_TARGET = AnyOf((CREATURE, PLAYER, Is("planeswalker"), Is("battle")))
 YOURS = Related("controlled by", Role.YOU)
+_OUTLAW = AnyOf(tuple(map(Is, ("assassin", "mercenary", "pirate", "rogue", "warlock"))))
 
 
 def all_of(*tests: Test | None) -> Test:
@@ -91,6 +94,8 @@ def _subtype(word: str) -> Test:
 
 def _non(word: str) -> Test:
     rest = word[3:].removeprefix("-")
+    if rest.lower() == "outlaw":
+        return Not(_OUTLAW)
     if rest.lower() in (*TYPES, *_PLAIN_WORDS, "token"):
         return Not(Is(rest.lower()))
     return Not(_subtype(rest)) if is_subtype(rest) else refuse()
@@ -176,12 +181,12 @@ define("adjective", "A word that narrows a kind", {
 })
 define("adjectives", "Adjectives, of which any will do", {
     "<adjective>": lambda test: test,
-    "<adjective> [, <adjective>] [,] (or|and/or) <adjective>": any_of,
+    "<adjective> [, <adjective>] [, <adjective>] [,] (or|and/or) <adjective>": any_of,
 })
 
 _NOUNS = {
     **{word: Is(word) for word in (*TYPES, "permanent", "spell", "token")},
-    "outlaw": any_of(*map(Is, ("assassin", "mercenary", "pirate", "rogue", "warlock"))),
+    "outlaw": _OUTLAW,
     "source": ANYTHING,
 }
 define("plural noun", "A noun in the plural", {
@@ -201,7 +206,7 @@ define("description", "Adjectives and then nouns", {
     "<subtypes> creature[s]": lambda kind: all_of(kind, CREATURE),
     "<adjective> or <noun> spell[s]": lambda one, another: all_of(any_of(one, another), Is("spell")),
     "<adjectives> <description>": all_of,
-    "<non>, <non> <description>": all_of,
+    "<adjective>, <description>": lambda one, more: all_of(one, more) if isinstance(one, Not) else refuse(),
 })
 
 define("counter", "A kind of counter, or any", {
@@ -217,10 +222,18 @@ define("feature", "What follows \"with\"", {
     "<stat> <comparison>": _stat,
     "power or toughness <comparison>": lambda how: AnyOf((_stat("power", how), _stat("toughness", how))),
     "<stat> greater than its <stat>": lambda one, another: _stat(one, (">", Stat(another, Role.EACH))),
+    "<stat> equal to its <stat>": lambda one, another: _stat(one, ("==", Stat(another, Role.EACH))),
+    "total power and toughness <comparison>":
+        lambda how: Compare(Sum((Stat("power", Role.EACH), Stat("toughness", Role.EACH))), *how),
+    "greater power or toughness than <thing>":
+        lambda who: any_of(*(_stat(what, (">", Stat(what, who))) for what in _SIZES)),
+    "the (greatest|highest) <stat> among <kinds>":
+        lambda what, kind: _stat(what, (">=", Stat(what, Those(kind), greatest=True))),
     "(lesser|less) <stat>": lambda what: _stat(what, ("<", Stat(what, its()))),
     "greater <stat>": lambda what: _stat(what, (">", Stat(what, its()))),
     "greater <stat> than <thing>": lambda what, who: _stat(what, (">", Stat(what, who))),
-    "[<how many>] <counter> on (it|them)": lambda how, kind: Compare(Counters(kind, Role.EACH), *how or (">=", 1)),
+    "[<how many>] <counter> on (it|them|him|her)":
+        lambda how, kind: Compare(Counters(kind, Role.EACH), *how or (">=", 1)),
 })
 define("qualifier", "What follows a noun to narrow it", {
     "you (control|own)": YOURS,
@@ -230,14 +243,17 @@ define("qualifier", "What follows a noun to narrow it", {
     "(with|that has|that have) <feature>": lambda test: test,
     "without <feature>": Not,
     "(that's|that is|that are) <quality>": lambda test: test,
+    "that (doesn't|don't) have <feature>": Not,
     "(that isn't|that aren't) <quality>": Not,
     "(attached to|on) <thing>": lambda who: Related("attached to", who),
     "blocking <thing>": lambda who: Related("blocking", who),
     "(blocked by <thing>|<thing> (is|'s) blocking)": lambda who, blocker: Related("blocked by", who or blocker),
     "blocking or blocked by <thing>": lambda who: AnyOf((Related("blocking", who), Related("blocked by", who))),
     "attacking you": Related("attacking", Role.YOU),
+    "attacking you or a planeswalker you control": all_of(Is("attacking"), Related("controlled by", Role.OPPONENT)),
+    "[that's|that are] attacking (an opponent|one of your opponents)": Related("attacking", Role.OPPONENT),
     "that share[s] a color with <thing>": lambda who: Related("sharing a color with", who),
-    "that was dealt damage this turn": Compare(Stat("damage", Role.EACH), ">", 0),
+    "that (was|were|has been) dealt damage this turn": Compare(Stat("damage", Role.EACH), ">", 0),
     "other than <thing>": lambda who: Not(Related("is", who)),
     "(on the battlefield|of their choice)": ANYTHING,
 })
@@ -246,6 +262,8 @@ define("quality", "What something is said to be", {
     "[a|an] <description>": lambda test: test,
     "(a|an) <description> or (a|an) <description>": any_of,
     "(a|an) <description> <qualifier>": all_of,
+    "both <adjective> and <adjective>": all_of,
+    "one or more colors": Not(Is("colorless")),
     "attacking alone": all_of(Is("attacking"), Compare(Count(Those(Is("attacking"))), "==", 1)),
 })
 define("qualifiers", "One qualifier or two", {"<qualifier> [<qualifier>]": all_of})
@@ -254,7 +272,10 @@ define("kind", "A kind of permanent or spell", {
     "other <kind>": lambda kind: all_of(kind, other()),
     "<description> <qualifier> or <description> [<qualifier>]":
         lambda one, its_own, another, last: any_of(all_of(one, its_own), all_of(another, last)),
-    "<noun> or <adjective> <noun>": lambda one, adjective, another: any_of(one, all_of(adjective, another)),
+    "<noun> or <adjective> <noun> [<qualifiers>]":
+        lambda one, adjective, another, more: all_of(any_of(one, all_of(adjective, another)), more),
+    "(<adjective>|<noun>) <noun> or (<adjective>|<noun>) <noun> [<qualifiers>]":
+        lambda *words: all_of(any_of(all_of(*words[:3]), all_of(*words[3:6])), words[6]),
 })
 define("plural description", "A description in the plural", {
     "[<noun>] [<noun>] <plural noun>": all_of,
@@ -270,29 +291,40 @@ define("kinds", "A kind in the plural, which needs no article", {
 
 define("thing", "One permanent that is already known", {
     "~": lambda: mention(Role.SELF),
-    "(enchanted|equipped) (creature|permanent|artifact|land|planeswalker)": lambda: mention(Role.ATTACHED),
+    "(enchanted|equipped|fortified) <noun>": lambda _: mention(Role.ATTACHED),
     "it": it,
     "(that|the) (creature|permanent|token|artifact|land|planeswalker|source)": that,
     "(that card|the other creature|the (sacrificed|chosen|tapped|blocking|attacking) creature)": that,
     "that <subtype>": lambda _: that(),
+    "that spell": pronouns.that_spell,
+    "the [chosen] creature <qualifier>": pronouns.the_target,
 })
 define("player", "One player, or each", {
     "you": Role.YOU,
-    "(each opponent|your opponent[s]|each other player)": lambda: _player(Role.OPPONENT),
+    "(each opponent|each of your opponents|your opponent[s]|each other player)": lambda: _player(Role.OPPONENT),
     "each player": lambda: mention(None, Sort.PLAYER) or Those(PLAYER),
     "[the] defending player": lambda: _player(Role.DEFENDING_PLAYER),
     "[the] attacking player": lambda: _player(Role.ATTACKING_PLAYER),
+    "each opponent (who|with) <standing>": lambda test: _player(Those(all_of(being(Role.OPPONENT), test))),
+    "enchanted player": lambda: _player(Role.ATTACHED),
     "target player": lambda: target(PLAYER, sort=Sort.PLAYER),
     "target opponent": lambda: target(being(Role.OPPONENT), sort=Sort.PLAYER),
-    "(that player|that opponent|they)": pronouns.that_player,
+    "(that player|that opponent|the player|they)": pronouns.that_player,
+    "that player or that (planeswalker|permanent)'s controller": lambda: ControllerOf(pronouns.that_player()),
     "its (controller|owner)": lambda: _player(ControllerOf(it())),
     "<thing>'s (controller|owner)": lambda who: _player(ControllerOf(who)),
+    "target creature's (controller|owner)": lambda: _player(ControllerOf(target(CREATURE))),
+})
+define("standing", "What is so of a player", {
+    "[has] <how many> poison counters": lambda bound: Compare(Counters("poison", Role.EACH), *bound),
+    "[has] <how many> life": lambda bound: Compare(Stat("life", Role.EACH), *bound),
 })
 define("how many targets", "How many may be chosen", {
     "<number>": lambda number: (number, number),
     "up to <number>": lambda number: (0, number),
     "one or two": (1, 2),
-    "one, two, or three": (1, 3),
+    "one, two [,] or three": (1, 3),
+    "one or more": (1, ANY_NUMBER),
     "any number of": (0, ANY_NUMBER),
 })
 define("group", "Permanents or players", {
@@ -300,7 +332,8 @@ define("group", "Permanents or players", {
     "(they|them|each of them)": pronouns.them,
     "[each of] those <plural noun>": lambda _: pronouns.those(),
     "<player>": lambda who: who,
-    "that (permanent or player|creature or player|creature or planeswalker)": that,
+    "that (permanent or player|creature or player|creature or planeswalker|player or planeswalker)": that,
+    "(a|each) (creature|permanent) dealt damage this way": lambda: Those(CREATURE, that()),
     "any target": lambda: target(ANY_TARGET, sort=Sort.EITHER),
     "(any other|another) target": lambda: _another_target(ANY_TARGET),
     "target (player or planeswalker)": lambda: target(any_of(PLAYER, Is("planeswalker")), sort=Sort.EITHER),
@@ -318,7 +351,7 @@ define("group", "Permanents or players", {
 })
 define("who", "One group or several", {
     "<group>": lambda who: who,
-    "<group> [, <group>,] and <group>":
+    "<group> [, <group>] [,] and <group>":
         lambda *groups: mention(Those(any_of(*(being(who) for who in groups if who))), Sort.THINGS),
 })
 define("subject", "Who a clause is about", {"it": it_as_subject, "<who> [each]": lambda who: who})
@@ -328,6 +361,7 @@ define("chosen", "What a player picks, without targeting", {
     "another <kind>": lambda kind: _chosen(all_of(kind, other())),
     "<how many targets> <kind>": lambda bounds, kind: _chosen(kind, *bounds),
     "(a|an) <kind> or (a|an) <kind>": lambda one, another: _chosen(any_of(one, another)),
+    "(a|an) <kind> or another <kind>": lambda one, another: _chosen(any_of(one, all_of(another, other()))),
     "another <kind> or (a|an) <kind>": lambda one, another: _chosen(any_of(all_of(one, other()), another)),
 })
 define("whom", "Who an order is carried out on", {"<who>": lambda who: who, "<chosen>": lambda who: who})

@@ -124,6 +124,16 @@ def that() -> Any:
     return _first([who for who in _named(Sort.THING, Sort.EITHER, Sort.ASIDE) if who is not Role.SELF])
 
 
+def that_spell() -> Any:
+    return _first(_named(Sort.ASIDE))
+
+
+def the_target(kind: Test) -> Any:
+    """ "The creature you control", of two that were targeted."""
+    named = [who for who in _named(Sort.THING) if isinstance(who, Target) and kind in parts_of(who.kind)]
+    return mention(named[0]) if len(named) == 1 else refuse()
+
+
 def that_player() -> Any:
     return _first(_named(Sort.PLAYER, Sort.EITHER))
 
@@ -142,7 +152,7 @@ def that_much() -> Any:
 
 def other() -> Test:
     """Other than what has just been named, or than the card itself."""
-    named = _named(Sort.THING, Sort.THINGS, Sort.EITHER) or [Role.SELF]
+    named = [who for who in _named(Sort.THING, Sort.THINGS, Sort.EITHER) if who is not Role.EACH] or [Role.SELF]
     if len(named) > 1 and not isinstance(named[0], Target) and named[0] is not Role.SELF:
         refuse()
     who: Who = named[0] if named[0] in (Role.SELF, Role.ATTACHED) or isinstance(named[0], Target) else refuse()

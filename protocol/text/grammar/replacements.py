@@ -3,11 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from protocol.text.abilities import Do, Effects, Instead, parts_of
+from protocol.text.abilities import DealDamage, Do, Effects, Instead, Triggered, parts_of
 from protocol.text.grammar.amounts import times
+from protocol.text.grammar.conditions import DAMAGE
 from protocol.text.grammar.events import ANYONE, Party, bound_to, event, put_counter
 from protocol.text.grammar.nouns import PLAYER, being
-from protocol.text.grammar.pronouns import refuse, that
+from protocol.text.grammar.pronouns import refuse, that, unread
 from protocol.text.matcher import define
 from protocol.text.terms import ANYTHING, Amount, On, Role, Test, ThatMuch
 
@@ -28,6 +29,10 @@ def _instead(verbs: Any, subject: Party, object: Party | None, how: Alteration, 
     return (bound_to(what, Instead(replace(what.on, per="event"), condition=proviso or ANYTHING, **how)),)
 
 
+def _unread(verbs: Any, subject: Party, object: Party | None = None) -> Any:
+    return _instead(verbs, subject, object, {"then": unread()})
+
+
 def _in_all(how: Alteration) -> Alteration:
     """Where no source is named, the blows of one step are one event. We take them singly, which must add up."""
     adds_up = "plus" not in how and all(ThatMuch() in parts_of(effect) for effect in how.get("then", ()))
@@ -36,6 +41,13 @@ def _in_all(how: Alteration) -> Alteration:
 
 def _and_then(how: Alteration, then: Effects | None) -> Alteration:
     return how | {"then": then} if then else how
+
+
+def _in_its_place(effects: Effects) -> Alteration:
+    """Damage that is dealt "instead" would stay combat damage, which an effect's is not."""
+    return (
+        refuse() if any(isinstance(part, DealDamage) for part in parts_of(effects)) else {"times": 0, "then": effects}
+    )
 
 
 _EXILED = {"times": 0, "then": (Do("exile", Role.SUBJECT),)}
@@ -51,7 +63,7 @@ define("prevented", "How much is prevented", {
 })
 define("to the same", "The victim again", {"to (that|it|you|itself) [<aside>]": None})
 define("altered damage", "What becomes of damage", {
-    "prevent <prevented> [(and|.) <sentence>]": _and_then,
+    "prevent <prevented> [(and|,|.) <sentence>]": _and_then,
     "[instead] (it|that source|that creature) deals (double|twice) (that|that much) damage [<to the same>] [instead]":
         {"times": 2},
     "(it|that source|that creature) deals triple that damage [<to the same>] instead": {"times": 3},
@@ -59,10 +71,29 @@ define("altered damage", "What becomes of damage", {
         lambda number, _: {"plus": number},
     "(it|that source|that creature) deals that much damage minus <number> [<to the same>] instead":
         lambda number, _: {"plus": -number},
+    "(<sentence> instead|instead <sentence>)": lambda before, after: _in_its_place(before or after),
 })
 define("more", "A greater amount", {
     "twice that (many|much) [life]": {"times": 2},
     "that (many|much) [life] plus <number>": lambda number: {"plus": number},
+})
+define("of those", "The same counters", {"[of those|of each of those kinds of] <counter>": None})
+define("go to graveyard", "Dying", {"(die|be put into a graveyard [from anywhere|from the battlefield])": None})
+define("rough replacement", "One of which we can read only when it applies", {
+    "if <party> would deal <damage> to <party>, <anything>":
+        lambda source, verbs, victim, _: _unread(verbs, source, victim),
+    "if <party> would deal <anything>": lambda source, _: _unread(DAMAGE, source),
+    "(if|all) <damage> [that] would be dealt to <party> (,|is|by|while) <anything>":
+        lambda verbs, victim, _: _unread(verbs, ANYONE, victim),
+    "if <party> would be dealt <anything>": lambda victim, _: _unread(DAMAGE, ANYONE, victim),
+    "if <party> would (die|be destroyed|be put into) <anything>": lambda who, _: _unread("die", who),
+    "if <party> would gain life <anything>": lambda who, _: _unread("gain life", who),
+    "if <aside> (counter|counters) would be put on <party>, <anything>":
+        lambda _, whom, __: _unread("put counter", ANYONE, whom),
+    "if <aside> (token[s] would be created|would create) <anything>": lambda *_: _unread("create", ANYONE),
+    "if <aside> card would be put into <anything>": lambda *_: _unread("die", ANYONE),
+    "if <party> would (draw|proliferate|investigate) <anything>": lambda who, _: (
+        Triggered(On(("draw", "proliferate", "investigate"), who.kind), unread()),),
 })
 define("replacement", "A prevention or replacement effect", {
     "prevent all <damage> that would be dealt [<duration>] [to <those>] [<duration>] [by <those>]":
@@ -75,19 +106,25 @@ define("replacement", "A prevention or replacement effect", {
         lambda source, verbs, victim, how: _instead(verbs, source, victim, how),
     "if <damage> would be dealt to <party> [<proviso>], <altered damage>":
         lambda verbs, victim, proviso, how: _instead(verbs, ANYONE, victim, _in_all(how), proviso),
+    "if <party> would be dealt <damage>, <altered damage>":
+        lambda victim, verbs, how: _instead(verbs, ANYONE, victim, _in_all(how)),
     "if <party> would gain life, (you gain|that player gains) <more> instead":
         lambda who, how: _instead("gain life", who, None, how),
     "<party> can't gain life": lambda who: _instead("gain life", who, None, {"times": 0}),
-    "if one or more <counter> would be put on <party>, <more> [of those] <counter> are put on <aside> instead":
+    "if one or more <counter> would be put on <party>, <more> <of those> are put on <aside> instead":
         lambda kind, whom, how, *_: _instead(put_counter(kind), ANYONE, whom, how),
-    "if <party> would put one or more <counter> on <party>, put <more> [of those] <counter> on <aside> instead":
+    "if <party> would put one or more <counter> on <party>, put <more> <of those> on <aside> instead":
         lambda who, kind, whom, how, *_: _instead(put_counter(kind), who, whom, how),
     "if one or more tokens would be created under your control, <more> of those tokens are created instead":
         lambda how: _instead("create", Party(being(Role.YOU)), None, how),
     "if an effect would create one or more tokens under your control, it creates <more> of those tokens instead":
         lambda how: _instead("create", Party(being(Role.YOU)), None, how),
-    "if <party> would (die|be put into a graveyard from anywhere) [this turn], [instead] exile (it|that card) [instead]":
-        lambda who: _instead("die", who, None, _EXILED),
+    "if <party> would <go to graveyard> [this turn], [instead] exile (it|that card) [instead]":
+        lambda who, _: _instead("die", who, None, _EXILED),
+    "if <party> would die [this turn], (<sentence> instead|instead <sentence>)":
+        lambda who, before, after: _instead("die", who, None, {"times": 0, "then": before or after}),
+    "if a (creature|permanent) dealt damage this way would die this turn, exile it instead":
+        lambda: _instead("die", Party(being(that())), None, _EXILED),
     "if that creature or planeswalker would die this turn, exile it instead":
         lambda: _instead("die", Party(being(that())), None, _EXILED),
 })
