@@ -47,7 +47,7 @@ class BlockPuzzle(BlockBuilder):
     """Find the best block on a board. `solved` says whether the block that is on it is as good as any."""
 
     def __init__(self, board: Scenario) -> None:
-        super().__init__(board)
+        super().__init__(_scenario(board))
 
     @property
     def solved(self) -> bool:
@@ -103,7 +103,7 @@ class AttackPuzzle(Panel):
 
     def __init__(self, board: Scenario) -> None:
         self._answering = False
-        self._open(board, [])
+        self._open(_scenario(board), [])
         super().__init__()
 
     @property
@@ -164,6 +164,12 @@ class AttackPuzzle(Panel):
         heading = "The best attack" if best.proven else "The best attack found in time, not proven best"
         told = tag("div.box.stack", tag("p.heading", heading), tag("p", tag("b", f"Attack with {sent}.")))
         return join(told, bool(best.attackers) and draw_account(best.reply.outcome))
+
+
+def _scenario(board: object) -> Scenario:
+    if not isinstance(board, Scenario):
+        raise BadInput("A puzzle takes a Scenario; to open a file, pass Scenario.load(path)")
+    return board
 
 
 class _Attacks:

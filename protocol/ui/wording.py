@@ -14,7 +14,7 @@ _FIELDS = {
     for model in (Scenario, Creature, Trick, Permanent, DefendingPlayer)
     for field in model.model_fields
     for spelling in (field, to_camel(field))
-}
+} - {"kind"}  # on its own, that is a wire message's
 _PATH = re.compile(rf"(?:^|(?<=: ))((?:{'|'.join(_FIELDS)})(?:\[\d+\]|\.[\w-]+)*): (.*)", re.MULTILINE)
 _MEMBER = re.compile(r"(attacker|blocker|permanent|trick)s\[(\d+)\]")
 
@@ -34,8 +34,8 @@ def _reworded(finding: re.Match[str]) -> str:
     whose = f"{member[1]} {int(member[2]) + 1}: " if member else ""
     fields = re.findall(r"[A-Za-z]\w*", path[member.end() :] if member else path)
     subject = to_snake(fields[-1]).replace("_", " ") if fields else "it"
-    if problem.startswith("should"):
-        problem = f"{subject} {problem}"
+    if problem.startswith(("should", "String should")):
+        problem = f"{subject} {problem.removeprefix('String ')}"
     elif problem == "Field required":
         problem = f"{subject} is missing"
     words = whose + problem

@@ -10,7 +10,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from protocol import Scenario
-from protocol.ui import CombatTable
+from protocol.ui import CombatTable, keeping
 from tests.benchmarks.timing import Row, p95, shown, timed
 from tests.browser.conftest import Lab, open_chromium
 
@@ -36,6 +36,7 @@ def random_table(size, seed=0):
 
 def click_in_python(size, stage, seed):
     table = random_table(size, seed)
+    keeping.resume(f"{size} {stage} {seed}", "", {})  # as in a cell, where each change is also kept
     table.act(table.on_stage, stage)
     actions = {
         "edit": (table.edit.on_set_number, "a1", "power", "9"),

@@ -260,3 +260,16 @@ def test_the_table_opens_either_prompt_and_asks_for_both_messages():
     do(table, "paste", {"text": state_of(BOARD).dumps()})
     assert "Paste both together" in table.notice
     assert table.scenario == GANG
+
+
+@pytest.mark.parametrize(
+    ("action", "words"),
+    [
+        (("set", "b1", "name", "x" * 300), "Name should have at most"),
+        (("load", "b.json", b'{"attackers": [{"power": 1}]}'), "b.json: Attacker 1: toughness is missing"),
+        (("paste", {"text": "{}"}), "kind: missing"),
+    ],
+)
+def test_an_error_keeps_its_subject(action, words):
+    do(table := CombatTable(BOARD), *action)
+    assert words in table.notice

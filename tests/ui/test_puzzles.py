@@ -1,4 +1,6 @@
-from protocol import Scenario
+import pytest
+
+from protocol import BadInput, Scenario
 from protocol.ui import AttackPuzzle, BlockPuzzle
 
 BOARD = Scenario(["Giant 6/6", "Wolf 3/2"], ["Spider 2/4", "Asp 1/1 deathtouch"], life=4)
@@ -33,3 +35,9 @@ def test_an_attack_is_judged_against_the_best_reply():
     assert "Attack with" not in puzzle.html
     puzzle.act(puzzle.on_answer)
     assert "Attack with Drake." in puzzle.html
+
+
+@pytest.mark.parametrize("puzzle", [BlockPuzzle, AttackPuzzle])
+def test_a_puzzle_given_a_path_says_how_to_open_it(puzzle):
+    with pytest.raises(BadInput, match=r"Scenario\.load"):
+        puzzle("board.json")
