@@ -67,13 +67,13 @@ def on_page_content(html: str, page: Page, files: Files, config: MkDocsConfig) -
 
 
 @event_priority(50)
-def _before_search_reads(_context: object, page: Page, **_: object) -> None:
+def _before_search_reads(_context: object, /, page: Page, **_: object) -> None:
     global shown
     shown, page.content = str(page.content), search.searchable(str(page.content))
 
 
 @event_priority(-50)
-def _after_search_reads(_context: object, page: Page, **_: object) -> None:
+def _after_search_reads(_context: object, /, page: Page, **_: object) -> None:
     page.content = shown
 
 
