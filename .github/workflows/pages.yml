@@ -24,7 +24,7 @@ jobs:
       - uses: actions/setup-node@v7
         with:
           node-version: 26
-      - uses: astral-sh/setup-uv@v10.0.1
+      - uses: astral-sh/setup-uv@v10.4.0
       - uses: actions/configure-pages@v6
         id: pages
       - run: uv venv && uv pip install --constraint constraints.txt --editable . --group site
