@@ -42,8 +42,8 @@ def build_app(files: Mapping[str, bytes]) -> Path:
                 path = Path(scratch, "files", name)
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(data)
-            shutil.copytree(EXTENSION, Path(scratch, "extensions", "combatlab-site"))
             options = "--apps notebooks --apps tree --apps edit --no-sourcemaps".split()
+            options += ["--LiteBuildConfig.federated_extensions", str(EXTENSION)]
             run(sys.executable, "-m", "jupyterlite_core", "build", *options, "--output-dir", folder, cwd=Path(scratch))
 
     inputs: list[Input] = [Path(__file__), PINS, *sorted(EXTENSION.rglob("*.*"))]

@@ -62,7 +62,7 @@ def add_a_blocker(page, shorthand):
 def test_a_board_survives_a_link_and_a_restart_and_goes_into_a_download(page, site):
     make_live(page, site + "playground/")
     add_a_blocker(page, "Heron 2/1")
-    page.get_by_role("link", name="Home", exact=True).first.click()
+    page.locator(".md-footer__link--prev").click()
     page.get_by_role("link", name="playground", exact=True).click()  # with no board in the address
     wait_until_live(page)
     expect(names(page).last).to_have_text("Heron")
@@ -101,7 +101,7 @@ def test_a_set_and_its_override_survive_a_link_and_back(page, site):
         click(bench, button)
     heron = bench.get_by_role("row").filter(has_text="Heron")
     expect(heron).to_contain_text("3/3")
-    page.get_by_role("link", name="Home", exact=True).first.click()
+    page.locator(".md-footer__link--prev").click()
     page.go_back()
     wait_until_live(page)
     click(bench, "Cards")
