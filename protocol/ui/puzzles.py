@@ -10,6 +10,8 @@ from protocol.analysis.attacks import BestAttack, best_attack
 from protocol.analysis.solver import Solution, best_block
 from protocol.errors import BadInput
 from protocol.rules.model import Model
+from protocol.rules.play.layers import characteristics
+from protocol.rules.play.position import Position
 from protocol.rules.scenario import Scenario
 from protocol.rules.verdict import describe_blocks, listed
 from protocol.ui.actions import button
@@ -133,6 +135,8 @@ class AttackPuzzle(Panel):
         return self._attacks.ids_of(proposal.value)
 
     def _mark(self) -> Mark:
+        if idle := [self._attacks.board.names[id] for id in self._attacks.compelled if id not in self.attackers]:
+            return Mark("illegal", "Illegal", f"{listed(idle)} must attack (508.1d).")
         best, reply = self._attacks.best, self._attacks.reply(tuple(self.attackers))
         if reply.score > best.reply.score:
             return Mark("unknown", "Not yet", "Against the best blocks, another attack does better.")
@@ -178,6 +182,9 @@ class _Attacks:
     def __init__(self, board: Scenario) -> None:
         self.board = board
         self.reply = cache(self._reply)
+        now = characteristics(Position.at_start(board))
+        self.able = [attacker.id for attacker in board.attackers if now[attacker.id].traits.may_attack]
+        self.compelled = [id for id in self.able if now[id].traits.must_attack]
 
     @cached_property
     def best(self) -> BestAttack:
@@ -186,10 +193,13 @@ class _Attacks:
     def ids_of(self, names: list[str]) -> list[str]:
         """In the board's order, however they were chosen."""
         ids = {self.board.id_of(name) for name in names}
-        able = [attacker.id for attacker in self.board.attackers if not attacker.traits.defender]
-        if unable := ids.difference(able):
+        if unable := ids.difference(self.able):
             raise BadInput(f"{self.board.names[min(unable)]} cannot attack.")
-        return [id for id in able if id in ids]
+        return [id for id in self.able if id in ids]
 
     def _reply(self, sent: tuple[str, ...]) -> Solution:
-        return best_block(self.board.replace(attackers=[self.board.creatures[id] for id in sent]))
+        """Those at home still count for text, as a lord does."""
+        board, player = self.board, self.board.attacking_player
+        home = [attacker.replace(attacking=None) for attacker in board.attackers if attacker.id not in sent]
+        player = player.replace(others=[*home, *player.others])
+        return best_block(board.replace(attackers=[board.creatures[id] for id in sent], attacking_player=player))

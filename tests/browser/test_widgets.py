@@ -174,7 +174,7 @@ def test_a_failed_edit_or_upload_changes_nothing_and_says_why(host):
     card(page, "b1").click()
     page.get_by_label("Toughness").fill("0")
     page.keyboard.press("Tab")
-    expect(page.get_by_role("alert")).to_contain_text("Toughness should be at least 1")
+    expect(page.get_by_role("alert")).to_contain_text("Bear has no toughness")
     expect(page.get_by_label("Toughness")).to_have_value("2")
     assert table.scenario == BOARD
 

@@ -41,3 +41,19 @@ def test_an_attack_is_judged_against_the_best_reply():
 def test_a_puzzle_given_a_path_says_how_to_open_it(puzzle):
     with pytest.raises(BadInput, match=r"Scenario\.load"):
         puzzle("board.json")
+
+
+def test_an_attack_that_the_rules_forbid_solves_nothing():
+    puzzle = AttackPuzzle(Scenario(["Hothead 1/1 attacks each combat if able", "Idol 9/9 can't attack"], ["Elk 3/3"]))
+    assert not puzzle.solved and "Hothead must attack" in puzzle.html
+    puzzle.act(puzzle.on_toggle, "a2")
+    assert puzzle.notice == "Idol cannot attack."
+    puzzle.attackers = ["Hothead"]
+    assert puzzle.solved
+
+
+def test_a_lord_that_stays_home_still_counts():
+    lord = {"name": "Chief", "power": 1, "toughness": 1, "text": "Other creatures you control get +2/+2."}
+    puzzle = AttackPuzzle(Scenario([lord, "Bear 2/2"], ["Elk 3/3"]))
+    puzzle.attackers = ["Bear"]
+    assert puzzle.solved and not puzzle.notice
