@@ -2,7 +2,8 @@
 
 from functools import lru_cache
 
-from protocol.rules.card_text import CardText, read_text
+from protocol.text import read_text
+from protocol.text.abilities import Line, Unread
 from protocol.text.keywords import LANDS, find_ability, read_ability
 
 _OVER_PLANESWALKERS = "trample over planeswalkers"
@@ -33,8 +34,8 @@ def printed(phrase: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def read_keyword(keyword: str) -> CardText:
-    """An entry of `keywords` as our phrases, or else as a line that we do not model."""
+def read_keyword(keyword: str) -> tuple[Line, ...]:
+    """What an entry of `keywords` means."""
     head, *details = keyword.lower().split(":")
     if not details or not head.isalpha():
         return read_text(keyword, "CARDNAME")
@@ -44,12 +45,13 @@ def read_keyword(keyword: str) -> CardText:
         forms = {"landwalk": f"{details[0]}walk", "trample": f"trample over {details[0]}s"}
         phrases = [forms.get(head, f"{head} {details[0]}")]
     found = next(filter(None, map(find_ability, phrases)), None)
-    return CardText((found.phrase,), ()) if found else CardText((), (" ".join([head, *details]),))
+    words = " ".join([head, *details])
+    return (Line(words, (found.phrase if found else Unread(words),)),)
 
 
 def _qualities(selector: str, *description: str) -> list[str]:
     """What `Artifact`, `Card.Red` or `Card.MultiColor:multicolored` may stand for."""
     if description:
-        return [description[0]]
+        return [description[0], description[0].replace(" creatures", "s")]
     bare = selector.removeprefix("card.")
     return [bare, f"{bare}ed"] if bare != selector else [bare, f"{bare}s"]

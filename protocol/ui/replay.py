@@ -79,7 +79,7 @@ class Replay(Panel):
         """The combat on show, or as it stands in the combat table."""
         if self.table:
             return self.table.scenario
-        return scenario_at(self.exchange, self.report.exchanges) if self.exchange else None
+        return scenario_at(self.exchange) if self.exchange else None
 
     def save_work(self) -> dict[str, Any]:
         return {"upload": self._uploaded and dict(self._uploaded), "table": self.table and self.table.save_work()}

@@ -9,6 +9,7 @@ BOTH = [("bear", "ape"), ("bear", "asp")]
 LURE = "All creatures able to block Ape do so."
 EXERT = "You may exert {} as it attacks. When you do, Elves can't block this turn."
 HUSH = "target Bear loses all abilities until"
+UNPAID = "Enchanted creature can't block unless its controller pays {2}."
 TOLL = "{1}: Elves can't block this turn unless their controller pays {3}."
 
 
@@ -61,15 +62,15 @@ def test_harmless_text_spoils_nothing(text):
 @pytest.mark.parametrize(
     ("cards", "expected"),
     [  # the verdicts on HOME, ONE, OTHER and BOTH
-        ([aura("Enchanted creature can't attack or block.", "bear")], "legal unknown legal illegal"),
-        ([aura("Enchanted creature can't be blocked except by Walls.", "ape")], "legal unknown legal illegal"),
+        ([aura("Enchanted creature can't attack or block.", "bear")], "legal illegal legal illegal"),
+        ([aura("Enchanted creature can't be blocked except by Walls.", "ape")], "legal illegal legal illegal"),
         ([aura("Enchanted creature can't block.", "ape")], "legal legal legal illegal"),
-        ([aura("All creatures able to block enchanted creature do so.", "ape")], "unknown unknown unknown illegal"),
-        ([aura("Enchanted creature blocks each combat if able.", "bear")], "unknown legal unknown illegal"),
-        ([aura("Enchanted creature gets +1/+1 and must be blocked if able.", "ape")], "unknown legal unknown illegal"),
+        ([aura("All creatures able to block enchanted creature do so.", "ape")], "illegal illegal illegal illegal"),
+        ([aura("Enchanted creature blocks each combat if able.", "bear")], "illegal legal illegal illegal"),
+        ([aura("Enchanted creature gets +1/+1 and must be blocked if able.", "ape")], "illegal legal illegal illegal"),
         (
             [aura("Enchanted creature can block an additional creature each combat.", "bear")],
-            "legal legal legal unknown",
+            "legal legal legal legal",
         ),
         ([aura("Enchanted creature gets +2/+2.", "bear")], "legal legal legal illegal"),
         (
@@ -92,7 +93,7 @@ def test_harmless_text_spoils_nothing(text):
         ),
         (
             [aura("As long as you control enchanted creature, it gets +1/+0. Otherwise, it can't block.", "bear")],
-            "legal unknown legal illegal",
+            "legal legal legal illegal",
         ),
         ([aura('Enchanted creature has "This creature can\'t block Elves."', "bear")], "legal unknown legal illegal"),
         ([aura('Enchanted creature has "Elves can\'t block this creature."', "ape")], "legal unknown legal illegal"),
@@ -108,7 +109,7 @@ def test_harmless_text_spoils_nothing(text):
         ),
         (
             [permanent("boots", "Artifact", "Equipped creature can't be blocked."), APE | {"attachmentIds": ["boots"]}],
-            "legal unknown legal illegal",
+            "legal illegal legal illegal",
         ),
         (
             [permanent("law", "Enchantment", "No more than one creature can block each combat.")],
@@ -116,7 +117,7 @@ def test_harmless_text_spoils_nothing(text):
         ),
         (
             [permanent("law", "Enchantment", "Creatures you control can't be blocked.", "p0")],
-            "legal unknown unknown illegal",
+            "legal illegal illegal illegal",
         ),
         (
             [permanent("law", "Enchantment", "Creatures you control can't be blocked.", "p1")],
@@ -126,10 +127,10 @@ def test_harmless_text_spoils_nothing(text):
         ([card("bear", text="Bear can block any number of creatures.")], "legal legal legal legal"),
         ([card("boar", text="Boar can block any number of creatures.")], "legal legal legal illegal"),
         ([card("bear", text="Bear can't block unless you control a Forest.")], "legal unknown legal illegal"),
-        ([card("bear", text="As long as you have 5 or less life, Bear can't block.")], "legal unknown legal illegal"),
+        ([card("bear", text="As long as you have 5 or less life, Bear can't block.")], "legal legal legal illegal"),
         (
             [card("ape", text="Creatures with power less than Ape's power can't block it.")],
-            "legal unknown legal illegal",
+            "legal legal legal illegal",
         ),
         (
             [card("ape", text="Whenever Ape attacks, target creature can't block this turn.")],
@@ -177,7 +178,7 @@ def test_harmless_text_spoils_nothing(text):
             "legal unknown legal illegal",
         ),
         ([card("ape", text="Ape can't block, and white creatures can't either.")], "legal unknown unknown illegal"),
-        ([aura("As long as enchanted creature is red, it can't block.", "bear")], "legal unknown legal illegal"),
+        ([aura("As long as enchanted creature is red, it can't block.", "bear")], "legal legal legal illegal"),
         ([card("bear", types=[]), card("boar", types=["Artifact"])], "legal legal illegal illegal"),
         ([card("bear", tapped=True, text="Bear can block while it's tapped.")], "legal unknown legal illegal"),
         ([card("bear", tapped=True, text="Bear needs no rest to block.")], "legal unknown legal unknown"),
@@ -198,6 +199,58 @@ def test_a_doubt_spoils_only_what_depends_on_it(cards, expected):
     assert " ".join(status(pairs, *cards) for pairs in (HOME, ONE, OTHER, BOTH)) == expected
 
 
+FOREST = permanent("wood", "Land", subtypes=["Forest"])
+NEEDS_FOREST = card("bear", text="Bear can't block unless you control a Forest.", subtypes=["Bear"])
+BULLY = card("ape", "3/3", text="Creatures with power less than Ape's power can't block it.")
+BANNER = permanent("law", "Enchantment", "Red creatures your opponents control can't block.", "p0")
+
+
+@pytest.mark.parametrize(
+    ("cards", "expected"),
+    [
+        ([NEEDS_FOREST, FOREST], "legal"),
+        ([NEEDS_FOREST, BOAR | {"subtypes": []}, FOREST | {"controllerId": "p0"}], "illegal"),
+        ([NEEDS_FOREST, BOAR | {"subtypes": []}, without(FOREST, "subtypes")], "unknown"),
+        ([card("bear", text="Bear can't block unless there are seven or more cards in your graveyard.")], "unknown"),
+        ([card("bear", text="As long as you have 5 or less life, Bear can't block.")], "legal"),
+        ([card("bear", text="As long as you have 15 or more life, Bear can't block.")], "illegal"),
+        ([BULLY], "illegal"),
+        ([BULLY, card("bear", "3/1")], "legal"),
+        ([BULLY, card("bear", "*/1")], "unknown"),
+        ([BULLY, aura("Enchanted creature loses all abilities.", "ape")], "unknown"),
+        ([BULLY, aura("Enchanted creature loses all abilities.", "boar")], "illegal"),
+        ([BANNER], "legal"),
+        ([BANNER, BEAR | {"color": "RG"}], "illegal"),
+        ([BANNER | {"controllerId": "p1"}, BEAR | {"color": "RG"}], "legal"),
+        ([BANNER, without(BEAR, "color")], "unknown"),
+        ([aura('Enchanted creature can\'t block and has "{3}: Flip a coin. If you win, purr."', "boar")], "legal"),
+        ([card("ape", keywords=["Protection:Creature.Bear:Bear creatures"]), BEAR | {"subtypes": ["Bear"]}], "illegal"),
+    ],
+)
+def test_text_is_certain_as_far_as_the_state_settles_its_terms(cards, expected):
+    assert status(ONE, *cards) == expected
+
+
+def test_a_rule_in_text_is_quoted_and_held_against_the_prompt():
+    found = exchange(ONE, BULLY)
+    assert str(found.verdict.violations[0]) == f'Bear can\'t block Ape: Ape says "{BULLY["text"]}" (509.1b)'
+    assert "the board does not" in found.disagreements[0].message
+    assert not exchange(OTHER, BULLY, each={"ape": {"validBlockerIds": []}}).disagreements
+
+
+def test_a_state_that_is_set_aside_makes_no_text_certain():
+    before = state(BULLY, BEAR, stack=[{"id": "spell"}])
+    assert judged(before, block_prompt(["ape"], ["bear"]), block(*ONE)).verdict.status == "unknown"
+
+
+def test_a_prompt_that_shows_an_attack_triggers_target_clears_the_other_creatures():
+    ape = card("ape", text="Whenever Ape attacks, target creature can't block this turn.")
+    each = {id: {"validBlockerIds": ["boar"]} for id in ("ape", "asp")}
+    found = exchange(OTHER, ape, each=each)
+    assert (found.verdict.status, found.disagreements) == ("legal", ())
+    assert status(OTHER, ape) == status(ONE, ape, each=each) == "unknown"
+
+
 def test_the_attacking_half_of_a_restriction_casts_no_doubt():
     assert status([*ONE, *OTHER], card("bear", text="Bear can't attack or block alone.")) == "legal"
 
@@ -209,13 +262,13 @@ def test_a_creature_that_the_state_lacks_is_in_doubt():
 
 
 def test_unknown_gives_the_text_that_it_rests_on():
-    cards = aura("Enchanted creature can't block.", "bear"), card("boar", text="Boar can't block Elves.")
+    cards = aura(UNPAID, "bear"), card("boar", text="Boar can't block Elves.")
     [reason] = exchange(ONE, *cards).verdict.unknowns
-    assert "Aura" in reason and "Enchanted creature can't block." in reason
+    assert "Aura" in reason and UNPAID in reason
 
 
 def test_a_requirement_is_in_doubt_only_if_every_way_to_meet_it_is():
-    lured = card("ape", text=LURE), aura("Enchanted creature can't block.", "bear")
+    lured = card("ape", text=LURE), aura(UNPAID, "bear")
     assert status([("boar", "ape")], *lured) == "unknown"
     assert status(HOME, *lured) == "illegal"
 

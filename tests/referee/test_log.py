@@ -189,9 +189,7 @@ def test_a_damaged_log_gives_a_report_or_a_clear_error(log):
         return
     assert len(json.loads(json.dumps(report.to_json()))["exchanges"]) == str(report).count(", prompt ") <= 3
     for exchange in report.exchanges:
-        assert (scenario_at(exchange, report.exchanges) is None) == (
-            not exchange.question or not exchange.question.scenario
-        )
+        assert (scenario_at(exchange) is None) == (not exchange.question or not exchange.question.scenario)
 
 
 def test_a_pasted_prompt_in_any_wrapping():

@@ -44,8 +44,7 @@ def reopened(messages):
         {"target": "Rhino", "abilities": ["protection from white"]},
     ],
 )
-@pytest.mark.parametrize("life_lost", [0, 3], ids=["as tricks", "from the damage step"])
-def test_a_split_reopens_on_a_board_that_ends_as_the_combat_did(trick, life_lost):
+def test_a_split_reopens_on_a_board_that_ends_as_the_combat_did(trick):
     scenario = Scenario(
         ["Rhino 3/3 double strike, trample", "Knight 2/2 first strike", "Ogre 3/3 flanking"],
         ["Wall 2/9 white", "Elk 3/4", "Imp 1/1"],
@@ -53,12 +52,9 @@ def test_a_split_reopens_on_a_board_that_ends_as_the_combat_did(trick, life_lost
         splits={"firstStrike": {"Rhino": {"Wall": 3 + trick.get("power", 0)}}},
         tricks=[trick],
     )
-    messages = transcript(scenario)
-    messages[0]["state"]["gameView"]["players"][1]["life"] += life_lost  # to a spell, which no trick can stand for
-    table, expected = reopened(messages), scenario.resolve()
+    table, expected = reopened(transcript(scenario)), scenario.resolve()
     assert table.outcome.life == expected.life
     assert set(table.outcome.dead) == set(expected.dead) & table.scenario.creatures.keys()
-    assert ("flanking" in table.scenario.creatures["a3"].abilities) == (not life_lost)
 
 
 def test_an_illegal_split_reopens_as_one():
@@ -66,7 +62,7 @@ def test_an_illegal_split_reopens_as_one():
     after = [state(APE, BEAR | {"toughness": "5"}, blocks=BLOCKED), damage_prompt(id=2), split(2, bear=2, p1=2)]
     table = reopened([*before, *after])
     assert table.verdict.status == "illegal"
-    assert [trick.effect for trick in table.scenario.tricks] == ["gets +0/+3"]
+    assert table.scenario.creatures["bear"].toughness == 5
 
 
 def test_a_long_log_lists_a_page_of_answers():

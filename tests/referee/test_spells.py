@@ -30,7 +30,7 @@ def answer(pairs, **entry):
         ("Target Bear can't block this turn.", APE, "legal legal illegal"),  # the prompt would show it
         (TWICE, APE, "legal legal unknown"),
         ("Target Bear blocks this turn if able.", APE, "unknown legal illegal"),
-        ("Bears can't block this turn unless you pay {1}.", APE, "legal unknown illegal"),
+        ("Bears can't block this turn unless their controller pays {1} for each one.", APE, "legal unknown illegal"),
         (HUSH, card("ape", text="Ape can't be blocked."), "legal unknown illegal"),
         (HUSH, card("ape", text="All creatures able to block Ape do so."), "unknown legal illegal"),
         (HUSH, card("ape", keywords=["Flying"]), "legal illegal illegal"),  # keywords are current

@@ -7,7 +7,7 @@ from typing import Any
 
 from protocol.errors import quoted
 from protocol.referee.logs.entries import Entry
-from protocol.referee.questions.wording import lasts, lingers
+from protocol.text.gist import lasts, lingers
 from protocol.wire import GameView, Malformed, State, apply_patch
 from protocol.wire.envelopes import dig
 from protocol.wire.view import SPENT_ZONES

@@ -1,16 +1,18 @@
 """A game view read as creatures of the rules."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from protocol.referee.keywords import is_keyword, read_keyword
+from protocol.referee.keywords import is_keyword, printed, read_keyword
 from protocol.referee.states import COUNTER_OF
 from protocol.rules.board import FATAL_POISON
-from protocol.rules.card_text import read_text
 from protocol.rules.creature import Creature
 from protocol.rules.scenario import Scenario
+from protocol.text import phrases_in, read_text
+from protocol.text.abilities import Ability, Line
 from protocol.text.keywords import LANDS, TRIGGER, read_ability
 from protocol.text.qualities import COLORS
 from protocol.wire import Card, GameView
@@ -25,38 +27,51 @@ class CardAbilities(NamedTuple):
     """What a card's keywords and text come to."""
 
     abilities: tuple[str, ...]
-    unmodelled: tuple[str, ...]
+    """The phrases that its creature is given."""
+    left_out: tuple[str, ...]
+    """Its other phrases."""
+    lines: tuple[Line, ...]
+    """Whatever is not among `abilities`."""
     lost_abilities: bool
     """It has lost a keyword that it prints, so it may have lost the printed abilities that we kept."""
+
+
+def is_played(phrase: str) -> bool:
+    """Not what a state already reflects, such as a trigger on attacking, nor what engines ask about in other ways."""
+    keyword = read_ability(phrase).ability
+    return not (keyword.reminder or {"cannot_attack", "by_toughness", "as_though_unblocked"} & {*keyword.traits})
 
 
 @lru_cache(maxsize=4096)
 def _read(name: str, keywords: tuple[str, ...] | None, text: str) -> CardAbilities:
     """Keywords are current and text is printed, so text adds only what is not a keyword."""
-    printed = read_text(text, name)
-    if keywords is None:
-        return CardAbilities(
-            printed.abilities, _still_unread(printed.unmodelled, name, printed.abilities.__contains__), False
-        )
-    listed = [read_keyword(keyword) for keyword in keywords]
-    current = [phrase for each in listed for phrase in each.abilities]
-    strange = [line for each in listed for line in each.unmodelled]
-    missing = [phrase for phrase in dict.fromkeys(printed.abilities) if phrase not in current]
-    kept = [phrase for phrase in missing if not is_keyword(phrase)]
-    unread = _still_unread(
-        [*printed.unmodelled, *strange], name, lambda each: each in (*current, *kept) or is_keyword(each)
-    )
-    return CardAbilities((*current, *kept), unread, 0 < len(kept) < len(missing))
+    lines = read_text(text, name)
+    phrases, lost = _phrases(lines), False
+    if keywords is not None:
+        listed = tuple(line for keyword in keywords for line in read_keyword(keyword))
+        current = _phrases(listed)
+        missing = [phrase for phrase in phrases if phrase not in current]
+        kept = [phrase for phrase in missing if not is_keyword(phrase)]
+        phrases, lost = [*current, *kept], 0 < len(kept) < len(missing)
+        lines = (*(line for line in lines if not _is_only_keywords(line, name)), *listed)
+    left_out = tuple(phrase for phrase in phrases if not is_played(phrase))
+    rest = [replace(line, abilities=others) for line in lines if (others := _written_out(line)) or not line.abilities]
+    rest += [Line(printed(phrase), (phrase,)) for phrase in left_out]
+    return CardAbilities(tuple(filter(is_played, phrases)), left_out, tuple(dict.fromkeys(rest)), lost)
 
 
-def _still_unread(lines: Iterable[str], name: str, known: Callable[[str], bool]) -> tuple[str, ...]:
-    """Leave out what adds nothing to blocks: "can't attack or block alone", or a keyword under a level."""
+def _phrases(lines: Iterable[Line]) -> list[str]:
+    return [phrase for line in lines for phrase in phrases_in(line.abilities)]
 
-    def settled(line: str) -> bool:
-        abilities, rest = read_text(line, name)
-        return bool(abilities) and all(map(known, abilities)) and rest in ((), (line,))
 
-    return tuple(line for line in dict.fromkeys(lines) if not settled(line))
+def _written_out(line: Line) -> tuple[Ability, ...]:
+    return tuple(ability for ability in line.abilities if not isinstance(ability, str))
+
+
+def _is_only_keywords(line: Line, name: str) -> bool:
+    """Even under a level, where the grammar leaves it unread."""
+    abilities = [ability for alone in read_text(line.text, name) for ability in alone.abilities] if line.unread else []
+    return bool(abilities) and all(isinstance(ability, str) and is_keyword(ability) for ability in abilities)
 
 
 def number(size: str | int | None) -> int | None:
@@ -130,6 +145,23 @@ class Battlefield:
                     self.emblems.append(card)
                 self.controller[card.id] = card.controller_id or zone.owner_id
 
+    @cached_property
+    def players(self) -> frozenset[str]:
+        return frozenset([*(player.id for player in self.view.players), *self.controller.values()])
+
+    @cached_property
+    def defenders(self) -> frozenset[str]:
+        return frozenset(filter(None, (self.defender_of(id) for id, card in self.cards.items() if card.is_attacking)))
+
+    @cached_property
+    def wearers(self) -> dict[str, list[str]]:
+        """The cards that list each attachment."""
+        wearers: dict[str, list[str]] = {}
+        for card in self.cards.values():
+            for attachment in card.attachment_ids:
+                wearers.setdefault(attachment, []).append(card.id)
+        return wearers
+
     def name(self, id: str) -> str:
         return (label(self.cards[id]) if id in self.cards else "") or id
 
@@ -149,11 +181,11 @@ class Battlefield:
         """A face-down permanent has no text, whatever its controller is shown (708.2)."""
         return _read(card.name, card.keywords, "" if card.is_face_down else card.text or "")
 
-    def creature(self, id: str, *, triggers: bool = True, **changes: Any) -> Creature:
+    def creature(self, id: str, *, triggers: bool = True, obeying: Iterable[str] = (), **changes: Any) -> Creature:
         """A card as the rules see it. A missing size is a stand-in, on which no verdict may rest."""
         card = self.cards[id]
         power, toughness = number(card.power), max(number(card.toughness) or 1, 1)
-        abilities = self.abilities_of(card).abilities
+        abilities = (*self.abilities_of(card).abilities, *obeying)
         fields = {
             "id": id,
             "name": label(card) or None,

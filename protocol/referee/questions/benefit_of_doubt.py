@@ -9,12 +9,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from protocol.referee.keywords import is_keyword
-from protocol.referee.questions.doubts import Doubt, Effect, Pairs
+from protocol.referee.questions.doubts import Doubt, Pairs
 from protocol.rules.blocking import LegalBlocks
 from protocol.rules.play.evasion import barriers
 from protocol.rules.verdict import Verdict, Violation
+from protocol.text.gist import Bearing
 
-_REQUIRING = (Effect.MUST_BLOCK, Effect.MUST_BE_BLOCKED, Effect.LURES)
+_REQUIRING = (Bearing.MUST_BLOCK, Bearing.MUST_BE_BLOCKED, Bearing.LURES)
 _SMALL_BOARD = 1000  # pairs of an attacker and a blocker
 
 
@@ -38,32 +39,34 @@ def _reasons(doubts: Iterable[Doubt]) -> tuple[str, ...]:
 
 def _firm_violations(pairs: Pairs, legal: LegalBlocks, doubts: Sequence[Doubt]) -> list[Violation]:
     """What is still wrong if the declared pairs get the benefit of every doubt, and no other pair does."""
+    losses = [doubt for doubt in doubts if doubt.bearing is Bearing.LOSES_ABILITIES]
 
-    def any_(*effects: Effect, blocker: str | None = None, attacker: str | None = None) -> bool:
-        return any(doubt.effect in effects and doubt.touches(blocker, attacker) for doubt in doubts)
+    def any_(*bearings: Bearing, blocker: str | None = None, attacker: str | None = None) -> bool:
+        return any(doubt.bearing in bearings and doubt.touches(blocker, attacker) for doubt in doubts)
 
     def lost_abilities(id: str, side: str) -> bool:
-        scopes = (
-            getattr(doubt, side) for doubt in doubts if doubt.effect is Effect.LOSES_ABILITIES and _about(doubt, side)
-        )
+        scopes = (getattr(doubt, side) for doubt in losses if _about(doubt, side))
         return any(scope is None or id in scope for scope in scopes)
 
     def excused(blocker: str, attacker: str) -> bool:
         if legal.board is None or blocker not in legal.blockers:
             return False
         pair = legal.board.creatures[attacker], legal.board.creatures[blocker]
-        if pair[1].tapped and not any_(Effect.BLOCKS_TAPPED, blocker=blocker, attacker=attacker):
+        if pair[1].tapped and not any_(Bearing.BLOCKS_TAPPED, blocker=blocker, attacker=attacker):
             return False
         lands = frozenset(map(str.lower, legal.board.defending_player.lands))
-        return any_(Effect.PERMITS, blocker=blocker, attacker=attacker) or all(
+        if any_(Bearing.PERMITS, blocker=blocker, attacker=attacker):
+            return True
+        found = barriers(*pair, lands)
+        return bool(found or pair[1].tapped) and all(
             not is_keyword(each.phrase) and lost_abilities(owner.id, "attackers" if owner is pair[0] else "blockers")
-            for owner, each in barriers(*pair, lands)
+            for owner, each in found
         )
 
     attacks = {}
     for id, attack in legal.attacks.items():
         declared = {blocker for blocker, attacker in pairs if attacker == id}
-        forbidding = [each for each in doubts if each.effect is Effect.FORBIDS and each.touches(attacker=id)]
+        forbidding = [each for each in doubts if each.bearing is Bearing.FORBIDS and each.touches(attacker=id)]
         sure = {each for each in attack.able if each in declared or not any(d.touches(each) for d in forbidding)}
         attacks[id] = replace(attack, able=frozenset(sure | {each for each in declared if excused(each, id)}))
         if lost_abilities(id, "attackers"):
@@ -77,7 +80,9 @@ def _firm_violations(pairs: Pairs, legal: LegalBlocks, doubts: Sequence[Doubt]) 
         (blocker,)
         for blocker, count in times.items()
         if 1 < count == len({attacker for each, attacker in pairs if each == blocker})
-        and any(d.effect is Effect.BLOCKS_SEVERAL and d.touches(blocker) and count <= (d.most or count) for d in doubts)
+        and any(
+            d.bearing is Bearing.BLOCKS_SEVERAL and d.touches(blocker) and count <= (d.most or count) for d in doubts
+        )
     }
     # A declaration that may meet requirements which we cannot count is not held to those that we can.
     uncounted = several or any(any_(*_REQUIRING, blocker=blocker, attacker=attacker) for blocker, attacker in pairs)
@@ -107,16 +112,16 @@ def _threats(pairs: Pairs, legal: LegalBlocks, doubts: Sequence[Doubt]) -> Itera
         or (blocker in legal.must_block and blocker not in blocks)
     ]
     out_of_reach = [(blocker, id) for blocker, id in called_for if blocker not in legal.attacks[id].able]
-    at_stake: dict[Effect, Pairs] = {
-        Effect.FORBIDS: pairs,
-        Effect.MUST_BLOCK: [pair for pair in possible if pair[0] not in blocks],
-        Effect.MUST_BE_BLOCKED: [pair for pair in possible if pair[1] not in blocked],
-        Effect.LURES: [pair for pair in possible if blocks.get(pair[0]) != pair[1]],
-        Effect.PERMITS: out_of_reach,
-        Effect.BLOCKS_TAPPED: out_of_reach,
-        Effect.LOSES_ABILITIES: called_for,
-        Effect.BLOCKS_SEVERAL: [(blocker, id) for blocker, id in called_for if blocker in legal.attacks[id].able],
+    at_stake: dict[Bearing, Pairs] = {
+        Bearing.FORBIDS: pairs,
+        Bearing.MUST_BLOCK: [pair for pair in possible if pair[0] not in blocks],
+        Bearing.MUST_BE_BLOCKED: [pair for pair in possible if pair[1] not in blocked],
+        Bearing.LURES: [pair for pair in possible if blocks.get(pair[0]) != pair[1]],
+        Bearing.PERMITS: out_of_reach,
+        Bearing.BLOCKS_TAPPED: out_of_reach,
+        Bearing.LOSES_ABILITIES: called_for,
+        Bearing.BLOCKS_SEVERAL: [(blocker, id) for blocker, id in called_for if blocker in legal.attacks[id].able],
     }
     for doubt in doubts:
-        if any(doubt.touches(*pair) for pair in at_stake.get(doubt.effect, ())) and not doubt.unless(pairs):
+        if any(doubt.touches(*pair) for pair in at_stake.get(doubt.bearing, ())) and not doubt.unless(pairs):
             yield doubt

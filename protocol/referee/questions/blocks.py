@@ -13,14 +13,15 @@ from protocol.errors import BadInput
 from protocol.referee.questions import missing_facts
 from protocol.referee.questions.battlefield import Battlefield, is_creature
 from protocol.referee.questions.benefit_of_doubt import despite_doubts
-from protocol.referee.questions.doubts import Doubt, Effect
+from protocol.referee.questions.card_text import TextInPlay
+from protocol.referee.questions.doubts import Doubt
 from protocol.referee.questions.mismatches import block_mismatches, is_explained
 from protocol.referee.questions.names import id_for
-from protocol.referee.questions.unmodelled import unmodelled_on
 from protocol.rules.blocking import LegalBlocks
 from protocol.rules.constraints import Attack, Blocks, pairs_of
 from protocol.rules.scenario import Scenario
 from protocol.rules.verdict import Verdict, Violation, listed
+from protocol.text.gist import Bearing
 from protocol.wire import (
     BlockableAttacker,
     BlockAssignment,
@@ -77,7 +78,7 @@ class BlockQuestion:
         """Someone else's prompt, with the last state if there is one. `outdated` says why that is not current."""
         asked = prompt.input
         assert isinstance(asked, ChooseBlockers)
-        bare = cls(prompt, asked, _from_fields(asked), doubts=tuple(_doubts_in(asked)))
+        bare = cls(prompt, asked, _from_fields(asked), doubts=tuple(_doubts_in(asked, {})))
         if view is None:
             return replace(bare, legal=replace(bare.legal, caveats=(*filter(None, [outdated]), *bare.legal.caveats)))
         field = Battlefield(view)
@@ -87,20 +88,28 @@ class BlockQuestion:
                 bare._setting_aside(field, outdated or wrong_state, current=not outdated),
                 disagreements=() if outdated else (wrong_state,),
             )
+        text = TextInPlay(field)
         try:
-            scenario = _scenario(prompt, asked, field)
+            scenario = _scenario(prompt, asked, field, text.phrases)
         except BadInput as error:
             return bare._setting_aside(field, f"The state does not make a board ({error}).", current=True)
-        legal, unshown = missing_facts.filled_from_prompt(scenario.legal_blocks, bare.legal, field)
-        from_text, explanations = unmodelled_on(field)
-        doubts = [*bare.doubts, *from_text, *unshown, *missing_facts.unstated_characteristics(scenario, field)]
+        legal, unshown = missing_facts.filled_from_prompt(_banning(scenario.legal_blocks, text.bans), bare.legal, field)
+        doubts = [
+            *_doubts_in(asked, legal.capacity),
+            *text.doubts,
+            *unshown,
+            *missing_facts.unstated_characteristics(scenario, field),
+        ]
         mismatches = list(block_mismatches(asked, legal))
+        explanations = [*text.explanations]
+        for doubt in text.on_attack:
+            (explanations if _is_shown(doubt, mismatches) else doubts).append(doubt)
         unexplained = [each for each in mismatches if not is_explained(each, doubts)]
         causes = [*doubts, *explanations]
         # A state does not show every effect, so a stricter prompt casts a doubt. A looser one casts none, since
         # some engines offer everything.
-        doubts += [each for each in mismatches if each.effect is Effect.FORBIDS]
-        doubts += [each for each in unexplained if each.effect is Effect.LURES]
+        doubts += [each for each in mismatches if each.bearing is Bearing.FORBIDS]
+        doubts += [each for each in unexplained if each.bearing is Bearing.LURES]
         disagreements = tuple(each.reason for each in unexplained if not is_explained(each, causes))
         return cls(prompt, asked, legal, scenario, disagreements, tuple(doubts))
 
@@ -137,7 +146,8 @@ class BlockQuestion:
             *missing_facts.last_seen_abilities(self.legal, field, why),
             *missing_facts.unseen_creatures(self.legal, field, why, current=current),
         )
-        doubts = (*self.doubts, *unmodelled_on(field).doubts, *unshown)
+        text = TextInPlay(field, unseen=[*self.legal.attacks, *self.legal.blockers])
+        doubts = (*self.doubts, *text.doubts, *text.on_attack, *unshown)
         caveats = (f"{why} The block is judged by the prompt's own fields.", *self.legal.caveats)
         return replace(self, legal=replace(self.legal, names=field.names, caveats=caveats), doubts=doubts)
 
@@ -163,12 +173,12 @@ def _from_fields(asked: ChooseBlockers) -> LegalBlocks:
     return LegalBlocks(attacks, tuple(available), caveats=tuple(caveats))
 
 
-def _doubts_in(asked: ChooseBlockers) -> Iterator[Doubt]:
+def _doubts_in(asked: ChooseBlockers, capacity: Mapping[str, int]) -> Iterator[Doubt]:
     for limit in asked.blocker_assignment_limits:
-        if limit.max_assignments > 1:
-            reason = f"The prompt lets {limit.blocker_id} block several attackers, which we do not model."
+        if limit.max_assignments > capacity.get(limit.blocker_id, 1):
+            reason = f"The prompt lets {limit.blocker_id} block several attackers, and no board shows why."
             yield Doubt(
-                Effect.BLOCKS_SEVERAL, reason, blockers=frozenset([limit.blocker_id]), most=limit.max_assignments
+                Bearing.BLOCKS_SEVERAL, reason, blockers=frozenset([limit.blocker_id]), most=limit.max_assignments
             )
 
 
@@ -187,13 +197,36 @@ def _why_not_its_state(asked: ChooseBlockers, field: Battlefield) -> str:
     return ""
 
 
-def _scenario(prompt: Prompt, asked: ChooseBlockers, field: Battlefield) -> Scenario:
+def _is_shown(trigger: Doubt, mismatches: Iterable[Doubt]) -> bool:
+    """Whether the prompt withholds a block that the trigger may have forbidden, and so takes account of it."""
+    strict = (each for each in mismatches if each.bearing is Bearing.FORBIDS is trigger.bearing)
+    return any(trigger.touches(*pair) for each in strict for pair in each.pairs)
+
+
+def _banning(legal: LegalBlocks, bans: Mapping[tuple[str, str], str]) -> LegalBlocks:
+    if not bans:
+        return legal
+    attacks = {
+        id: replace(attack, able=frozenset(blocker for blocker in attack.able if (blocker, id) not in bans))
+        for id, attack in legal.attacks.items()
+    }
+
+    def reasons(blocker: str, attacker: str) -> list[tuple[str, str]]:
+        found = legal.reasons(blocker, attacker) if legal.reasons else []
+        if ban := bans.get((blocker, attacker)):
+            found.append(("509.1b", f"{legal.names[blocker]} can't block {legal.names[attacker]}: {ban}"))
+        return found
+
+    return replace(legal, attacks=attacks, reasons=reasons)
+
+
+def _scenario(prompt: Prompt, asked: ChooseBlockers, field: Battlefield, phrases: Mapping[str, list[str]]) -> Scenario:
     offered = dict.fromkeys(asked.available_blocker_ids)
     controllers = [field.controller[id] for id in offered] or [prompt.deciding_player_id or "the defending player"]
     defender = next((each for each in controllers if each == prompt.deciding_player_id), controllers[0])
     attacking = [id for id, card in field.cards.items() if card.is_attacking]
     attackers = {
-        id: field.creature(id, tapped=False, attacking=field.target_of(id, defender))
+        id: field.creature(id, obeying=phrases.get(id, ()), tapped=False, attacking=field.target_of(id, defender))
         for id in (*(each.attacker_id for each in asked.attackers), *attacking)
         if field.defender_of(id) in (None, defender)
     }
@@ -202,4 +235,5 @@ def _scenario(prompt: Prompt, asked: ChooseBlockers, field: Battlefield) -> Scen
         for card in field.controlled_by(defender)
         if is_creature(card) or (not card.types and card.id in offered)
     ]
-    return field.scenario(attackers, [field.creature(id) for id in own if id not in attackers], defender)
+    blockers = [field.creature(id, obeying=phrases.get(id, ())) for id in own if id not in attackers]
+    return field.scenario(attackers, blockers, defender)

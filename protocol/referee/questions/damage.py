@@ -11,17 +11,16 @@ from typing import NamedTuple, Self
 
 from protocol.errors import BadInput
 from protocol.referee.questions.battlefield import Battlefield, counters_on, is_blank, number
-from protocol.referee.questions.doubts import Effect
+from protocol.referee.questions.card_text import TextInPlay, changes_after_blocks
 from protocol.referee.questions.mismatches import damage_mismatches
 from protocol.referee.questions.names import id_for
 from protocol.referee.questions.position import position
-from protocol.referee.questions.unmodelled import unmodelled_on
-from protocol.referee.questions.wording import follows_blocks
 from protocol.rules.combat import Combat
 from protocol.rules.names import id_named
 from protocol.rules.scenario import Scenario
 from protocol.rules.splitting import Assignee, LegalSplits, Split, Splits
 from protocol.rules.verdict import Verdict, Violation, listed
+from protocol.text.gist import Bearing
 from protocol.text.keywords import TRIGGER, read_ability, traits_of
 from protocol.wire import ChooseCombatDamageAssignment, DamageAssignment, DamageDecision, GameView, Prompt, Response
 from protocol.wire.view import COMBAT_DAMAGE, DECLARE_BLOCKERS, FIRST_STRIKE_DAMAGE
@@ -103,7 +102,7 @@ class DamageQuestion:
     def _with_board(
         cls, prompt: Prompt, asked: ChooseCombatDamageAssignment, field: Battlefield, earlier: Earlier
     ) -> Self:
-        from_text = unmodelled_on(field).doubts
+        from_text = TextInPlay(field).doubts
 
         def rebuilt(trusting_prompt: bool) -> tuple[Scenario, Combat, LegalSplits]:
             scenario, combat = position(asked, field, from_text, earlier.blocked, trusting_prompt=trusting_prompt)
@@ -117,7 +116,7 @@ class DamageQuestion:
         doubts = [
             each for each in from_text if any(each.touches(id, asked.attacker_id) for id in asked.blocker_ids or [""])
         ]
-        reassigned = [doubt.reason for doubt in doubts if doubt.effect is Effect.ASSIGNS_FREELY]
+        reassigned = [doubt.reason for doubt in doubts if doubt.bearing is Bearing.ASSIGNS_FREELY]
         differences = tuple(damage_mismatches(asked, legal))
         readings = []
         if differences:
@@ -130,7 +129,7 @@ class DamageQuestion:
         readings += [
             Reading(doubt.reason, _lethal(legal, asked.blocker_ids, None))
             for doubt in doubts
-            if doubt.effect is Effect.CHANGES_LETHAL
+            if doubt.bearing is Bearing.CHANGES_LETHAL
         ]
         shared = Counter(each.blocker_id for each in field.view.combat_assignments)
         for id in (each.id for each in legal.assignees if each.kind == "blocker"):
@@ -250,8 +249,8 @@ def _too_early(asked: ChooseCombatDamageAssignment, field: Battlefield, earlier:
     if earlier.declared or (field.step == DECLARE_BLOCKERS and not field.view.combat_assignments):
         readings = [field.abilities_of(field.cards[id]) for id in (asked.attacker_id, *asked.blocker_ids)]
         modelled = any(read_ability(phrase).ability.kind == TRIGGER for each in readings for phrase in each.abilities)
-        lines = (line for each in field.cards.values() for line in field.abilities_of(each).unmodelled)
-        if modelled or any(map(follows_blocks, lines)):
+        lines = (line for each in field.cards.values() for line in field.abilities_of(each).lines)
+        if modelled or any(map(changes_after_blocks, lines)):
             return "The last state is from before the block triggers."
     return ""
 

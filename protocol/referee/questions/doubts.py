@@ -4,43 +4,19 @@ Each doubt says which way it could push and which creatures it touches, so that 
 depend on it.
 """
 
-from collections.abc import Callable, Sequence
-from enum import Enum, auto
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from protocol.rules.constraints import Attack
+from protocol.text.gist import Bearing
 
 Pairs = Sequence[tuple[str, str]]
 """A declaration as (blocker, attacker), with any repeats."""
 
 
-class Effect(Enum):
-    FORBIDS = auto()
-    """A block that looks legal may not be."""
-    PERMITS = auto()
-    """A creature may be able to block an attacker that it seems unable to."""
-    BLOCKS_TAPPED = auto()
-    """A tapped creature may be able to block."""
-    BLOCKS_SEVERAL = auto()
-    """A creature may be able to block several attackers."""
-    LOSES_ABILITIES = auto()
-    """A restriction or a requirement that a creature prints may be gone."""
-    MUST_BLOCK = auto()
-    """A creature may have to block something."""
-    MUST_BE_BLOCKED = auto()
-    """An attacker may have to be blocked by something."""
-    LURES = auto()
-    """Some particular block may be required."""
-    ASSIGNS_FREELY = auto()
-    """An attacker may be free of the need for lethal damage."""
-    CHANGES_TOTAL = auto()
-    """An attacker may assign an amount other than its power."""
-    CHANGES_LETHAL = auto()
-    """Lethal damage may not follow from toughness."""
-
-
 class Doubt(NamedTuple):
-    effect: Effect
+    bearing: Bearing
     reason: str
     attackers: frozenset[str] | None = None
     blockers: frozenset[str] | None = None
@@ -49,6 +25,10 @@ class Doubt(NamedTuple):
     """For `FORBIDS`, the declarations that it is known to allow."""
     most: int | None = None
     """For `BLOCKS_SEVERAL`, how many, if that is known."""
+
+    @property
+    def pairs(self) -> Iterator[tuple[str | None, str | None]]:
+        return product(self.blockers or [None], self.attackers or [None])
 
     def touches(self, blocker: str | None = None, attacker: str | None = None) -> bool:
         return (blocker is None or self.blockers is None or blocker in self.blockers) and (

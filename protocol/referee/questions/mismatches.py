@@ -2,19 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import product
 
-from protocol.referee.questions.doubts import Doubt, Effect, fits
+from protocol.referee.questions.doubts import Doubt, fits
 from protocol.rules.blocking import LegalBlocks
 from protocol.rules.constraints import Attack
 from protocol.rules.splitting import LegalSplits
 from protocol.rules.verdict import listed
+from protocol.text.gist import Bearing
 from protocol.wire import BlockableAttacker, ChooseBlockers, ChooseCombatDamageAssignment
 
 _COULD_EXPLAIN = {
-    Effect.FORBIDS: (Effect.FORBIDS, Effect.LURES),
-    Effect.PERMITS: (Effect.PERMITS, Effect.BLOCKS_TAPPED, Effect.LOSES_ABILITIES),
-    Effect.LURES: (Effect.MUST_BE_BLOCKED, Effect.LURES),
+    Bearing.FORBIDS: (Bearing.FORBIDS, Bearing.LURES),
+    Bearing.PERMITS: (Bearing.PERMITS, Bearing.BLOCKS_TAPPED, Bearing.LOSES_ABILITIES),
+    Bearing.LURES: (Bearing.MUST_BE_BLOCKED, Bearing.LURES),
 }
 
 
@@ -27,20 +27,19 @@ def block_mismatches(asked: ChooseBlockers, legal: LegalBlocks) -> Iterator[Doub
             yield from _demand_mismatches(entry, legal.attacks[id], legal.names[id])
         elif entry.valid_blocker_ids:
             yield Doubt(
-                Effect.PERMITS, f"The prompt offers blocks on {id}, which attacks another player.", frozenset([id])
+                Bearing.PERMITS, f"The prompt offers blocks on {id}, which attacks another player.", frozenset([id])
             )
     for id, attack in legal.attacks.items():
         if id not in entries and attack.most:
             yield Doubt(
-                Effect.FORBIDS, f"The prompt leaves out {legal.names[id]}, which is attacking.", frozenset([id])
+                Bearing.FORBIDS, f"The prompt leaves out {legal.names[id]}, which is attacking.", frozenset([id])
             )
 
 
 def is_explained(mismatch: Doubt, doubts: Sequence[Doubt]) -> bool:
     """Whether text that we do not model could account for all of it."""
-    causes = [each for each in doubts if each.effect in _COULD_EXPLAIN[mismatch.effect]]
-    pairs = product(mismatch.blockers or [None], mismatch.attackers or [None])
-    return all(any(each.touches(*pair) for each in causes) for pair in pairs)
+    causes = [each for each in doubts if each.bearing in _COULD_EXPLAIN[mismatch.bearing]]
+    return all(any(each.touches(*pair) for each in causes) for pair in mismatch.pairs)
 
 
 def _pair_mismatches(entry: BlockableAttacker, legal: LegalBlocks, available: frozenset[str]) -> Iterator[Doubt]:
@@ -48,25 +47,25 @@ def _pair_mismatches(entry: BlockableAttacker, legal: LegalBlocks, available: fr
     name, able = legal.names[id], legal.attacks[id].able
     if extra := valid - able:
         reason = f"The prompt lets {_named(sorted(extra), legal.names)} block {name}; the board does not."
-        yield Doubt(Effect.PERMITS, reason, frozenset([id]), extra)
+        yield Doubt(Bearing.PERMITS, reason, frozenset([id]), extra)
     # Forge leaves out the creatures that another attacker's requirement calls on.
     held = (each.able for other, each in legal.attacks.items() if other != id and (each.lure or each.must_be_blocked))
     if barred := able - (available & valid.union(*held)):
         reason = f"The board lets {_named(sorted(barred), legal.names)} block {name}; the prompt does not."
-        yield Doubt(Effect.FORBIDS, reason, frozenset([id]), barred)
+        yield Doubt(Bearing.FORBIDS, reason, frozenset([id]), barred)
 
 
 def _demand_mismatches(entry: BlockableAttacker, attack: Attack, name: str) -> Iterator[Doubt]:
     only, offer = frozenset([entry.attacker_id]), Attack(attack.able, max(entry.min_blockers, 1), entry.max_blockers)
     if sizes := [size for size in range(1, len(attack.able) + 1) if offer.allows(size) != attack.allows(size)]:
         reason = f"The prompt lets {_span(offer)} block {name}; the board, {_span(attack)}."
-        effect = Effect.FORBIDS if any(map(attack.allows, sizes)) else Effect.PERMITS
-        yield Doubt(effect, reason, only, unless=partial(fits, offer, entry.attacker_id))
+        bearing = Bearing.FORBIDS if any(map(attack.allows, sizes)) else Bearing.PERMITS
+        yield Doubt(bearing, reason, only, unless=partial(fits, offer, entry.attacker_id))
     required = attack.must_be_blocked or attack.lure
     if entry.must_be_blocked and not required:
-        yield Doubt(Effect.LURES, f"The prompt says that {name} must be blocked; the board does not.", only)
+        yield Doubt(Bearing.LURES, f"The prompt says that {name} must be blocked; the board does not.", only)
     elif required and attack.most and not entry.must_be_blocked and "must_be_blocked" in entry.model_fields_set:
-        yield Doubt(Effect.PERMITS, f"The board says that {name} must be blocked; the prompt does not.", only)
+        yield Doubt(Bearing.PERMITS, f"The board says that {name} must be blocked; the prompt does not.", only)
 
 
 def _span(attack: Attack) -> str:

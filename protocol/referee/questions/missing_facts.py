@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from protocol.errors import BadInput
 from protocol.referee.questions.battlefield import Battlefield, colors_of, is_blank, is_terse, number
-from protocol.referee.questions.doubts import Doubt, Effect, fits
+from protocol.referee.questions.doubts import Doubt, fits
 from protocol.rules.blocking import LegalBlocks
 from protocol.rules.creature import Creature
 from protocol.rules.play.evasion import barriers
 from protocol.rules.scenario import Scenario
 from protocol.rules.verdict import listed
+from protocol.text.gist import Bearing
 from protocol.text.qualities import COLORS
 
 
@@ -35,12 +36,12 @@ def filled_from_prompt(board: LegalBlocks, offer: LegalBlocks, field: Battlefiel
             if offered.must_be_blocked and not (shown.must_be_blocked or shown.lure):
                 attacks[id] = replace(attacks[id], must_be_blocked=True)
                 reason = f"The state does not show whether {field.name(id)} needs one blocker, or all that are able."
-                doubts.append(Doubt(Effect.LURES, reason, frozenset([id])))
+                doubts.append(Doubt(Bearing.LURES, reason, frozenset([id])))
         extra = offered.able - shown.able
         if doubtful := extra if id in blank else extra & blank:
             unseen = listed([field.name(each) for each in ([id] if id in blank else sorted(doubtful))])
             reason = f"The state does not show the abilities of {unseen}."
-            doubts.append(Doubt(Effect.PERMITS, reason, frozenset([id]), doubtful))
+            doubts.append(Doubt(Bearing.PERMITS, reason, frozenset([id]), doubtful))
     names = listed([field.name(id) for id in terse])
     caveat = f"The state does not show all the abilities of {names}, so the prompt's own fields stand in."
     return replace(board, attacks=attacks, caveats=(caveat, *offer.caveats[:1])) if terse else board, doubts
@@ -64,11 +65,11 @@ def unstated_characteristics(scenario: Scenario, field: Battlefield) -> Iterator
                 if guesses[id].missing
             ]
             reason = f"The state does not give {listed(lacking)}."
-            for effect in (Effect.FORBIDS, Effect.PERMITS):
-                yield Doubt(effect, reason, frozenset([attacker.id]), frozenset(blockers))
+            for bearing in (Bearing.FORBIDS, Bearing.PERMITS):
+                yield Doubt(bearing, reason, frozenset([attacker.id]), frozenset(blockers))
     for id in scenario.legal_blocks.attacks:
         if field.cards[id].is_ring_bearer:
-            yield Doubt(Effect.FORBIDS, f"{field.name(id)} is a Ring-bearer, which we do not model.", frozenset([id]))
+            yield Doubt(Bearing.FORBIDS, f"{field.name(id)} is a Ring-bearer, which we do not model.", frozenset([id]))
 
 
 class _Guesses(NamedTuple):
@@ -101,9 +102,9 @@ def last_seen_abilities(offer: LegalBlocks, field: Battlefield, why: str) -> Ite
         with suppress(BadInput):
             seen[id] = field.creature(id)
 
-    def doubt(effect: Effect, id: str) -> Doubt:
+    def doubt(bearing: Bearing, id: str) -> Doubt:
         reason = f"{why} When last seen, {field.name(id)} had an ability that the prompt does not show."
-        return Doubt(effect, reason, *((frozenset([id]), None) if id in offer.attacks else (None, frozenset([id]))))
+        return Doubt(bearing, reason, *((frozenset([id]), None) if id in offer.attacks else (None, frozenset([id]))))
 
     lands = {player: frozenset(field.lands(player)) for player in {field.controller[id] for id in seen}}
     for id in filter(seen.__contains__, offer.attacks):
@@ -111,17 +112,17 @@ def last_seen_abilities(offer: LegalBlocks, field: Battlefield, why: str) -> Ite
         able = (seen[each] for each in attack.able if each in seen)
         if barred := [each.id for each in able if barriers(seen[id], each, lands[field.controller[each.id]])]:
             reason = f"{why} When last seen, not every creature on offer could block {field.name(id)}."
-            yield Doubt(Effect.FORBIDS, reason, frozenset([id]), frozenset(barred))
+            yield Doubt(Bearing.FORBIDS, reason, frozenset([id]), frozenset(barred))
         sizes = replace(attack, minimum=traits.minimum_blockers, maximum=traits.maximum_blockers)
         if sizes.minimum > attack.minimum or sizes.maximum not in (None, attack.maximum):
-            yield doubt(Effect.FORBIDS, id)._replace(unless=partial(fits, sizes, id))
+            yield doubt(Bearing.FORBIDS, id)._replace(unless=partial(fits, sizes, id))
         if traits.lure or (traits.must_be_blocked and not attack.must_be_blocked):
-            yield doubt(Effect.LURES if traits.lure else Effect.MUST_BE_BLOCKED, id)
+            yield doubt(Bearing.LURES if traits.lure else Bearing.MUST_BE_BLOCKED, id)
     for id in filter(seen.__contains__, offer.blockers):
         if seen[id].traits.must_block:
-            yield doubt(Effect.MUST_BLOCK, id)
+            yield doubt(Bearing.MUST_BLOCK, id)
         if seen[id].traits.not_alone:
-            yield doubt(Effect.FORBIDS, id)._replace(unless=lambda pairs: len(pairs) > 1)
+            yield doubt(Bearing.FORBIDS, id)._replace(unless=lambda pairs: len(pairs) > 1)
 
 
 def unseen_creatures(offer: LegalBlocks, field: Battlefield, why: str, *, current: bool) -> Iterator[Doubt]:
@@ -130,6 +131,6 @@ def unseen_creatures(offer: LegalBlocks, field: Battlefield, why: str, *, curren
         return
     reason = f"{why} No state shows every creature in this block."
     attackers, blockers = (frozenset(ids) - field.cards.keys() for ids in (offer.attacks, offer.blockers))
-    yield Doubt(Effect.LURES, reason, attackers=frozenset(id for id in attackers if offer.attacks[id].must_be_blocked))
-    yield Doubt(Effect.FORBIDS, reason, blockers=blockers, unless=lambda pairs: len(pairs) > 1 and not current)
-    yield Doubt(Effect.FORBIDS, reason, attackers=attackers, unless=lambda pairs: not current)
+    yield Doubt(Bearing.LURES, reason, attackers=frozenset(id for id in attackers if offer.attacks[id].must_be_blocked))
+    yield Doubt(Bearing.FORBIDS, reason, blockers=blockers, unless=lambda pairs: len(pairs) > 1 and not current)
+    yield Doubt(Bearing.FORBIDS, reason, attackers=attackers, unless=lambda pairs: not current)

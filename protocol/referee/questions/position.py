@@ -4,11 +4,12 @@ from collections.abc import Collection, Sequence
 
 from protocol.errors import BadInput
 from protocol.referee.questions.battlefield import Battlefield, has_type, is_creature, number
-from protocol.referee.questions.doubts import Doubt, Effect
+from protocol.referee.questions.doubts import Doubt
 from protocol.rules.combat import Combat
 from protocol.rules.creature import Creature
 from protocol.rules.scenario import Scenario
 from protocol.rules.timing import FIRST, REGULAR
+from protocol.text.gist import Bearing
 from protocol.wire import ChooseCombatDamageAssignment
 from protocol.wire.view import COMBAT_DAMAGE
 
@@ -73,7 +74,7 @@ def _as_asked(
     changes: dict[str, object] = {}
     if card.attack_target_id is None:
         changes["attacking"] = next((each for each in (*walkers, asked.defender_id) if each in field.cards), None)
-    recounts = (each for each in doubts if each.effect is Effect.CHANGES_TOTAL and each.blockers is None)
+    recounts = (each for each in doubts if each.bearing is Bearing.CHANGES_TOTAL and each.blockers is None)
     recounted = any(each.touches(attacker=card.id) for each in recounts)
     if trusting_prompt or recounted or number(card.power) is None:
         changes["power"] = asked.total_damage

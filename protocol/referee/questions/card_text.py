@@ -1,0 +1,307 @@
+"""What the text of a state's cards does to blocks and splits: for certain, or else as doubts.
+
+Only legality is at stake, and a state already shows current sizes and keywords. So "+2/+2", "has flying" and "draw a
+card" come to nothing here, while "can't block", "if able" and "as though" count. A static ability whose terms the state
+settles is certain. Nothing that was triggered or activated is, since no state shows its targets.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
+from enum import Enum, auto
+from typing import NamedTuple
+
+from protocol.referee.keywords import is_keyword
+from protocol.referee.questions.battlefield import Battlefield, has_type, is_creature, is_played, label
+from protocol.referee.questions.doubts import Doubt
+from protocol.referee.questions.sight import Perhaps, Sight, all_of
+from protocol.text import meaning_of, read_spell, read_text
+from protocol.text.abilities import (
+    Ability,
+    Activated,
+    Apply,
+    BlockRule,
+    Change,
+    Create,
+    Effects,
+    Gain,
+    Impose,
+    Instead,
+    Line,
+    Lose,
+    Obey,
+    Static,
+    Triggered,
+    Unread,
+    parts_of,
+)
+from protocol.text.gist import Bearing, gist_of, granted_in, lasts, lingers, needs_using, speaks_of_blocks
+from protocol.text.keywords import EVASION, read_ability, traits_of
+from protocol.text.terms import AllOf, Is, On, Related, Role, Those
+from protocol.wire import Card
+
+_AFTER_BLOCKS = {"block", "go unblocked"}
+_ON_SPLITS = (Bearing.ASSIGNS_FREELY, Bearing.CHANGES_TOTAL, Bearing.CHANGES_LETHAL, Bearing.LOSES_ABILITIES)
+_BY_TRAIT = {  # the bearing, the side that it is on, and whether a prompt can show it
+    "evasions": (Bearing.FORBIDS, "attackers", True),
+    "minimum_blockers": (Bearing.FORBIDS, "attackers", True),
+    "maximum_blockers": (Bearing.FORBIDS, "attackers", True),
+    "limits": (Bearing.FORBIDS, "blockers", True),
+    "not_alone": (Bearing.FORBIDS, "blockers", False),
+    "must_be_blocked": (Bearing.MUST_BE_BLOCKED, "attackers", True),
+    "lure": (Bearing.LURES, "attackers", True),
+    "must_block": (Bearing.MUST_BLOCK, "blockers", False),
+    "extra_blocks": (Bearing.BLOCKS_SEVERAL, "blockers", False),
+    "any_blocks": (Bearing.BLOCKS_SEVERAL, "blockers", False),
+    "by_toughness": (Bearing.CHANGES_TOTAL, "attackers", False),
+    "as_though_unblocked": (Bearing.ASSIGNS_FREELY, "attackers", False),
+}
+
+
+class Timing(Enum):
+    STATIC = auto()
+    THIS_ATTACK = auto()
+    EARLIER = auto()
+    """Only if a spell or an ability was used."""
+    AFTER_BLOCKS = auto()
+
+
+class _Claim(NamedTuple):
+    """A doubt that a card casts. With a `phrase` for those that it touches, or a `ban` on those blocks, it is sure."""
+
+    doubt: Doubt
+    source: str
+    timing: Timing
+    expressible: bool
+    phrase: str = ""
+    ban: str = ""
+
+
+class TextInPlay:
+    """`unseen` are the creatures of a prompt whose state is set aside, in which case nothing is certain."""
+
+    def __init__(self, field: Battlefield, unseen: Collection[str] | None = None) -> None:
+        self.phrases: dict[str, list[str]] = defaultdict(list)
+        """What each creature has to obey, besides its own abilities."""
+        self.bans: dict[tuple[str, str], str] = {}
+        """Why a blocker can't block an attacker."""
+        self.doubts = [doubt for card in (*field.cards.values(), *field.emblems) for doubt in _unshown(card, field)]
+        self.explanations: list[Doubt] = []
+        """What would show in the prompt if it had been used, and so only explains a strict one."""
+        self.on_attack: list[Doubt] = []
+        """What this attack has triggered. The prompt should show it, unless the engine offers every block."""
+        claims = list(_claims(field, unseen))
+        losing = [doubt for doubt in (*self.doubts, *(claim.doubt for claim in claims)) if _is_loss(doubt)]
+        for claim in claims:
+            intact = not any(doubt.touches(claim.source, None) and doubt.attackers is None for doubt in losing)
+            if not (intact and unseen is None and self._enforce(claim, field)):
+                self._doubt(claim)
+
+    def _enforce(self, claim: _Claim, field: Battlefield) -> bool:
+        attackers, blockers = claim.doubt.attackers or (), claim.doubt.blockers or ()
+        if claim.ban:
+            self.bans |= {(blocker, attacker): claim.ban for blocker in blockers for attacker in attackers}
+        elif claim.phrase:
+            ids = (*attackers, *blockers)
+            if any(claim.phrase in field.abilities_of(field.cards[id]).abilities for id in ids):
+                return claim.doubt.bearing is Bearing.FORBIDS  # the state may list this instance, or another
+            for id in ids:
+                self.phrases[id].append(claim.phrase)
+        return bool(claim.ban or claim.phrase)
+
+    def _doubt(self, claim: _Claim) -> None:
+        if claim.timing is Timing.AFTER_BLOCKS and claim.doubt.bearing not in _ON_SPLITS:
+            return
+        shown_by_prompt = {Timing.EARLIER: self.explanations, Timing.THIS_ATTACK: self.on_attack}
+        (shown_by_prompt.get(claim.timing, self.doubts) if claim.expressible else self.doubts).append(claim.doubt)
+
+
+def changes_after_blocks(line: Line) -> bool:
+    """Whether a line may change a creature once blockers are declared."""
+    for part in parts_of(line.abilities):
+        match part:
+            case On(verbs) if _AFTER_BLOCKS.intersection(verbs):
+                return True
+            case Is("blocking" | "blocked" | "unblocked") | Related("blocking" | "blocked by"):
+                return True
+            case Unread() if speaks_of_blocks(line.text):
+                return True
+    return False
+
+
+def _is_loss(doubt: Doubt) -> bool:
+    return doubt.bearing is Bearing.LOSES_ABILITIES
+
+
+def _claims(field: Battlefield, unseen: Collection[str] | None) -> Iterator[_Claim]:
+    everyone = tuple(dict.fromkeys((*field.cards, *field.players, *(unseen or ()))))
+    for card in (*field.cards.values(), *field.emblems):
+        sight = Sight(field, card, everyone, current=unseen is None)
+        for line in field.abilities_of(card).lines:
+            reason = f'The state does not settle what this text of {label(card) or card.id} does: "{line.text[:300]}"'
+            yield from _Reader(sight, line.text, reason).of_line(line)
+    for card in field.spent:
+        sight, text = Sight(field, card, everyone), card.text or ""
+        is_spell = has_type(card, "instant") or has_type(card, "sorcery")
+        for line in (line for line in read_text(text, card.name) if lingers(line.text)):
+            reason = f'{label(card) or card.id} may have been used this turn: "{line.text[:300]}"'
+            reader = _Reader(sight, line.text, reason).at(Timing.EARLIER)
+            yield from reader.of_effects(read_spell(line.text, card.name)) if is_spell else reader.of_line(line)
+
+
+class _Reader(NamedTuple):
+    """Walks through the meaning of one line."""
+
+    sight: Sight
+    line: str
+    reason: str
+    timing: Timing = Timing.STATIC
+    sure: bool = True
+
+    def at(self, timing: Timing) -> _Reader:
+        later = self.timing if self.timing is Timing.EARLIER else timing
+        return self._replace(sight=replace(self.sight, current=False), timing=later, sure=False)
+
+    def of_line(self, line: Line) -> Iterator[_Claim]:
+        """The grammar gives no abilities to what cannot be used in combat, which may still have been used before it."""
+        yield from self.of_abilities(line.abilities) if line.abilities else self.at(Timing.EARLIER).of_words()
+
+    def of_abilities(self, abilities: Iterable[Ability]) -> Iterator[_Claim]:
+        for ability in abilities:
+            match ability:
+                case str():
+                    yield from self.of_changes([Obey((ability,))], {self.sight.source.id: True})
+                case Static(who, changes, condition) if any(isinstance(each, Gain | Lose | Obey) for each in changes):
+                    meant = self.sight.among(who)
+                    yield from self.of_changes(
+                        changes, {id: all_of([meant[id], self.sight.holds(condition, id)]) for id in meant}
+                    )
+                case BlockRule():
+                    yield from self.of_rule(ability)
+                case Triggered(on, effects) if timing := self._timing_of(on):
+                    yield from self.at(timing).of_effects(effects)
+                case Activated(effects=effects):
+                    yield from self.at(Timing.EARLIER).of_effects(effects)
+                case Unread():
+                    yield from (self.at(Timing.EARLIER) if needs_using(self.line) else self).of_words()
+
+    def of_effects(self, effects: Effects) -> Iterator[_Claim]:
+        for effect in parts_of(effects, skipping=(Create, Gain, Instead, Triggered)):
+            match effect:
+                case Apply(who, changes) if any(isinstance(each, Gain | Lose | Obey) for each in changes):
+                    yield from self.of_changes(changes, self.sight.among(who))
+                case Impose(ability):
+                    yield from self.of_abilities([ability])
+                case Unread():
+                    yield from self.of_words()
+
+    def of_changes(self, changes: Iterable[Change], meant: Mapping[str, Perhaps]) -> Iterator[_Claim]:
+        sure = frozenset(id for id in meant if meant[id] and self.sure and id in self.sight.field.cards)
+        ids = frozenset(id for id in meant if meant[id] is not False)
+        for change in changes if ids else ():
+            match change:
+                case Lose(None):
+                    yield from self._claims(Bearing.LOSES_ABILITIES, ids, "attackers", "blockers")
+                case Obey(phrases):
+                    yield from (claim for phrase in phrases for claim in self.of_phrase(phrase, sure, ids - sure))
+                case Gain(abilities):
+                    yield from (claim for ability in abilities for claim in self.of_gained(ability, sure, ids - sure))
+
+    def of_gained(self, ability: Ability, sure: frozenset[str], perhaps: frozenset[str]) -> Iterator[_Claim]:
+        if isinstance(ability, str):
+            if is_keyword(ability):
+                yield from self.of_missing_keyword(ability, sure)
+            else:
+                yield from self.of_phrase(ability, sure, perhaps)
+        else:
+            for card in filter(None, map(self.sight.field.cards.get, sorted(sure | perhaps))):
+                reader = self._replace(sight=replace(self.sight, source=card), line=granted_in(self.line), sure=False)
+                yield from reader.of_abilities([ability])
+
+    def of_phrase(self, phrase: str, sure: frozenset[str], perhaps: frozenset[str]) -> Iterator[_Claim]:
+        if read_ability(phrase).ability.reminder:
+            yield from self.of_changes([Gain(meaning_of(phrase))], dict.fromkeys(sure | perhaps))
+        traits, nothing = traits_of((phrase,)), traits_of(())
+        for trait, (bearing, side, expressible) in _BY_TRAIT.items():
+            if getattr(traits, trait) != getattr(nothing, trait):
+                yield from self._claims(bearing, perhaps, side, expressible=expressible)
+                for id in sorted(sure):
+                    [claim] = self._claims(bearing, frozenset([id]), side, expressible=expressible)
+                    yield claim._replace(phrase=phrase) if is_played(phrase) else claim
+
+    def of_missing_keyword(self, phrase: str, ids: frozenset[str]) -> Iterator[_Claim]:
+        """`keywords` should show one that is granted. If they do not, it was lost, or the state is wrong."""
+        field, ability = self.sight.field, read_ability(phrase).ability
+        lacking = frozenset(id for id in ids if phrase not in field.abilities_of(field.cards[id]).abilities)
+        lacking -= {self.sight.source.id}  # like one that it prints
+        if ability.evades or ability.minimum:
+            yield from self._claims(Bearing.FORBIDS, lacking, "attackers")
+        if ability.kind == EVASION and not ability.minimum:
+            yield from self._claims(Bearing.PERMITS, lacking, "blockers")
+        if {"trample", "deathtouch"}.intersection(ability.traits):
+            yield from self._claims(Bearing.ASSIGNS_FREELY, lacking, "attackers")
+
+    def of_rule(self, rule: BlockRule) -> Iterator[_Claim]:
+        sight, cards = self.sight, self.sight.field.cards
+        creatures = [id for id in sight.everyone if id not in sight.field.players]
+        creatures = [id for id in creatures if id not in cards or is_creature(cards[id]) or not cards[id].types]
+        attackers = [id for id in creatures if id not in cards or cards[id].is_attacking is not False]
+        blockers = [id for id in creatures if id not in cards or not cards[id].is_attacking]
+        bearing = Bearing.LURES if rule.required else Bearing.FORBIDS
+        for attacker in (id for id in attackers if sight.holds(rule.attacker, id) is not False):
+            by_answer: dict[Perhaps, set[str]] = defaultdict(set)
+            for blocker in blockers:
+                pair = replace(sight, block=(blocker, attacker))
+                tests = (rule.blocker, blocker), (rule.attacker, attacker), (rule.condition, "")
+                by_answer[all_of(pair.holds(*test) for test in tests)].add(blocker)
+            for answer in (each for each in by_answer if each is not False):
+                doubt = Doubt(bearing, self.reason, frozenset([attacker]), frozenset(by_answer[answer]))
+                claim = _Claim(doubt, sight.source.id, self.timing, not rule.required)
+                ban = f'{sight.field.name(sight.source.id)} says "{self.line[:300]}"'
+                yield claim._replace(ban=ban) if answer and self.sure and not rule.required else claim
+
+    def of_words(self) -> Iterator[_Claim]:
+        source = self.sight.source
+        is_spell = source.id not in self.sight.field.cards and not is_creature(source)
+        for bearing, who, on_attacker, on_blocker, expressible in gist_of(self.line, source.name):
+            ids = None if who is None or (who is Role.SELF and is_spell) else frozenset(self.sight.among(who))
+            sides = ["attackers"] * on_attacker + ["blockers"] * on_blocker
+            yield from self._claims(bearing, ids, *sides, expressible=expressible)
+
+    def _claims(
+        self, bearing: Bearing, ids: frozenset[str] | None, *sides: str, expressible: bool = False
+    ) -> Iterator[_Claim]:
+        for side in sides if ids is None or ids else ():
+            doubt = Doubt(bearing, self.reason, *((ids, None) if side == "attackers" else (None, ids)))
+            yield _Claim(doubt, self.sight.source.id, self.timing, expressible)
+
+    def _timing_of(self, on: On) -> Timing | None:
+        """None if it cannot have triggered."""
+        attackers = Those(AllOf((Is("attacking"), on.subject)))
+        others = set(on.verbs) - {"attack"}
+        if lasts(self.line):
+            return Timing.EARLIER
+        if "attack" in on.verbs and replace(self.sight, current=False).among(attackers):
+            return Timing.THIS_ATTACK
+        return Timing.EARLIER if others - _AFTER_BLOCKS else Timing.AFTER_BLOCKS if others else None
+
+
+def _unshown(card: Card, field: Battlefield) -> Iterator[Doubt]:
+    name, itself = label(card) or card.id, frozenset([card.id])
+    if field.abilities_of(card).lost_abilities:
+        reason = f"{name} has lost a keyword that it prints, and may have lost its other abilities."
+        yield from _either_way(reason, itself, Bearing.LOSES_ABILITIES)
+    if card.visibility == "hidden":
+        reason = f"The state does not show the abilities of {name}."
+        yield from _either_way(reason, itself, Bearing.FORBIDS, Bearing.PERMITS, Bearing.ASSIGNS_FREELY)
+    if not card.text and card.attached_to:
+        reason = f"The state does not show what {name} does to {field.name(card.attached_to)}."
+        yield from _either_way(reason, frozenset([card.attached_to]), *Bearing)
+    for id in card.attachment_ids:
+        if id not in field.controller or (id in field.cards and not field.cards[id].text):
+            yield from _either_way(f"The state does not show what {id} does to {name}.", itself, *Bearing)
+
+
+def _either_way(reason: str, ids: frozenset[str], *bearings: Bearing) -> list[Doubt]:
+    """Doubts about these creatures, whether they attack or block."""
+    return [Doubt(bearing, reason, *sides) for bearing in bearings for sides in ((ids, None), (None, ids))]
