@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields, is_dataclass
 from typing import Literal
 
 from protocol.text.terms import ANYTHING, Amount, On, Related, Role, Switch, Test, Who
+from protocol.text.terms import Unread as Unread
 
 type Ability = str | Static | Instead | BlockRule | Triggered | Activated | Unread
 """A string is a phrase from the table of `keywords`."""
@@ -12,18 +13,8 @@ type Change = Pump | SetSize | SwitchSize | Gain | Lose | Obey | Become
 type Effects = tuple[Effect, ...]
 type Effect = (
     If | May | OneOf | ForEach | Reflexive | Apply | Impose | DealDamage | Fight | Do | PutCounters | ChangeLife
-    | Create | Return | Attach | Proliferate | Act | Unread
+    | Create | Return | Attach | Proliferate | Act | Perhaps | Unread
 )  # fmt: skip
-
-
-@dataclass(frozen=True)
-class Unread:
-    """Text that we cannot read, or that turns on a coin or a hidden card. No answer that it could change is given.
-
-    As an ability it could touch anything. As an effect it matters only if it comes to happen.
-    """
-
-    line: str
 
 
 @dataclass(frozen=True)
@@ -80,6 +71,11 @@ class Instead:
     then: Effects = ()
     """What happens as well, in which `ThatMuch` is the amount taken off."""
     condition: Test = ANYTHING
+
+    @property
+    def is_unread(self) -> bool:
+        """Whether we know only when it applies. Any verb may be replaced so."""
+        return any(isinstance(effect, Unread) for effect in self.then)
 
 
 @dataclass(frozen=True)
@@ -318,6 +314,16 @@ class Act:
     who: Who = Role.YOU
 
 
+@dataclass(frozen=True)
+class Perhaps:
+    """Such acts may happen, for either player and any number of times. If one is watched for, we give no answer.
+
+    Besides the verbs of `Act`, there are "put in graveyard" and "put land" (onto the battlefield).
+    """
+
+    verbs: tuple[str, ...]
+
+
 def _bears_on_combat(ability: Ability) -> bool:
     match ability:
         case Triggered(On(("enter",), Related("is", Role.SELF))):
@@ -338,7 +344,7 @@ def changes_nothing(effects: Effects) -> bool:
                 return changes_nothing(do + then + otherwise)
             case OneOf(modes):
                 return all(map(changes_nothing, modes))
-            case Create(types=("artifact",)) | Act():
+            case Create(types=("artifact",)) | Act() | Perhaps():
                 return True
         return False
 

@@ -9,9 +9,20 @@ from typing import Literal
 
 type Who = Role | Target | Those | Chosen | ControllerOf | Remembered
 """Any number of permanents, spells and players."""
-type Test = Is | Has | Related | Compare | Not | AllOf | AnyOf | Switch
+type Test = Is | Has | Related | Compare | Not | AllOf | AnyOf | Switch | TookPart | Unread
 """A kind ("red creature") when it is asked of `Role.EACH`, and otherwise a condition ("you control a Wall")."""
 type Amount = int | Count | Stat | Counters | Sum | Product | ThatMuch | Happened | InGraveyard
+
+
+@dataclass(frozen=True)
+class Unread:
+    """Text that we cannot read, or that turns on a coin or a hidden card. No answer that it could change is given.
+
+    As an ability it could touch anything. As an effect it matters only if it comes to happen, and as a test only if it
+    comes to be asked.
+    """
+
+    line: str
 
 
 class Role(Enum):
@@ -97,7 +108,10 @@ class Has:
 class Related:
     """It stands so to at least one of `to`. "Another" is `Not(Related("is", Role.SELF))`."""
 
-    how: Literal["is", "controlled by", "attached to", "blocking", "blocked by", "attacking", "sharing a color with"]
+    how: Literal[
+        "is", "controlled by", "attached to", "bearing", "blocking", "blocked by", "attacking", "sharing a color with",
+        "sharing a creature type with", "sharing a name with",
+    ]  # fmt: skip
     to: Who
 
 
@@ -167,15 +181,23 @@ class On:
 
 
 @dataclass(frozen=True)
+class TookPart:
+    """It has been the subject of such an event this turn, or else its object."""
+
+    on: On
+    as_object: bool = False
+
+
+@dataclass(frozen=True)
 class Count:
     who: Who
 
 
 @dataclass(frozen=True)
 class Stat:
-    """The total over `who`, or else the greatest."""
+    """The total over `who`, or else the greatest. The last four count the different ones among them."""
 
-    what: Literal["power", "toughness", "life", "damage", "basic land types", "colors", "party"]
+    what: Literal["power", "toughness", "life", "damage", "basic land types", "colors", "party", "powers"]
     who: Who
     greatest: bool = False
 
@@ -217,3 +239,5 @@ class InGraveyard:
 
     whose: Who
     kind: Test = ANYTHING
+    types: bool = False
+    """Whether to count their card types instead."""

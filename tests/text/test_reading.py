@@ -131,7 +131,6 @@ def test_a_line_is_read_whole_or_not_at_all(line):
         "Whenever Orla attacks, glimmerfold 2.",
         "Whenever Orla attacks, it gets +1/+1. Flip a coin.",
         "Whenever Orla attacks, target creature gets +X/+0, where X is its power.",  # whose?
-        "Whenever Orla attacks, draw a card. If it's a land, Orla gets +1/+1.",
         "Whenever Orla attacks from the east, it gets +1/+1.",
     ],
 )
@@ -159,7 +158,7 @@ def test_what_cannot_bear_on_a_combat_has_no_abilities(line):
 
 def test_what_stands_under_a_level_is_not_the_cards():
     lines = read_text("Reach\nLevel up {2}\nLEVEL 2-3\n3/3\nFlying", NAME)
-    assert lines[0].abilities == ("reach",) and lines[-1].abilities == (Unread("Flying"),)
+    assert lines[0].abilities == ("reach",) and lines[-1].unread
 
 
 def test_a_name_is_not_a_kind():

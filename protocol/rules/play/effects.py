@@ -6,15 +6,16 @@ from copy import replace
 from protocol.errors import Unsettled
 from protocol.rules.play.damage import deal_damage
 from protocol.rules.play.game import Game
+from protocol.rules.play.layers import in_force
 from protocol.rules.play.permanents import attach, create_tokens, do_to, return_to_battlefield
 from protocol.rules.play.position import Context, Happening, Ids, InForce, Lasting
-from protocol.rules.play.scope import Scope
+from protocol.rules.play.scope import LAND_WORDS, Scope
 from protocol.rules.play.targets import Impossible, choose_own_targets, subsets
 from protocol.rules.play.wording import describe, number_of
 from protocol.rules.splitting import shares
 from protocol.text import abilities as text
 from protocol.text.abilities import Change, Effect, Effects
-from protocol.text.terms import Amount, Chosen, Who
+from protocol.text.terms import ANYTHING, Amount, Chosen, Is, Not, Role, Test, Who
 
 _MOST_DRAWS = 100
 
@@ -39,6 +40,11 @@ def count_resolution(game: Game, context: Context) -> None:
         raise Unsettled(
             [context.unread], position.names, "is one of some abilities that set each other off without end"
         )
+
+
+def _may_be_a_land(kind: Test) -> bool:
+    words = {part.word for part in text.parts_of(kind, skipping=(Not,)) if isinstance(part, Is)}
+    return kind == ANYTHING or not words.isdisjoint((*LAND_WORDS, "permanent"))
 
 
 class Resolution:
@@ -76,6 +82,8 @@ class Resolution:
                 for self.each in self._who(who):  # noqa: B020
                     self.carry_out(effects)
                 self.each = outer
+            case text.Apply(_, ()):  # it only has a target
+                pass
             case text.Apply(who, changes):
                 for id, fixed in [(id, self._fixed(changes, id)) for id in self._permanents(who)]:
                     position.lasting += (Lasting((id,), fixed, self.context),)
@@ -84,7 +92,8 @@ class Resolution:
             case text.Impose(ability):
                 if isinstance(ability, text.Instead):
                     ability = replace(ability, plus=self._amount(ability.plus))
-                position.imposed += (InForce(ability, self.context),)
+                roles = {Role.SUBJECT: self.context.subject, Role.OBJECT: self.context.object}
+                position.imposed += (InForce(ability, self.context._replace(remembered=roles)),)
             case text.DealDamage():
                 self._deal(effect)
             case text.Fight(one, other):
@@ -114,6 +123,8 @@ class Resolution:
                 number = self._amount(amount)
                 amounts = [1] * min(number, _MOST_DRAWS) if verb == "draw" else [number] * (number > 0)
                 game.announce([Happening(verb, id, amount=amount) for id in self._who(who) for amount in amounts])
+            case text.Perhaps(verbs):
+                self._perhaps(verbs)
             case text.Unread():
                 if not position.board.choices_of(self.context.source).ignore_unread:
                     raise Unsettled([self.context.unread], position.names)
@@ -132,6 +143,8 @@ class Resolution:
                 return len(ids) >= needed
             case text.PutCounters(kind, amount, who) if not isinstance(who, Chosen):
                 return any(scope.counters(id, kind) >= -self._amount(amount, id) for id in self._present(who))
+            case text.If(condition, _, ()):
+                return scope.holds(condition, self.each)
             case text.ChangeLife("pay", amount, who):
                 return all(position.life[player] >= self._amount(amount) for player in self._who(who))
         return True
@@ -218,6 +231,19 @@ class Resolution:
             game.announce([Happening("lose life", player, amount=amount)])
         if amount:
             self._tell(f"{game.name(player)} {how}s {amount} life", player, amount)
+
+    def _perhaps(self, verbs: tuple[str, ...]) -> None:
+        """What is counted is checked as it is counted: see `Scope`."""
+        position = self.game.position
+        watched = [it.on for it, _ in in_force(position) if isinstance(it, text.Triggered | text.Instead)]
+        lands_count = "put land" in verbs and (
+            any("enter" in on.verbs and _may_be_a_land(on.subject) for on in watched)
+            or any("walk" in phrase for now in self.game.now.values() for phrase in now.abilities)
+        )
+        if lands_count or any(verb in on.verbs for on in watched for verb in verbs):
+            raise self._scope.unsettled("turns on a hidden card")
+        position.perhaps |= {*verbs}
+        self.game.changed()
 
     def _proliferate(self) -> None:
         """701.34a."""

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, Literal, NamedTuple, Protocol
 
-from protocol.errors import Undecided
+from protocol.errors import Undecided, Unsettled
 from protocol.rules.play.layers import characteristics, in_force
 from protocol.rules.play.position import (
     Characteristics,
@@ -130,6 +130,12 @@ class Game:
             return
         position, verbs = self.position, {happening.verb for happening in happenings}
         for ability, context in in_force(position):
+            if (
+                isinstance(ability, Instead)
+                and ability.is_unread
+                and self.scope(context).matching(ability.on, happenings)
+            ):
+                raise Unsettled([context.unread], position.names)
             if isinstance(ability, Triggered) and not verbs.isdisjoint(ability.on.verbs):
                 scope = self.scope(context)
                 for occasion in _occasions(ability.on, scope, happenings):
@@ -155,6 +161,8 @@ class Game:
         scope, imposed = self.scope(context), self.position.imposed
         if not (happening.amount and scope.matching(instead.on, [happening]) and scope.holds(instead.condition)):
             return happening
+        if instead.is_unread:
+            raise Unsettled([context.unread], self.position.names)
         plus = scope.amount(instead.plus)
         amount = max(happening.amount * instead.times + plus, 0)
         taken = happening.amount - amount

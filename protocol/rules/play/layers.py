@@ -33,7 +33,7 @@ from protocol.text.abilities import (
 )
 from protocol.text.keywords import find_ability
 from protocol.text.qualities import COLORS
-from protocol.text.terms import Has
+from protocol.text.terms import Has, Stat
 
 _MOST_EFFECTS = 100_000
 
@@ -41,7 +41,10 @@ _MOST_EFFECTS = 100_000
 def characteristics(position: Position) -> Mapping[str, Characteristics]:
     """Of every object, by id: as it stands, or as it last stood on the battlefield."""
     if position.characteristics is None:
-        position.characteristics = _Layers(position).work_out()
+        layers = _Layers(position)
+        position.characteristics = layers.work_out()
+        if any(_asks_for_size(effect.static) for effect in layers.statics):
+            position.characteristics = _Layers(position, position.characteristics).work_out()
     return position.characteristics
 
 
@@ -81,8 +84,9 @@ class _Continuous:
 
 
 class _Layers:
-    def __init__(self, position: Position) -> None:
-        self.position = position
+    def __init__(self, position: Position, draft: Mapping[str, Characteristics] | None = None) -> None:
+        """A static ability that asks how large a creature is sees it whole, in a `draft` of the result."""
+        self.position, self.draft = position, draft
         self.now = {id: thing.last_known or thing.printed for id, thing in position.objects.items()}
         self.statics = [
             effect for id, permanent in position.permanents() for effect in self._statics(id, permanent.printed)
@@ -136,7 +140,8 @@ class _Layers:
     def _affected(self, effect: _Continuous) -> Ids:
         if effect.ids is None:
             assert effect.static
-            scope, condition = Scope(self.position, self.now, effect.context), effect.static.condition
+            now = self.draft if self.draft and _asks_for_size(effect.static) else self.now
+            scope, condition = Scope(self.position, now, effect.context), effect.static.condition
             permanents = (id for id in scope.who(effect.static.who) if id in self.now and self.position.present(id))
             effect.ids = tuple(id for id in permanents if scope.holds(condition, id))
         return effect.ids
@@ -217,3 +222,9 @@ def _undoes(change: Change, other: Change) -> bool:
 @lru_cache(maxsize=1024)
 def _asks_for_keywords(static: Static) -> bool:
     return any(isinstance(part, Has) for part in parts_of((static.who, static.condition)))
+
+
+@lru_cache(maxsize=1024)
+def _asks_for_size(static: Static) -> bool:
+    terms = parts_of((static.who, static.condition))
+    return any(isinstance(part, Stat) and part.what in ("power", "toughness", "powers") for part in terms)

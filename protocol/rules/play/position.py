@@ -18,7 +18,7 @@ from protocol.rules.verdict import sentence
 from protocol.text import meaning_of
 from protocol.text.abilities import Ability, BlockRule, Change, Effects, Instead, Triggered
 from protocol.text.keywords import Traits, read_ability, traits_of
-from protocol.text.terms import Target
+from protocol.text.terms import Role, Target
 
 type Ids = tuple[str, ...]
 type Zone = Literal["battlefield", "stack", "graveyard", "elsewhere"]
@@ -124,6 +124,7 @@ class Context(NamedTuple):
     amount: int = 0
     that: Ids = ()
     targets: Mapping[Target, Ids] = {}
+    remembered: Mapping[Role, Ids] = {}
 
     @property
     def rule(self) -> str | None:
@@ -201,6 +202,8 @@ class Position:
     """By source and line, the once-a-turn abilities that have been used."""
     resolved: int = 0
     happened: tuple[Happening, ...] = ()
+    perhaps: frozenset[str] = frozenset()
+    """What may have happened besides, depending on hidden cards."""
     events: tuple[Event, ...] = ()
     dead: frozenset[str] = frozenset()
     losers: Ids = ()

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Iterable, Mapping
+from itertools import product
 from math import prod
 from typing import NamedTuple
 
@@ -12,6 +13,9 @@ from protocol.text.keywords import LANDS
 from protocol.text.qualities import COLOR_WORDS, has_quality, is_creature_type
 from protocol.text.terms import ANYTHING, Amount, On, Role, Test, Who
 
+LAND_WORDS = frozenset((*LANDS, "land", "basic", "snow", "gate", "desert", "cave", "town"))
+
+_PARTY = ("cleric", "rogue", "warrior", "wizard")
 _SIGNS = {"<": operator.lt, "<=": operator.le, "==": operator.eq, ">=": operator.ge, ">": operator.gt}
 
 
@@ -39,6 +43,8 @@ class Scope(NamedTuple):
                 return tuple(id for id in self.who(among, each) if self.holds(kind, id))
             case terms.Target():
                 return self.context.targets.get(who, ())
+            case terms.Remembered(role):
+                return self.context.remembered.get(role, ())
             case terms.ControllerOf(controlled):
                 return tuple(dict.fromkeys(map(position.controller_of, self.who(controlled, each))))
         raise self.unsettled("asks for a choice where we cannot offer one")
@@ -62,6 +68,10 @@ class Scope(NamedTuple):
                 return bool(_SIGNS[sign](self.amount(left, each), self.amount(right, each)))
             case terms.Switch(within_combat):
                 return self.position.board.choices_of(self.context.source).met or self.holds(within_combat, each)
+            case terms.TookPart(on, as_object):
+                return any(each == (it.object if as_object else it.subject) for it in self._so_far(on))
+            case terms.Unread():
+                raise Unsettled([self.context.unread], self.position.names)
 
     def amount(self, amount: Amount, each: str | None = None) -> int:
         match amount:
@@ -80,10 +90,10 @@ class Scope(NamedTuple):
             case terms.ThatMuch():
                 return self.context.amount
             case terms.Happened(on, total):
-                times = self.matching(on, self.position.happened)
+                times = self._so_far(on)
                 return sum(time.amount for time in times) if total else len(times)
-            case terms.InGraveyard(whose, kind):
-                return sum(self._in_graveyard(player, kind) for player in self.who(whose, each))
+            case terms.InGraveyard(whose, kind, types):
+                return sum(self._in_graveyard(player, kind, types) for player in self.who(whose, each))
 
     def matching(self, on: On, happenings: Iterable[Happening]) -> list[Happening]:
         return [
@@ -100,6 +110,14 @@ class Scope(NamedTuple):
 
     def unsettled(self, reason: str) -> Unsettled:
         return Unsettled([self.context.unread], self.position.names, reason)
+
+    def _so_far(self, on: On) -> list[Happening]:
+        self._check_known(*on.verbs)
+        return self.matching(on, self.position.happened)
+
+    def _check_known(self, *verbs: str) -> None:
+        if not self.position.perhaps.isdisjoint(verbs):
+            raise self.unsettled("turns on a hidden card")
 
     def _object(self, id: str) -> GameObject:
         return self.position.objects[id]
@@ -133,6 +151,8 @@ class Scope(NamedTuple):
         if id not in self.now:
             return word == "player"
         now, thing = self.now[id], self._object(id)
+        if self.position.perhaps and word in LAND_WORDS:
+            self._check_known("put land")
         if word in now.types or word in now.subtypes or word in now.supertypes:
             return True
         match word:
@@ -183,7 +203,21 @@ class Scope(NamedTuple):
                 return other in self.now and id in self._object(other).blocking
             case "attacking":
                 return thing.attacking == other
-        return other in self.now and not set(self.now[id].actual_colors).isdisjoint(self.now[other].actual_colors)
+        if other not in self.now:
+            return False
+        match how:
+            case "bearing":
+                return self._object(other).attached_to == id
+            case "sharing a name with":
+                return self._name(id) == self._name(other)
+            case "sharing a creature type with":
+                subtypes = filter(is_creature_type, (*self.now[id].subtypes, *self.now[other].subtypes))
+                return any(self._is(id, word) and self._is(other, word) for word in subtypes)
+        return not set(self.now[id].actual_colors).isdisjoint(self.now[other].actual_colors)
+
+    def _name(self, id: str) -> str:
+        card = self.position.board.cards.get(id)
+        return (card and card.name) or self.position.names[id]
 
     def _stat(self, what: str, ids: Ids, greatest: bool) -> int:
         if what == "life":
@@ -195,20 +229,28 @@ class Scope(NamedTuple):
                 return len({subtype for now in things.values() for subtype in now.subtypes if subtype in LANDS})
             case "colors":
                 return len({color for now in things.values() for color in now.actual_colors})
+            case "powers":
+                return len({now.power for now in things.values()})
+            case "party":  # 700.8
+                able = [[None, *(id for id in things if self._is(id, role))][:5] for role in _PARTY]
+                return max(len({*party} - {None}) for party in product(*able))
             case "damage":
                 values = [self._object(id).damage for id in things]
             case _:
                 values = [now.power if what == "power" else now.toughness for now in things.values()]
         return max(values, default=0) if greatest else sum(values)
 
-    def _in_graveyard(self, player: str, kind: Test) -> int:
+    def _in_graveyard(self, player: str, kind: Test, types: bool) -> int:
+        self._check_known("mill", "discard", "surveil", "put in graveyard", "leave graveyard")
         theirs = [happening for happening in self.position.happened if happening.subject == player]
         unseen = sum(happening.amount for happening in theirs if happening.verb in ("mill", "discard"))
-        if (unseen and kind != ANYTHING) or any(happening.verb == "surveil" for happening in theirs):
+        if (unseen and (types or kind != ANYTHING)) or any(it.verb in ("surveil", "leave graveyard") for it in theirs):
             raise self.unsettled("turns on a hidden card")
         cards = (
             id
             for id, card in self.position.objects.items()
             if card.zone == "graveyard" and card.controller == player and not card.token
         )
+        if types:
+            return len({type for id in cards for type in self.now[id].types})
         return unseen + sum(self.holds(kind, id) for id in cards)

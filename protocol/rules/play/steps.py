@@ -6,6 +6,7 @@ from typing import Any
 
 from protocol.rules.constraints import pairs_of
 from protocol.rules.play.damage import deal_damage
+from protocol.rules.play.effects import finish_replacements
 from protocol.rules.play.game import Asked, Decision, Game
 from protocol.rules.play.position import Happening, Position
 from protocol.rules.play.stack import resolve_next, settle
@@ -30,6 +31,7 @@ def advance(position: Position, answers: Sequence[Any] = ()) -> tuple[Position, 
                 game.position.phase, take_place = STAGES[position.stage]
                 game.position.stage += 1
                 take_place(game)
+                finish_replacements(game)
         except Asked as asked:
             return position, answers, asked.decision
         position, answers = game.position, ()

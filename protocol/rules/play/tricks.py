@@ -11,7 +11,7 @@ from protocol.rules.play.targets import Impossible, choose_targets
 from protocol.rules.trick import Trick
 from protocol.rules.verdict import listed
 from protocol.text import read_spell, read_text
-from protocol.text.abilities import Ability, Activated, Effects, Gain, Lose, Pump, Unread, parts_of
+from protocol.text.abilities import Ability, Activated, Effects, Gain, Lose, Pump, Unread
 
 
 def play_trick(game: Game, trick: Trick) -> None:
@@ -78,7 +78,7 @@ def _activate(game: Game, trick: Trick, id: str) -> None:
 
 def _put_on_stack(game: Game, effects: Effects, context: Context, trick: Trick) -> None:
     """A trick that names no targets has none of those that are optional."""
-    _check_read(game, context, [part for part in parts_of(effects) if trick.targets and isinstance(part, Unread)])
+    _check_read(game, context, effects if trick.targets else ())
     if not (entry := choose_targets(game, effects, context, trick.targets or ())):
         raise Impossible(f"{game.name(context.source)} has no legal target: {context.line}")
     game.position.stack = (entry, *game.position.stack)

@@ -3,8 +3,8 @@
 from typing import Any
 
 from protocol.text import spelled_out
-from protocol.text.abilities import Ability, Effects, Line, Unread
-from protocol.text.grammar import lines as lines  # it brings in every other part
+from protocol.text.abilities import Ability, Effects, Line, Unread, parts_of
+from protocol.text.grammar.lines import restricted
 from protocol.text.grammar.nouns import is_subtype
 from protocol.text.grammar.pronouns import SAID, Said, read
 from protocol.text.layout import MAX_LINE, lines_of, reminder_of, words_of
@@ -31,15 +31,25 @@ def read_typed(phrase: str) -> tuple[Ability, ...] | None:
 
 def _read_line(line: str, name: str, applies: bool) -> Line:
     abilities, said = _read("line", line, name)
-    if abilities is None or (abilities and not applies):
+    if abilities is None:
         return Line(line, (Unread(line),))
+    if not applies:
+        return Line(line, restricted(abilities, Unread(line)))
     keywords = (line for ability in abilities if isinstance(ability, str) for line in spelled_out(ability))
-    return Line(line, abilities, sum((line.enters_with for line in keywords), said.enters_with) if applies else ())
+    return Line(line, abilities, sum((line.enters_with for line in keywords), said.enters_with))
 
 
 def _read(symbol: str, line: str, name: str) -> tuple[Any, Said]:
-    """The meaning, or None, and all that was said on the way."""
-    said = Said(line)
+    """The meaning, or None, and all that was said on the way. Only if some of it is unread do we try to leave less."""
+    meaning, said = _read_as(symbol, Said(line), name)
+    if symbol in ("line", "spell") and (meaning is None or Unread(line) in parts_of(meaning)):
+        narrower = _read_as(symbol, Said(line, lenient=True), name)
+        return (meaning, said) if narrower[0] is None else narrower
+    return meaning, said
+
+
+def _read_as(symbol: str, said: Said, name: str) -> tuple[Any, Said]:
+    line = said.line
     if len(line) > MAX_LINE:
         return None, said
     with SAID.set(said._replace(names=_names(name), reminder=reminder_of(line))):

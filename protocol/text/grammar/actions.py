@@ -27,12 +27,11 @@ from protocol.text.abilities import (
     SwitchSize,
 )  # fmt: skip
 from protocol.text.grammar.amounts import times
-from protocol.text.grammar.changes import Clauses, Form, gains, pump
+from protocol.text.grammar.changes import Clauses, Form, gains, pump, together
 from protocol.text.grammar.keywords import Abilities, joined
-from protocol.text.grammar.nouns import CREATURE, YOURS, all_of, at_least
+from protocol.text.grammar.nouns import CREATURE, YOURS, all_of
 from protocol.text.grammar.pronouns import SAID, Pending, Sort, mention, other, read_apart, refuse, target, unread
-from protocol.text.keywords import COUNTS
-from protocol.text.matcher import define, define_predicate, define_run
+from protocol.text.matcher import define, define_predicate
 from protocol.text.qualities import COLORS
 from protocol.text.terms import (
     ANYTHING,
@@ -41,11 +40,10 @@ from protocol.text.terms import (
     Compare,
     Count,
     Counters,
-    InGraveyard,
+    Is,
     Role,
     Stat,
     Target,
-    Test,
     Those,
     Who,
 )  # fmt: skip
@@ -76,7 +74,7 @@ def for_a_while(clauses: Clauses) -> Effects:
             case Static(Those(kind, None), (Obey(("can't be blocked",)),)), _:
                 effects.append(Impose(BlockRule(ANYTHING, kind)))
             case Static(who, changes), [*_, Apply() as last] if last.who == who:
-                effects[-1] = Apply(who, last.changes + changes)
+                effects[-1] = Apply(who, together(last.changes, changes))
             case Static(who, changes), _:
                 effects.append(Apply(who, changes))
             case _:
@@ -92,19 +90,6 @@ def _does(verb: Any) -> Any:
     return lambda player, whom, *_: (Do(verb, _by(player, whom)),)
 
 
-def _acts(verb: str) -> Any:
-    def meaning(player: Who, amount: Amount | None = None, each: Amount | None = None) -> Effects:
-        _hide()
-        return (Act(verb, times(1 if amount is None else amount, each), player),)
-
-    return meaning
-
-
-def _hide() -> None:
-    """After a card has been drawn or looked at, "it" may be that card."""
-    mention(None, Sort.ASIDE)
-
-
 def _life(how: Any) -> Any:
     """ "That much" may now be this amount, if one player loses it."""
 
@@ -118,6 +103,8 @@ def _life(how: Any) -> Any:
 
 def _blows(source: Who, *blows: tuple[Amount, Who] | None) -> Effects:
     """In a blow, `Role.EACH` is the source."""
+    if any(blow and blow[1] == source != Role.EACH for blow in blows):  # a pronoun that we took amiss
+        refuse()
     if any(blow and blow[1] is Role.EACH for blow in blows) and isinstance(source, Those):
         return (ForEach(source, _blows(Role.EACH, *blows)),)
     return tuple(DealDamage(source, blow[0], source if blow[1] is Role.EACH else blow[1]) for blow in blows if blow)
@@ -145,7 +132,11 @@ def _role(name: str) -> Any:
 
 def _create(player: Who, amount: Amount, token: Create, each: Amount | None = None, **more: Any) -> Effects:
     amount = times(amount, each)
-    mention(Role.THAT, Sort.THING if amount == 1 else Sort.THINGS)
+    mention(
+        Role.THAT,
+        Sort.THING if amount == 1 else Sort.THINGS,
+        all_of(*map(Is, ("token", *token.types, *token.subtypes))),
+    )
     return (replace(token, amount=amount, who=player, **more),)
 
 
@@ -155,17 +146,6 @@ def _return(who: Who, tapped: bool | None, counters: Any) -> Effects:
     return (Return(who, bool(tapped), counters or ()),)
 
 
-def _from_graveyard(card: tuple[Test, Who], effects: Effects | None = None) -> Effects:
-    kind, whose = card
-    _hide()
-    return (If(at_least(InGraveyard(whose, kind)), effects or (Act("leave graveyard", 1, whose),)),)
-
-
-def _rummage(player: Who, words: str) -> Effects:
-    _hide()
-    return (Act("put in graveyard" if "graveyard" in words else "move cards", 1, player),)
-
-
 def _bolster(amount: Amount) -> Effects:
     yours = all_of(CREATURE, YOURS)
     unique = Compare(Count(Those(yours)), "<=", 1)
@@ -173,7 +153,7 @@ def _bolster(amount: Amount) -> Effects:
 
 
 def _deceased() -> Who:
-    return next((who for who, sort in SAID.get().mentions if sort is Sort.THING), None) or refuse()
+    return next((who for who, sort, _ in SAID.get().mentions if sort is Sort.THING), None) or refuse()
 
 
 def _distribute(amount: Amount, kind: str | None, whom: Who) -> Effects:
@@ -188,37 +168,13 @@ def _pass_on_counters(who: Who, whom: Who) -> Effects:
     return (If(Compare(Counters(None, who), "==", ordinary), (PutCounters("+1/+1", ordinary, whom),), unread()),)
 
 
-_LIBRARY_WORDS = f"""
-    , . 's a all among an and and/or another any artifact at aura back basic battle bottom card cards creature do don't
-    enchantment equipment exile face down from graveyard hand if in instant into it land legendary less library look
-    mana may noncreature nonland of on or order other otherwise permanent planeswalker put random rest reveal revealed
-    shuffle sorcery that the their them then this those top up to value way where with x you your historic for search
-    any at bottom different many name named names number player player's random same that them with
-    greater power until didn't not both each cycling ability has choose chosen looked
-    {" ".join(COUNTS)} 1 2 3 4 5 6
-"""
-define_run("card words", "Words that only move cards between library, hand and graveyard", only=_LIBRARY_WORDS.split())
-_MANA_WORDS = (
-    f"mana of any color colors type combination in or and , that much an additional chosen the x {' '.join(COUNTS)}"
-)
-define_run("mana words", "Words that only describe mana", only=_MANA_WORDS.split())
-
 # fmt: off
-define("library words", "The same, and the kinds of card that they name", {
-    "<card words>": lambda words: words,
-    "<card words> (<subtypes>|~) <library words>": lambda words, _, more: f"{words} {more}",
-})
 define("counters", "Counters to put on something", {
     "<count> <counter> [<and> <counters>]": lambda amount, kind, _, more: joined(((kind or refuse(), amount),), more),
 })
 define("life", "An amount of life", {
     "<count> life [<for each>]": times,
     "[an amount of] life <equal to>": lambda amount: amount,
-})
-define("cards", "A number of cards", {
-    "<count> [additional] card[s] [at random] [<for each>]": times,
-    "one of them": 1,
-    "[a number of] cards <equal to>": lambda amount: amount,
 })
 define("victim", "What is dealt damage", {
     "itself": Role.EACH,
@@ -253,11 +209,6 @@ define("tapped", "Tapped", {"tapped": True})
 define("same control", "Under the control that it had", {
     "under (its owner's|their owner's|their owners') control": None,
 })
-define("card in graveyard", "A card that this combat put in a graveyard", {
-    "[up to <number>|<count>|any number of|all] [other] [target] <card> [with <aside>] (from|in) <whose> graveyard":
-        lambda _, __, kind, ___, whose: (kind, whose),
-})
-define("some mana", "Mana", {"(<mana>|<mana words>) [<some mana>]": None})
 
 define_predicate("action", "What a player does", {
     "gain[s] <life>": _life("gain"),
@@ -278,7 +229,7 @@ define_predicate("action", "What a player does", {
     "shuffle[s] <who> into (its owner's|their) library": _does("put in library"),
     "return <who> [from your graveyard] to the battlefield [<tapped>] [<same control>] [<tapped>] [<with counters>]":
         lambda _, who, tapped, __, late, counters: _return(who, tapped or late, counters),
-    "attach <who> to <who>": lambda _, what, to: (Attach(what, to),),
+    "attach <who> to <who>": lambda _, what, to: refuse() if what == to else (Attach(what, to),),
     "switch <owner> power and toughness": lambda _, who: (Apply(who, (SwitchSize(),)),),
     "switch target creature's power and toughness": lambda _: (Apply(target(CREATURE), (SwitchSize(),)),),
     "double (<owner> power|the power of <who>)": lambda _, its, who:
@@ -323,26 +274,7 @@ define_predicate("action", "What a player does", {
     "create[s] a <token> attached to <who>": lambda who, token, host: (replace(token, who=who, attached_to=host),),
     "investigate[s]": lambda who: (Act("investigate", 1, who), Create(("artifact",), ("clue",), who=who)),
 
-    **{f"{verb}[s] <cards>": _acts(verb) for verb in ("draw", "discard", "mill")},
-    "discard[s] (a|an) <card>": lambda who, _: (Act("discard", 1, who),),
-    "(scry|scries) <count>": _acts("scry"),
-    "surveil[s] <count>": _acts("surveil"),
-    "add[s] [an amount of] <some mana> [<for each>|<equal to>|that a land <aside> could produce]":
-        lambda who, *_: (Act("add mana", 1, who),),
-    "(look[s] at|reveal[s]|exile[s]) (the top|cards from the top|that many cards from the top) <library words>":
-        _rummage,
-    "(look[s] at|reveal[s]) <whose> hand": lambda who, _: (Act("move cards", 1, who),),
-    "put[s] <cards> from (your|their) hand on (top|the bottom) of (your|their) library [in any order]":
-        lambda who, _: (Act("move cards", 1, who),),
-    "search[es] (your|their) library for <library words>": _rummage,
-    "shuffle[s] [your library|their library]": lambda who: (Act("move cards", 1, who),),
-    "return <card in graveyard> to (your|its owner's) hand":
-        lambda who, card: _from_graveyard(card),
-    "put <card in graveyard> on (top|the bottom) of (your|its owner's) library":
-        lambda who, card: _from_graveyard(card),
-    "exile[s] <card in graveyard>": lambda who, card: _from_graveyard(card),
-    "(return|put) <card in graveyard> (to|onto) the battlefield [<aside>]":
-        lambda _, card, __: _from_graveyard(card, unread()),
+    "<card action>": lambda who, action: action(who),
 })
 define_predicate("deed", "What a player or a permanent does", {
     "<changes>": lambda who, changes: for_a_while(changes(who)),
@@ -354,11 +286,11 @@ define_predicate("deed", "What a player or a permanent does", {
         (OneOf(tuple(for_a_while(gains(who, option)) for option in options if option)),),
     "gain[s] protection from the color of your choice":
         lambda who: (OneOf(tuple(for_a_while(gains(who, (f"protection from {color}",))) for color in COLORS)),),
-    "deal[s] <blow> [and <blow>]": _blows,
+    "deal[s] <blow> [, <blow>] [[,] and <blow>]": _blows,
     "deal[s] <count> damage": lambda who, amount: (DealDamage(who, amount, SAME_VICTIM),),
     "deal[s] <count> damage divided as you choose among <who>":
         lambda who, amount, whom: (DealDamage(who, amount, whom, divided=True),),
-    "fight[s] <object>": lambda who, whom: (Fight(who, whom),),
+    "fight[s] <object>": lambda who, whom: refuse() if who == whom else (Fight(who, whom),),
     "<action>": lambda who, action: action(who),
 })
 # fmt: on

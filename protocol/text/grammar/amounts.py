@@ -3,7 +3,7 @@
 from typing import Any
 
 from protocol.text.grammar.nouns import CREATURE, PLAYER, YOURS, all_of, being
-from protocol.text.grammar.pronouns import X, its, refuse, target, that_much, that_player, those
+from protocol.text.grammar.pronouns import X, its, refuse, target, that_much, that_player, those, unread_test
 from protocol.text.matcher import define, define_word
 from protocol.text.terms import (
     ANYTHING,
@@ -57,15 +57,20 @@ define("card", "A kind of card", {
     "card[s]": ANYTHING,
     "<description> card[s]": lambda kind: kind,
     "<adjectives> card[s]": lambda kind: kind,
+    "[<description>] card[s] (with|that|named) <vague>": lambda kind, _: all_of(kind, unread_test()),
 })
 define("bearer", "What has counters or a size", {"it": its, "<thing>": lambda who: who})
 define("owner", "Whose power or toughness", {"its": its, "<thing>'s": lambda who: who})
 define("counted", 'What follows "for each" or "the number of"', {
     "<kind>": lambda kind: Count(Those(kind)),
     "<counter> on <bearer>": Counters,
+    "<counter> on them": lambda kind: Counters(kind, Role.EACH),
     "<counter> (on|among) <kinds>": lambda counter, kind: Counters(counter, Those(kind)),
     "poison counter[s] <player> (has|have)": lambda who: Counters("poison", who),
     "<card> in <whose> graveyard[s]": lambda kind, whose: InGraveyard(whose, kind),
+    "card type[s] among cards in <whose> graveyard[s]": lambda whose: InGraveyard(whose, types=True),
+    "<card> in <whose> graveyard[s] that <words>":
+        lambda kind, whose, _: InGraveyard(whose, all_of(kind, unread_test())),
     "basic land type[s] among <kinds>": lambda kind: Stat("basic land types", Those(kind)),
     "color[s] among <kinds>": lambda kind: Stat("colors", Those(kind)),
     "of its colors": lambda: Stat("colors", its()),
@@ -96,6 +101,8 @@ define("amount", "A number that may have to be worked out", {
     "the <stat> of <thing>": Stat,
     "the (greatest|highest) <stat> among <kinds>": lambda what, kind: Stat(what, Those(kind), greatest=True),
     "the total <stat> of <kinds>": lambda what, kind: Stat(what, Those(kind)),
+    "the (greatest|total) <vague> among <card> in <whose> graveyard[s]":
+        lambda _, kind, whose: InGraveyard(whose, all_of(kind, unread_test())),
     "<whose> life total": lambda who: Stat("life", who),
     "the amount of life you [have] gained this turn": Happened(On(("gain life",), being(Role.YOU)), total=True),
     "the amount of damage dealt to <bearer> this turn":

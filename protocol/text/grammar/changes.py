@@ -37,6 +37,11 @@ def _changes(who: Who, *changes: Change) -> Clauses:
     return (Static(who, changes),)
 
 
+def together(earlier: tuple[Change, ...], later: tuple[Change, ...]) -> tuple[Change, ...]:
+    """ "Loses all other abilities" spares those that come with it."""
+    return later + earlier if later == (Lose(None),) else earlier + later
+
+
 def _obeys(*phrases: str) -> Any:
     return lambda who, *_: _changes(who, Obey(phrases))
 
@@ -54,7 +59,7 @@ def _bars(blocker: Test, attacker: Test) -> Clauses:
 
 
 def _must_block(blocker: Who, attacker: Who) -> Clauses:
-    return (BlockRule(being(blocker), being(attacker), required=True),)
+    return refuse() if blocker == attacker else (BlockRule(being(blocker), being(attacker), required=True),)
 
 
 def _becomes(who: Who, form: Form, abilities: Abilities | None, size: Any, keeps: bool | None) -> Clauses:
@@ -82,6 +87,9 @@ define("colors", "Colors", {
 define("new subtypes", "The subtypes that something is given", {
     "<subtype word> [<new subtypes>]": lambda word, more: joined(singulars(word.lower())[:1], more),
 })
+define("subtype list", "The same, as a list", {
+    "<new subtypes> [<and> <subtype list>]": lambda one, _, more: joined(one, more),
+})
 define("new types", "The types that something is given", {
     "creature[s]": ("creature",),
     **{f"{word} creature[s]": (word, "creature") for word in ("artifact", "enchantment", "land")},
@@ -103,7 +111,7 @@ define_predicate("change", "One thing that is so of it", {
     "(get[s]|gain[s]) [an additional] <boost> [<for each>]": pump,
     "(has|have|gain[s]) <grants>": gains,
     "lose[s] <keyword names>": lambda who, names: _changes(who, Lose(names)),
-    "lose[s] all [other] abilities": lambda who: _changes(who, Lose(None)),
+    "lose[s] all [other] [card types and] abilities": lambda who: _changes(who, Lose(None)),
     "(has|have) base power and toughness <size>": lambda who, size: _changes(who, SetSize(*size)),
     "(has|have) base power <count>": lambda who, power: _changes(who, SetSize(power, None)),
     "(has|have) base toughness <count>": lambda who, toughness: _changes(who, SetSize(None, toughness)),
@@ -117,6 +125,10 @@ define_predicate("change", "One thing that is so of it", {
     "(is|are|'s|become[s]) [a|an] <form> with base power and toughness <size> [and <grants>] [<in addition>]":
         lambda who, form, size, abilities, keeps: _becomes(who, form, abilities, size, keeps),
     "(is|are) (every creature type|all creature types)": _obeys("changeling"),
+    "(is|are) also [a|an] <subtype list>":
+        lambda who, subtypes: _changes(who, Become(subtypes=subtypes, in_addition=True)),
+    "(is|are|become[s]) (a|an) legendary <new subtypes> in addition to its other types": lambda who, subtypes:
+        _changes(who, Become(subtypes=subtypes, supertypes=("legendary",), in_addition=True)),
     "(is|are) legendary": lambda who: _changes(who, Become(supertypes=("legendary",))),
 
     "<table phrase>": lambda who, phrase: _changes(who, Obey((phrase,))),

@@ -3,18 +3,15 @@
 A scenario shows no hand, no graveyard and nothing of the turn so far, so a condition on those is a `Switch`.
 """
 
-from itertools import combinations
 from typing import Any
 
-from protocol.text.grammar.nouns import CREATURE, PLAYER, TYPES, YOURS, all_of, any_of, at_least, being, is_a
-from protocol.text.grammar.pronouns import Sort, it_as_subject, mention, other, that_player
-from protocol.text.matcher import define, define_predicate
+from protocol.text.grammar.nouns import CREATURE, DAMAGE, PLAYER, YOURS, all_of, any_of, at_least, being, is_a
+from protocol.text.grammar.pronouns import Sort, it_as_subject, mention, other, that_player, unread_test
+from protocol.text.matcher import define, define_predicate, define_run
 from protocol.text.terms import (
     ANYTHING,
     NOTHING,
-    AllOf,
     Amount,
-    AnyOf,
     Compare,
     Count,
     Counters,
@@ -32,7 +29,6 @@ from protocol.text.terms import (
     Who,
 )  # fmt: skip
 
-DAMAGE = ("combat damage", "noncombat damage")
 YOUR_TURN = is_a(Role.YOU, being(Role.ATTACKING_PLAYER))
 
 type Bound = tuple[Any, Amount]
@@ -52,13 +48,18 @@ def _in_graveyard(bound: Bound, kind: Test, whose: Who) -> Test:
 
 
 def _card_types(least: int, whose: Who) -> Test:
-    present = [at_least(InGraveyard(whose, Is(word))) for word in TYPES]
-    return Switch(AnyOf(tuple(map(AllOf, combinations(present, least)))))
+    return Switch(at_least(InGraveyard(whose, types=True), least))
 
 
 def _more(who: Who, kind: Test, than: Who) -> Test:
     return _controls(who, (">", Count(Those(all_of(kind, Related("controlled by", than))))), kind)
 
+
+_NOT_A_CONDITION = (*".,•:", "instead", "gets", "get", "gains", "can't", "then")
+define_run("vague condition", "A condition that we cannot read", without=_NOT_A_CONDITION)
+define_run(
+    "unseen", "Part of one on cards that we do not see", without=(*_NOT_A_CONDITION, "or", "and", "control", "turn")
+)
 
 # fmt: off
 define("some", "A bound and a kind", {
@@ -138,6 +139,8 @@ define("fact", "One condition", {
     "<some> (is|are) <adjective>": lambda some, how: Compare(Count(Those(all_of(some[1], how))), *some[0]),
     "there are <how many> basic land types among <kinds>":
         lambda bound, kind: Compare(Stat("basic land types", Those(kind)), *bound),
+    "you control <how many> creatures with different powers":
+        lambda bound: Compare(Stat("powers", Those(all_of(CREATURE, YOURS))), *bound),
     "you have a full party": at_least(Stat("party", Those(all_of(CREATURE, YOURS))), 4),
     "<one player> (has|have) <how many> life": lambda who, bound: is_a(who, Compare(Stat("life", Role.EACH), *bound)),
     "your life total is <comparison>": lambda bound: Compare(Stat("life", Role.YOU), *bound),
@@ -188,6 +191,9 @@ define("condition", "Conditions", {
     "<fact>": lambda test: test,
     "<fact> and [if] <fact>": all_of,
     "<fact> or [if] <fact>": any_of,
+    "<unseen> graveyard[s] [<unseen>]": lambda *_: Switch(at_least(InGraveyard(Those(PLAYER), unread_test()))),
+    "<unseen> (hand|exile|last turn) [<unseen>]": lambda *_: unread_test() and Switch(),
+    "<vague condition>": unread_test,
 })
 define("proviso", "A condition, with the word that brings it in", {
     "(if|as long as|so long as|while) <condition>": lambda test: test,

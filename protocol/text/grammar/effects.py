@@ -8,6 +8,7 @@ from protocol.text.abilities import (
     Act,
     Apply,
     ChangeLife,
+    Create,
     DealDamage,
     Do,
     Effect,
@@ -16,17 +17,19 @@ from protocol.text.abilities import (
     Impose,
     May,
     OneOf,
+    Perhaps,
     PutCounters,
     Reflexive,
-    changes_nothing,
+    Unread,
     parts_of,
 )  # fmt: skip
 from protocol.text.grammar.actions import SAME_VICTIM, for_a_while
-from protocol.text.grammar.events import Events, event, triggers
+from protocol.text.grammar.amounts import times
+from protocol.text.grammar.events import Events, event, perhaps, triggers
 from protocol.text.grammar.keywords import joined
-from protocol.text.grammar.pronouns import X, begin_mode, refuse, where_x_is
+from protocol.text.grammar.pronouns import SAID, X, begin_mode, refuse, where_x_is
 from protocol.text.matcher import GRAMMAR, Terminal, define, define_predicate, define_word
-from protocol.text.terms import Amount, Not, Role, Target, Test
+from protocol.text.terms import Amount, Count, Not, Role, Target, Test, Those
 
 type Sequel = Callable[[Effects], Effects]
 """A sentence that leans on the one before it, and so is a function of that one's effects."""
@@ -42,7 +45,8 @@ def _paragraph(sentences: Sequence[Effects | Sequel]) -> Effects:
             last = (*last[:-1], within)
         elif sentence:
             earlier, last = earlier + last, sentence
-    return earlier + last
+    unused = {who for who, *_ in SAID.get().mentions if isinstance(who, Target)} - _named_in((earlier, last))
+    return (*(Apply(who, ()) for who in unused), *earlier, *last)
 
 
 def _within(effect: Effect, sentence: Effects, earlier: Effects) -> Effect | None:
@@ -72,23 +76,27 @@ def _if_done(then: Effects = (), otherwise: Effects = ()) -> Sequel:
                 return (*first, If(condition, (*inner, *sequel((may,)))))
             case (*first, Do("sacrifice" | "tap" | "untap" | "exile" | "bounce") | PutCounters() as done):
                 return (*first, May((done,), then, otherwise, must=True))
-            case (*_, Act(verb)) if verb in ("draw", "mill", "scry", "surveil") or changes_nothing(then + otherwise):
+            case (*_, Act("draw" | "mill" | "scry" | "surveil")) | (*_, Act("draw"), Act("discard")):
                 return last + then
+            case (*_, Act() | Perhaps()):
+                return last + (perhaps(then + otherwise) or refuse())
+            case (*first, If(condition, (Act("leave graveyard"),) as done, ())):
+                return (*first, If(condition, done + then, otherwise))
         return refuse()
 
     return lambda last: _seen(sequel(last))
 
 
 def _seen(effects: Effects) -> Effects:
-    """Whether a card was found, or could be had from a graveyard, is not for us to say."""
+    """Whether a card was found is not for us to say."""
     match effects:
-        case (*_, May(do, then, otherwise)) if not changes_nothing(then + otherwise):
-            if any(isinstance(part, Act) and part.verb in _UNSURE for part in parts_of(do)):
-                refuse()
+        case (*first, May(do) as may) if any(isinstance(part, Perhaps) for part in parts_of(do)):
+            return (*first, *(perhaps((may,)) or refuse()))
     return effects
 
 
-_UNSURE = ("move cards", "put in graveyard", "leave graveyard")
+def _if(condition: Test, effects: Effects) -> Effects:
+    return (Unread(SAID.get().line) in parts_of(condition) and perhaps(effects)) or (If(condition, effects),)
 
 
 def _otherwise(effects: Effects) -> Sequel:
@@ -128,6 +136,13 @@ def _with_x(effects: Effects, amount: Amount | None) -> Effects:
 
 def _delayed(events: Events, effects: Effects) -> Effects:
     return tuple(map(Impose, triggers(events, effects)))
+
+
+def _repeated(kind: Test, effects: Effects) -> Effects:
+    match effects:
+        case (Create() | Act() | ChangeLife() as effect,) if isinstance(effect.amount, int):
+            return (replace(effect, amount=times(effect.amount, Count(Those(kind)))),)
+    return refuse()
 
 
 def _modes(mode: Effects, more: Any) -> tuple[Effects, ...]:
@@ -175,13 +190,13 @@ define("idle clause", "What makes no difference within a combat", {
 })
 define_word("energy", "Energy symbols", r"(?:\{E\})+")
 define("sentence", "One sentence of an effect", {
-    "[then] if <condition>, <sentence>": lambda condition, effects: (If(condition, effects),),
+    "[then] if <condition>, <sentence>": _if,
     "then <sentence>": lambda effects: effects,
     "<ability word> <sentence>": lambda _, effects: effects,
     "<duration>, <sentence>": lambda _, effects: effects,
     "<clauses> [<x is>]": _with_x,
     "<clauses> if <condition>": lambda effects, condition:
-        (If(condition, effects),) if len(effects) == 1 else refuse(),
+        _if(condition, effects) if len(effects) == 1 else refuse(),
     "<clauses> unless <condition>": lambda effects, condition:
         (If(Not(condition), effects),) if len(effects) == 1 else refuse(),
     "<clauses> unless <player> <deeds>": lambda effects, who, deeds: (May(deeds(who), otherwise=effects, who=who),),
@@ -193,6 +208,7 @@ define("sentence", "One sentence of an effect", {
     "(sacrifice|exile|return|destroy|draw|put) <one clause> <later> [<one clause>]": lambda *_: (),
     "<later>, ...": lambda _: (),
     "create ... <later>": lambda _: (),
+    "for each <kind>, <order> <action>": lambda kind, _, action: _repeated(kind, action(Role.YOU)),
 })
 define("sequel", "A sentence that leans on the one before", {
     "if (you|they|that player|the player) (do|does), <sentence>": _if_done,

@@ -3,15 +3,16 @@
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
-from protocol.text.abilities import Effects, Impose, Triggered
-from protocol.text.grammar.conditions import DAMAGE, YOUR_TURN
-from protocol.text.grammar.nouns import ITSELF, PLAYER, YOURS, all_of, any_of, at_least, being
+from protocol.text.abilities import Act, Create, Do, Effects, Impose, Perhaps, Triggered, changes_nothing, parts_of
+from protocol.text.grammar.conditions import YOUR_TURN
+from protocol.text.grammar.nouns import DAMAGE, ITSELF, PLAYER, YOURS, all_of, any_of, at_least, being
 from protocol.text.grammar.pronouns import Pending, Sort, mention, refuse, rewrite, someone, target, unread
 from protocol.text.matcher import define, define_predicate, define_run
 from protocol.text.terms import (
     ANYTHING,
     AnyOf,
     Compare,
+    ControllerOf,
     Count,
     Counters,
     Is,
@@ -22,6 +23,7 @@ from protocol.text.terms import (
     Role,
     Stat,
     Switch,
+    Target,
     Test,
     ThatMuch,
     Those,
@@ -74,13 +76,18 @@ def roughly(*verbs: str, subject: Party = ANYONE, object: Party = ANYONE) -> Eve
 
 
 def bound_to(event: Event, meaning: Any) -> Any:
-    """A meaning with its pronouns turned into the roles of the event."""
-    roles = {event.subject: Role.SUBJECT, event.object: Role.OBJECT}
+    """A meaning with its pronouns turned into the roles of the event. What has died is moved from the graveyard."""
+    subject: Any = event.subject
+    roles = {subject: Role.SUBJECT, event.object: Role.OBJECT}
 
     def remembered(part: Any) -> Any:
         return Remembered(roles[part]) if isinstance(part, Pending) and part in roles else None
 
     def role(part: Any) -> Any:
+        match meaning, part:
+            case Triggered(On(("die",), dead)), Do("exile" | "bounce" | "put in library", who):
+                if being(who) in (dead, Related("is", subject)):
+                    return Act("leave graveyard", 1, ControllerOf(Role.SUBJECT))
         if isinstance(part, Impose):
             return rewrite(part, remembered)
         return roles.get(part) if isinstance(part, Pending) else None
@@ -88,11 +95,26 @@ def bound_to(event: Event, meaning: Any) -> Any:
     return rewrite(meaning, role)
 
 
+def perhaps(effects: Effects) -> Effects:
+    """If they are only acts, and target nothing: those acts, for when we cannot tell whether they happen."""
+    parts = [*parts_of(effects)]
+    if not changes_nothing(effects) or any(isinstance(part, Create | Target) for part in parts):
+        return ()
+    verbs = [part.verb for part in parts if isinstance(part, Act)]
+    return (
+        Perhaps(
+            tuple(dict.fromkeys((*verbs, *(verb for it in parts if isinstance(it, Perhaps) for verb in it.verbs))))
+        ),
+    )
+
+
 def triggers(
     events: Events, effects: Effects, condition: Test | None = None, once: bool = False
 ) -> tuple[Triggered, ...]:
     if once and len(events) > 1:  # each would count its own "once"
         effects = unread()
+    if effects and not all(event.exact for event in events) and (vague := perhaps(effects)):
+        return tuple(Triggered(event.on, vague) for event in events)
     return tuple(
         bound_to(
             event, Triggered(event.on, effects if event.exact else unread(), event.when, condition or ANYTHING, once)
@@ -103,7 +125,7 @@ def triggers(
 
 def _one(kind: Test) -> Party:
     parts = getattr(kind, "tests", (kind,))
-    return Party(kind, someone(Sort.ASIDE if Is("spell") in parts or Is("land") in parts else Sort.THING))
+    return Party(kind, someone(Sort.ASIDE if Is("spell") in parts or Is("land") in parts else Sort.THING, kind))
 
 
 def _is_spell(kind: Test) -> bool:
@@ -252,10 +274,12 @@ define_predicate("happens", "What a party does or undergoes", {
     "fight[s]": lambda who: event("fight", who),
     "(is|are) sacrificed": lambda who: event("sacrifice", ANYONE, who),
 
+    "cast ~": lambda who: (),
     "cast[s] <party>": lambda who, spell: event("cast", who, spell),
     "cast[s] or (copy|copies) <party>": lambda who, spell: event("cast", who, spell),
     "cast[s] (a|an) <kind> that targets <party>": lambda who, kind, whom:
         event("target with spell", who, whom, per="subject") if kind in _ANY_INSTANT else refuse(),
+    "cast[s] (a|an) (aura|creature|artifact|enchantment|equipment) spell <words>": lambda who, _: (),
     "cast[s] (your|their) <ordinal> <kind> (each|in a|of the) turn":
         lambda who, nth, kind: _limited(event("cast", who, _one(kind)), nth=nth),
     "cast[s] (your|their) first <kind> during each opponent's turn":
@@ -295,7 +319,7 @@ define("never happens", "What no effect that we read can bring about", {
     "(manifest dread|collect evidence|give a gift|solve a case|win a coin flip|blight <detail>)": None,
     "(waterbend|earthbend|airbend) [<nothing happening>]": None,
     "turn <detail> face up": None,
-    "(cycle|discard|cast) (~|it)": None,
+    "(cycle|discard) (~|it)": None,
     "(is|are) countered": None,
     "(is|are) put into (your hand|a graveyard|your graveyard) from your (graveyard|library|hand)": None,
 })
@@ -329,7 +353,7 @@ define_predicate("roughly happens", "The same, with details that we cannot read"
     "(cast[s]|play[s]|copy|copies) <words>": lambda who, *_: roughly("cast", subject=who),
     "(search[es]|shuffle[s]) <detail>": lambda who, *_: roughly("move cards"),
     "leave[s] (your|a|an opponent's) graveyard [<detail>]": lambda who, *_: roughly("leave graveyard"),
-    "(is|are) put into <whose> graveyard [from anywhere [<detail>]]":
+    "(is|are) put into <whose> graveyard [from <detail>]":
         lambda who, *_: roughly("die", "mill", "discard", "surveil", "put in graveyard", "cast"),
 })
 define_predicate("happenings", "One such, or several", {
@@ -343,6 +367,8 @@ define("event", "An event", {
     "you attack (a player|an opponent)": lambda: event("attack", _several(YOURS), Party(PLAYER)),
     "(you|a player|an opponent) attack[s] [<detail>]": lambda _: roughly("attack"),
     "<party> <happenings>": lambda who, happenings: happenings(who),
+    "<how many> <kinds> attack": lambda bound, kind: event("attack", _several(kind), when=_attackers(kind, bound)),
+    "a <counter> is put on <party>": lambda kind, whom: roughly(put_counter(kind), object=whom),
     "one or more cards leave your graveyard": event("leave graveyard", YOU, per="batch"),
     "you (cycle|discard) ~ or it <happenings>": lambda happenings: happenings(_known(mention(Role.SELF))),
     "[~ enters or] the creature it haunts dies": roughly("enter", subject=Party(ITSELF)),

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from protocol.text.abilities import Ability, Act, ChangeLife, Effects, Instead, Triggered, Unread
+from protocol.text.abilities import Ability, Act, BlockRule, ChangeLife, Effects, Instead, Triggered, Unread, parts_of
 from protocol.text.grammar.events import TARGETS
-from protocol.text.grammar.nouns import ITSELF, being
+from protocol.text.grammar.nouns import CREATURE, DAMAGE, ITSELF, being
 from protocol.text.grammar.pronouns import SAID, Sort, read_apart, refuse, unread
 from protocol.text.keywords import ABILITIES, Keyword, find_ability
 from protocol.text.matcher import GRAMMAR, Terminal, Unreadable, define, define_run, define_word
 from protocol.text.qualities import COLORS
-from protocol.text.terms import On, Role
+from protocol.text.terms import On, Role, Test
 
 type Abilities = tuple[Ability, ...]
 
@@ -51,6 +51,12 @@ def _from_each(keyword: str, qualities: tuple[str, ...]) -> Abilities:
     return tuple((find_ability(f"{keyword} from {quality}") or refuse()).phrase for quality in qualities)
 
 
+def _protection(kind: Test) -> Abilities:
+    """From what the table has no word for (702.16)."""
+    targeted = Triggered(On(TARGETS[1:] if CREATURE in parts_of(kind) else TARGETS, object=ITSELF), unread())
+    return BlockRule(kind, ITSELF), Instead(On(DAMAGE, kind, ITSELF), times=0, prevents=True), targeted
+
+
 def _ward(cost: Effects) -> Abilities:
     """Whoever targets it is taken to pay."""
     return (Triggered(On(TARGETS, being(Role.OPPONENT), ITSELF), cost),)
@@ -65,9 +71,9 @@ def _explained(_: str) -> Abilities:
 
 def _quoted(quotation: str) -> Abilities:
     """There "this creature" is whatever has the ability, but a name is still the card that grants it."""
-    bearers = [who for who, sort in SAID.get().mentions if sort in (Sort.THING, Sort.THINGS)]
+    bearers = {who for who, sort, _ in SAID.get().mentions if sort in (Sort.THING, Sort.THINGS)}
     try:
-        return read_apart("line", quotation.strip('"'), named=bearers[-1:] == [Role.SELF])
+        return read_apart("line", quotation.strip('"'), named=bearers == {Role.SELF})
     except Unreadable:
         return (Unread(SAID.get().line),)
 
@@ -120,6 +126,7 @@ define("keyword", "A keyword", {
     "<table keyword>": lambda phrase: (phrase,),
     "protection from <from what>": lambda qualities: _from_each("protection", qualities),
     "hexproof from <from what>": lambda qualities: _from_each("hexproof", qualities),
+    "protection from <kinds>": _protection,
     "unblockable": ("can't be blocked",),
     "ward — [<mana>,] pay <number> life": lambda _, life: _ward((ChangeLife("pay", life, Role.SUBJECT),)),
     "ward — [<mana>,] discard a card": _ward((Act("discard", 1, Role.SUBJECT),)),

@@ -9,21 +9,26 @@ from protocol.text.abilities import (
     Do,
     Effects,
     Gain,
+    If,
     May,
     Obey,
+    OneOf,
+    Perhaps,
     Reflexive,
     SetSize,
     Static,
     Triggered,
+    Unread,
     parts_of,
 )  # fmt: skip
+from protocol.text.grammar import cards as cards
 from protocol.text.grammar import effects as effects  # the rules below name theirs
 from protocol.text.grammar import replacements as replacements
-from protocol.text.grammar.changes import Clauses, gains
+from protocol.text.grammar.changes import Clauses, gains, together
 from protocol.text.grammar.events import Events, triggers
 from protocol.text.grammar.keywords import Abilities, joined
 from protocol.text.grammar.nouns import ITSELF, all_of
-from protocol.text.grammar.pronouns import SAID, refuse, settled, unread, where_x_is
+from protocol.text.grammar.pronouns import SAID, read_apart, refuse, settled, unread, unread_test, where_x_is
 from protocol.text.matcher import define, define_run, define_word
 from protocol.text.terms import (
     ANYTHING,
@@ -46,7 +51,16 @@ type Limit = tuple[Test, bool]
 def _provided(clauses: Clauses, *conditions: Test | None) -> Clauses:
     if any(isinstance(part, Target) for part in parts_of(clauses, skipping=(Gain,))):
         refuse()
+    if all(map(_is_about_attacking, clauses)):  # the board says who attacks, so the user's word will do
+        conditions = tuple(Switch() if isinstance(condition, Unread) else condition for condition in conditions)
     return tuple(replace(clause, condition=all_of(clause.condition, *conditions)) for clause in clauses)
+
+
+def _is_about_attacking(clause: object) -> bool:
+    match clause:
+        case Static(_, (Gain((str(phrase),)) | Obey((phrase,)),)):
+            return phrase.startswith(("haste", "can attack", "attacks"))
+    return False
 
 
 def _unless(clauses: Clauses, instead: Clauses) -> Clauses:
@@ -72,7 +86,7 @@ def _as_abilities(clauses: Clauses) -> Abilities:
                 who,
                 condition,
             ):
-                abilities[-1] = replace(last, changes=last.changes + changes)
+                abilities[-1] = replace(last, changes=together(last.changes, changes))
             case _:
                 abilities.append(clause)
     return tuple(abilities)
@@ -90,6 +104,8 @@ def _enters_with(counters: tuple[tuple[str, Amount], ...]) -> None:
 
 
 def _triggered(events: Events, condition: Test | None, effects: Effects, once: bool | None) -> Abilities:
+    if not any(isinstance(part, OneOf | Reflexive) for part in parts_of(effects)):
+        condition = all_of(condition, SAID.get().needs)
     return settled(triggers(events, effects, condition, bool(once))) if effects else ()
 
 
@@ -106,17 +122,25 @@ def _from_graveyard(events: Events) -> Abilities:
     )
 
 
+def _paid(cost: Effects) -> Effects:
+    """Whoever activates an ability has the cards for it, though we do not see them."""
+    return tuple(Perhaps(("leave graveyard",)) if isinstance(part, If) else part for part in cost)
+
+
 def _activated(cost: Effects, effects: Effects, limit: Limit | None = None) -> Abilities:
     condition, once = limit or (ANYTHING, False)
     return settled((Activated(cost, effects, condition, once),))
 
 
-def _restricted(abilities: Abilities, condition: Test, once: bool = False) -> Abilities:
+def restricted(abilities: Abilities, condition: Test, once: bool = False) -> Abilities:
     """Under a label that is a condition."""
     if keywords := tuple(ability for ability in abilities if isinstance(ability, str)):
         abilities = (Static(Role.SELF, (Gain(keywords),)), *(each for each in abilities if each not in keywords))
     limited: Any = (replace(each, once=True) if once and isinstance(each, Activated) else each for each in abilities)
-    return tuple(replace(each, condition=all_of(each.condition, condition)) for each in limited)
+    return tuple(
+        each if isinstance(each, Unread) else replace(each, condition=all_of(each.condition, condition))
+        for each in limited
+    )
 
 
 def _label(words: str) -> None:
@@ -141,6 +165,7 @@ define_run("quiet", "Words within a condition", without=(*_BEARING, ",", "and", 
 define_run("one clause", "Words within one clause", without=(".", ",", "•", "and", "then"))
 define_run("label", "The words before a dash", without=(".", ",", "•", "—", ":", "choose", "when", "whenever"))
 define_run("untargeted", "Words of one sentence that target nothing", without=(".", "•", "target", "targets"))
+define_run("mode words", "The words of one mode", without="•")
 define_run("anything", "Words that we cannot read", without=())
 define_run("any cost", "A cost that we cannot read", without=(".", ":", "•", "when", "whenever", "has", "have"))
 define_word("loyalty", "A loyalty cost", r"[+-](?:[0-9]+|X)|0")
@@ -221,7 +246,8 @@ define("idle", "A sentence about something other than combat", {
     "as an additional cost to cast ...": None,
     "<casting words> spell[s] [you cast|you control] [<aside>] (has|have) (<idle keyword>|flash)": None,
     "<casting words> (cost|costs) [you pay] [cost] <mana> (less|more) [<rider>]": None,
-    "<casting words> can't (be countered|be cast|cast <casting words>|search libraries|play lands) [<rider>]": None,
+    "<casting words> can't (be countered|be cast|cast <casting words>|search libraries|play <casting words>) [<rider>]":
+        None,
     "<casting words> can't be activated [<rider>]": None,
     "(you|players|each player) (has|have) no maximum hand size": None,
     "<aside> maximum hand size is ...": None,
@@ -236,6 +262,7 @@ define("idle", "A sentence about something other than combat", {
     "<casting words> can't attack [<casting words>] unless <aside> pays <mana> [<rider>]": None,
     "you control enchanted (creature|permanent|artifact|land)": None,
     "if it's neither day nor night, ...": None,
+    "you may reveal ~ from your opening hand. if you do, ...": None,
 })
 
 define("once", "A limit on a trigger", {"(this ability triggers|do this) only once each turn [.]": True})
@@ -256,7 +283,8 @@ define("payment", "One part of a cost", {
     "<mana> [or <mana>]": (),
     "{t}": (Do("tap", Role.SELF),),
     "{q}": (Do("untap", Role.SELF),),
-    "<action>": lambda action: action(Role.YOU),
+    "<action>": lambda action: _paid(action(Role.YOU)),
+    "sacrifice <thing> and <chosen>": lambda *parts: tuple(Do("sacrifice", whom) for whom in parts),
 })
 define("cost", "A cost", {"<payment> [(,|and) <cost>]": joined})
 define("limit", "When an ability may be activated", {
@@ -278,10 +306,15 @@ define("activated", "An activated ability", {
 })
 
 define("ability word", "A label with no meaning of its own", {"<label> —": _label})
+define("anchors", "Abilities, of which one was chosen before the combat", {
+    "<bullet> <label> — <mode words> [<anchors>]": lambda _, __, words, more:
+        restricted(read_apart("line", words), unread_test()) + (more or ()),
+})
 define("line", "A line of a permanent's text", {
     "": (),
-    "<keywords> [.] [<sentence ability>]": joined,
+    "<keywords> [.]": joined,
     "<sentence ability>": lambda abilities: abilities,
+    "<keywords> [.] <sentence ability>": joined,
     "[<keywords> <and>] <invented keyword> [.]": lambda keywords, _, invented: joined(keywords, invented),
 })
 define("sentence ability", "Abilities that are written out", {
@@ -289,9 +322,10 @@ define("sentence ability", "Abilities that are written out", {
     "<static> [. [<sentence ability>]]": lambda clauses, more: joined(_as_abilities(clauses), more),
     "<chapter> [, <chapter>] [, <chapter>] [, <chapter>] — <anything>": lambda *_: (),
     "(to solve|forecast) — <anything>": lambda _: (),
-    "boast — <activated>": lambda abilities: _restricted(abilities, _ATTACKED, once=True),
-    "exhaust — <activated>": lambda abilities: _restricted(abilities, ANYTHING, once=True),
-    "(max speed|solved) — <line>": lambda abilities: _restricted(abilities, Switch()),
+    "boast — <activated>": lambda abilities: restricted(abilities, _ATTACKED, once=True),
+    "exhaust — <activated>": lambda abilities: restricted(abilities, ANYTHING, once=True),
+    "(max speed|solved) — <line>": lambda abilities: restricted(abilities, Switch()),
+    "as ~ enters, choose <aside>. <anchors>": lambda _, abilities: abilities,
     "<ability word> <sentence ability>": lambda _, abilities: abilities,
     "[<label> —] equip <anything>": lambda *_: (),
     "<activated>": lambda abilities: abilities,

@@ -7,7 +7,18 @@ from typing import Any, Literal
 
 from protocol.text.abilities import parts_of
 from protocol.text.grammar import pronouns
-from protocol.text.grammar.pronouns import Sort, it, it_as_subject, its, mention, other, refuse, target, that
+from protocol.text.grammar.pronouns import (
+    Sort,
+    it,
+    it_as_subject,
+    its,
+    mention,
+    other,
+    refuse,
+    target,
+    that,
+    unread_test,
+)
 from protocol.text.keywords import COUNTS
 from protocol.text.matcher import GRAMMAR, Terminal, define, define_run, define_word
 from protocol.text.qualities import COLORS, looks_plural, singulars
@@ -24,6 +35,7 @@ from protocol.text.terms import (
     Has,
     Is,
     Not,
+    On,
     Related,
     Role,
     Stat,
@@ -31,10 +43,12 @@ from protocol.text.terms import (
     Target,
     Test,
     Those,
+    TookPart,
     Who,
 )  # fmt: skip
 
 ANY_NUMBER = 99
+DAMAGE = ("combat damage", "noncombat damage")
 _SIZES: tuple[Literal["power", "toughness"], ...] = ("power", "toughness")
 TYPES = ("creature", "artifact", "enchantment", "land", "planeswalker", "battle", "instant", "sorcery")
 SUPERTYPES = ("legendary", "basic", "snow")
@@ -50,6 +64,11 @@ _NOT_SUBTYPES = re.compile(
     r"|non.*|.{3,}ed|.{2,}[^l]ing|n)s?"
 )
 
+_NOT_VAGUE = """
+    and and/or get gets gain gains have lose loses can can't must deal deals become becomes if unless as until then
+    instead to from on onto into for where target attack attacks block blocks dies die enters enter do does may fight
+    fights equal at is are
+"""
 _OWN_NOUNS = (
     *TYPES,
     *"permanent card token spell aura equipment vehicle mount spacecraft class case saga siege".split(),
@@ -137,7 +156,7 @@ def _every(kind: Test) -> Who:
 
 
 def _chosen(kind: Test, least: int = 1, most: int = 1) -> Chosen:
-    mention(Role.THAT, Sort.ASIDE if most == 1 else Sort.THINGS)
+    mention(Role.THAT, Sort.ASIDE if most == 1 else Sort.THINGS, kind)
     return Chosen(kind, Role.YOU, least, most)
 
 
@@ -163,6 +182,7 @@ define_word("counter name", '"+1/+1", "oil"', rf"[+-][0-9]{{1,2}}/[+-][0-9]{{1,2
 define_word("subtype word", "Any capitalised word in a subtype's place", is_subtype)
 define_word("plural subtype", "The same, in the plural", lambda word: is_subtype(word) and looks_plural(word), _subtype)
 GRAMMAR["~"] = Terminal('The card\'s name, the start of it, or "this creature"', _own_name)
+define_run("vague", "Words that only narrow a kind", without=(*".,•:", *_NOT_VAGUE.split()))
 define_run("words", "Words within a clause", without=".,•")
 
 # fmt: off
@@ -254,8 +274,20 @@ define("qualifier", "What follows a noun to narrow it", {
     "[that's|that are] attacking (an opponent|one of your opponents)": Related("attacking", Role.OPPONENT),
     "that share[s] a color with <thing>": lambda who: Related("sharing a color with", who),
     "that (was|were|has been) dealt damage this turn": Compare(Stat("damage", Role.EACH), ">", 0),
+    "that share[s] (a|at least one) creature type with <thing>":
+        lambda who: Related("sharing a creature type with", who),
+    "(named ~|with the same name as <thing>)": lambda who: Related("sharing a name with", who or Role.SELF),
+    "[that's|that are] (enchanted|equipped) by [a|an] <kind>": lambda kind: Related("bearing", Those(kind)),
+    "[that was|that were] dealt damage by <thing> this turn":
+        lambda who: TookPart(On(DAMAGE, being(who)), as_object=True),
+    "that dealt damage [to <thing>] this turn":
+        lambda who: TookPart(On(DAMAGE, object=being(who) if who else ANYTHING)),
+    "that entered [the battlefield] this turn": TookPart(On(("enter",))),
+    "that attacked this turn": TookPart(On(("attack",))),
+    "that blocked this turn": TookPart(On(("block",))),
     "other than <thing>": lambda who: Not(Related("is", who)),
     "(on the battlefield|of their choice)": ANYTHING,
+    "(that|with|without|named|of the chosen) <vague>": unread_test,
 })
 define("quality", "What something is said to be", {
     "<adjectives>": lambda test: test,
@@ -266,7 +298,7 @@ define("quality", "What something is said to be", {
     "one or more colors": Not(Is("colorless")),
     "attacking alone": all_of(Is("attacking"), Compare(Count(Those(Is("attacking"))), "==", 1)),
 })
-define("qualifiers", "One qualifier or two", {"<qualifier> [<qualifier>]": all_of})
+define("qualifiers", "Up to three qualifiers", {"<qualifier> [<qualifier>] [<qualifier>]": all_of})
 define("kind", "A kind of permanent or spell", {
     "<description> [<qualifiers>]": _qualified,
     "other <kind>": lambda kind: all_of(kind, other()),
@@ -291,12 +323,14 @@ define("kinds", "A kind in the plural, which needs no article", {
 
 define("thing", "One permanent that is already known", {
     "~": lambda: mention(Role.SELF),
-    "(enchanted|equipped|fortified) <noun>": lambda _: mention(Role.ATTACHED),
+    "(enchanted|equipped|fortified) <noun>": lambda noun: mention(Role.ATTACHED, kind=noun),
     "it": it,
-    "(that|the) (creature|permanent|token|artifact|land|planeswalker|source)": that,
-    "(that card|the other creature|the (sacrificed|chosen|tapped|blocking|attacking) creature)": that,
-    "that <subtype>": lambda _: that(),
-    "that spell": pronouns.that_spell,
+    "that <noun>": that,
+    "the (creature|other creature|blocking creature|attacking creature)": lambda: that(CREATURE),
+    "(the (permanent|artifact|land|source)|that card)": that,
+    "the token": lambda: that(Is("token")),
+    "the (sacrificed|tapped) <noun>": lambda _: pronouns.picked(),
+    "the chosen creature": lambda: pronouns.the_target(CREATURE),
     "the [chosen] creature <qualifier>": pronouns.the_target,
 })
 define("player", "One player, or each", {
@@ -332,7 +366,9 @@ define("group", "Permanents or players", {
     "(they|them|each of them)": pronouns.them,
     "[each of] those <plural noun>": lambda _: pronouns.those(),
     "<player>": lambda who: who,
-    "that (permanent or player|creature or player|creature or planeswalker|player or planeswalker)": that,
+    "that (permanent or player|player or permanent|creature or player)": that,
+    "that creature or planeswalker": lambda: that(CREATURE),
+    "that player or planeswalker": pronouns.that_player,
     "(a|each) (creature|permanent) dealt damage this way": lambda: Those(CREATURE, that()),
     "any target": lambda: target(ANY_TARGET, sort=Sort.EITHER),
     "(any other|another) target": lambda: _another_target(ANY_TARGET),
@@ -355,7 +391,7 @@ define("who", "One group or several", {
         lambda *groups: mention(Those(any_of(*(being(who) for who in groups if who))), Sort.THINGS),
 })
 define("subject", "Who a clause is about", {"it": it_as_subject, "<who> [each]": lambda who: who})
-define("object", "Who the subject does something to", {"it": that, "<who>": lambda who: who})
+define("object", "Who the subject does something to", {"it": pronouns.it_as_object, "<who>": lambda who: who})
 define("chosen", "What a player picks, without targeting", {
     "(a|an) <kind>": _chosen,
     "another <kind>": lambda kind: _chosen(all_of(kind, other())),

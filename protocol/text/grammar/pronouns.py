@@ -1,5 +1,6 @@
 """What a line has named so far, and so what its pronouns stand for. One that could mean two things is refused."""
 
+import re
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, fields, is_dataclass, replace
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple, Never
 from protocol.text.abilities import Effects, Unread, parts_of
 from protocol.text.layout import words_of
 from protocol.text.matcher import Parse, Unreadable
-from protocol.text.terms import Not, Related, Role, Target, Test, Who
+from protocol.text.terms import ANYTHING, Is, Not, Related, Role, Target, Test, Who
 
 
 class Sort(Enum):
@@ -23,10 +24,14 @@ class Sort(Enum):
     AMOUNT = auto()
 
 
+_ONE = (Sort.THING, Sort.EITHER, Sort.ASIDE)
+
+
 class Mention(NamedTuple):
     who: Any
     """None for what no term can point at, such as a card in a library."""
     sort: Sort
+    kind: Test = ANYTHING
 
 
 class Said(NamedTuple):
@@ -36,6 +41,10 @@ class Said(NamedTuple):
     """What the card may call itself, in words of lower case."""
     reminder: str = ""
     """Its reminder text, until a keyword has claimed it."""
+    lenient: bool = False
+    """Whether words that only narrow a kind, or only set a condition, may be left `Unread`."""
+    needs: Test = ANYTHING
+    """What must be so for its targets in graveyards to exist."""
     enters_with: tuple[tuple[str, int], ...] = ()
     mentions: tuple[Mention, ...] = ()
     targets: int = 0
@@ -59,24 +68,30 @@ def unread(*_: object) -> Effects:
     return (Unread(SAID.get().line),)
 
 
+def unread_test(*_: object) -> Test:
+    return Unread(SAID.get().line) if SAID.get().lenient else refuse()
+
+
 def refuse(*_: object) -> Never:
     raise Unreadable
 
 
-def mention[T](who: T, sort: Sort = Sort.THING) -> T:
+def mention[T](who: T, sort: Sort = Sort.THING, kind: Test = ANYTHING) -> T:
     said = SAID.get()
-    SAID.set(said._replace(mentions=(*said.mentions, Mention(who, sort))))
+    SAID.set(said._replace(mentions=(*said.mentions, Mention(who, sort, kind))))
     return who
 
 
-def someone(sort: Sort) -> Pending:
-    return mention(Pending(len(SAID.get().mentions)), sort)
+def someone(sort: Sort, kind: Test = ANYTHING) -> Pending:
+    return mention(Pending(len(SAID.get().mentions)), sort, kind)
 
 
 def target(kind: Test, least: int = 1, most: int = 1, sort: Sort = Sort.THING, another: bool = False) -> Target:
+    if Is("spell") in parts_of(kind):  # each trick resolves before the next, so we never see one as a target
+        refuse()
     said = SAID.get()
     SAID.set(said._replace(targets=said.targets + 1))
-    return mention(Target(said.targets + 1, kind, least, most, another), sort if most == 1 else Sort.THINGS)
+    return mention(Target(said.targets + 1, kind, least, most, another), sort if most == 1 else Sort.THINGS, kind)
 
 
 def begin_mode() -> None:
@@ -88,7 +103,7 @@ def begin_mode() -> None:
 
 def _named(*sorts: Sort) -> list[Any]:
     """All that have been named, the latest first."""
-    return list(dict.fromkeys(who for who, sort in reversed(SAID.get().mentions) if sort in sorts))
+    return list(dict.fromkeys(who for who, sort, _ in reversed(SAID.get().mentions) if sort in sorts))
 
 
 def _first(named: list[Any]) -> Any:
@@ -97,13 +112,13 @@ def _first(named: list[Any]) -> Any:
 
 def its() -> Any:
     """The only thing that has been named."""
-    named = _named(Sort.THING, Sort.EITHER, Sort.ASIDE)
+    named = _named(*_ONE)
     return _first(named) if len(named) == 1 else refuse()
 
 
 def it() -> Any:
     """A target or a token that has just been named, or else the only thing."""
-    latest = _first(_named(Sort.THING, Sort.EITHER, Sort.ASIDE))
+    latest = _first(_named(*_ONE))
     is_fresh = isinstance(latest, Target) or latest is Role.THAT
     if is_fresh and latest in _named(Sort.THING, Sort.EITHER):
         return latest
@@ -113,23 +128,35 @@ def it() -> Any:
 
 def it_as_subject() -> Any:
     """As `it`, but "whenever this blocks a creature, it..." carries on with the same subject."""
-    named = _named(Sort.THING, Sort.EITHER, Sort.ASIDE)
+    named = _named(*_ONE)
     if len(named) == 2 and isinstance(named[0], Pending) and named[1] is Role.SELF:
         return Role.SELF
     return it()
 
 
-def that() -> Any:
-    """ "That creature" is never the card itself."""
-    return _first([who for who in _named(Sort.THING, Sort.EITHER, Sort.ASIDE) if who is not Role.SELF])
+def it_as_object() -> Any:
+    """Of two that have been named, the one that is not the subject."""
+    named = _named(*_ONE)
+    return _first(named[1:]) if len(named) == 2 else refuse()
 
 
-def that_spell() -> Any:
-    return _first(_named(Sort.ASIDE))
+def that(noun: Test = ANYTHING) -> Any:
+    """ "That creature" is never the card itself. It is the latest to have been called so, or else the only one."""
+    things = [each for each in reversed(SAID.get().mentions) if each.sort in _ONE and each.who is not Role.SELF]
+    called_so = [each for each in things if noun in parts_of(each.kind)]
+    named = list(dict.fromkeys(each.who for each in called_so or things))
+    if len(named) > 1 and (named[0] is Role.THAT or not called_so):
+        refuse()
+    return _first(named)
+
+
+def picked() -> Any:
+    """ "The sacrificed creature"."""
+    return Role.THAT if _named(Sort.ASIDE, Sort.THINGS).count(Role.THAT) else refuse()
 
 
 def the_target(kind: Test) -> Any:
-    """ "The creature you control", of two that were targeted."""
+    """ "The creature you control", of two that were targeted, or "the chosen creature"."""
     named = [who for who in _named(Sort.THING) if isinstance(who, Target) and kind in parts_of(who.kind)]
     return mention(named[0]) if len(named) == 1 else refuse()
 
@@ -190,10 +217,10 @@ def read(symbol: str, text: str) -> Any:
 def read_apart(symbol: str, text: str, *, about_itself: bool = False, named: bool = True) -> Any:
     """Text within the line, whose pronouns are its own: a quotation, or a reminder."""
     said = SAID.get()
-    if not named and any(" ".join(name) in " ".join(words_of(text)).lower() for name in said.names[:1]):
-        refuse()
+    for name in () if named else said.names[:1]:
+        text = re.sub(r"\W*".join(map(re.escape, name)), "§", text, flags=re.I)
     mentions = (Mention(Role.SELF, Sort.THING),) * about_itself
-    with SAID.set(Said(said.line, said.names if named else (), mentions=mentions)):
+    with SAID.set(Said(said.line, said.names if named else (), mentions=mentions, lenient=said.lenient)):
         meaning, counters = read(symbol, text), SAID.get().enters_with
     if about_itself:
         SAID.set(said._replace(enters_with=said.enters_with + counters))

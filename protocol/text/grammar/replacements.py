@@ -3,11 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-from protocol.text.abilities import DealDamage, Do, Effects, Instead, Triggered, parts_of
+from protocol.text.abilities import DealDamage, Do, Effects, Instead, parts_of
 from protocol.text.grammar.amounts import times
-from protocol.text.grammar.conditions import DAMAGE
 from protocol.text.grammar.events import ANYONE, Party, bound_to, event, put_counter
-from protocol.text.grammar.nouns import PLAYER, being
+from protocol.text.grammar.nouns import DAMAGE, PLAYER, being
 from protocol.text.grammar.pronouns import refuse, that, unread
 from protocol.text.matcher import define
 from protocol.text.terms import ANYTHING, Amount, On, Role, Test, ThatMuch
@@ -92,8 +91,10 @@ define("rough replacement", "One of which we can read only when it applies", {
         lambda _, whom, __: _unread("put counter", ANYONE, whom),
     "if <aside> (token[s] would be created|would create) <anything>": lambda *_: _unread("create", ANYONE),
     "if <aside> card would be put into <anything>": lambda *_: _unread("die", ANYONE),
-    "if <party> would (draw|proliferate|investigate) <anything>": lambda who, _: (
-        Triggered(On(("draw", "proliferate", "investigate"), who.kind), unread()),),
+    "if <party> would (draw|proliferate|investigate) <anything>": lambda who, _:
+        _unread(("draw", "proliferate", "investigate"), who),
+    "if <party> would lose life <anything>": lambda who, _: _unread("lose life", who),
+    "damage that would reduce your life total <anything>": lambda _: _unread(DAMAGE, ANYONE, Party(being(Role.YOU))),
 })
 define("replacement", "A prevention or replacement effect", {
     "prevent all <damage> that would be dealt [<duration>] [to <those>] [<duration>] [by <those>]":
