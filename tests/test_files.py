@@ -46,6 +46,7 @@ WRAPPED.__cause__ = KeyboardInterrupt()
     [
         (KeyboardInterrupt(), 130, "combatlab: interrupted\n"),
         (WRAPPED, 130, "combatlab: interrupted\n"),
+        (ValueError("Error building validator: KeyboardInterrupt"), 130, "combatlab: interrupted\n"),
         (MemoryError(), 2, "combatlab: out of memory\n"),
         (ZeroDivisionError("our bug"), 2, "our bug\n"),
     ],

@@ -4,7 +4,7 @@ Each subcommand is a module of this package with `configure(parser)` and `run(ar
 one that was asked for is imported, so that none pays for another's start-up.
 """
 
-__lazy_modules__ = ["argparse"]  # so that `main` is reached sooner, and sees a Ctrl-C
+__lazy_modules__ = ["argparse", "traceback"]  # so that `main` is reached sooner, and sees a Ctrl-C
 
 import argparse
 import atexit
@@ -12,6 +12,7 @@ import gc
 import io
 import os
 import sys
+import traceback
 from collections.abc import Sequence
 from importlib import import_module
 
@@ -84,15 +85,9 @@ def _run(words: list[str]) -> int:
             print(f"combatlab: {describe(error)}", file=sys.stderr)
         return UNREADABLE
     except Exception as error:
-        _raise_any_interrupt(error)
-        sys.excepthook(type(error), error, error.__traceback__)
+        trace = "".join(traceback.format_exception(error))
+        if "KeyboardInterrupt" in trace:  # pydantic wraps whatever is raised inside it, at times as mere text
+            raise KeyboardInterrupt from None
+        print(trace, end="", file=sys.stderr)
         return UNREADABLE  # Python's own status would be 1, which here means "illegal"
     return status
-
-
-def _raise_any_interrupt(error: BaseException | None) -> None:
-    """Pydantic wraps whatever is raised inside it, a Ctrl-C included."""
-    while error:
-        if isinstance(error, KeyboardInterrupt):
-            raise error
-        error = error.__cause__ or error.__context__
