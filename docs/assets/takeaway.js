@@ -10,7 +10,7 @@ const handedOver = keptAt(new URL("lite/", SITE).pathname);
 export function workOfLink(id, fragment) {
   const imports = "from protocol.ui import CombatTable\nfrom protocol.ui.share import read_link";
   const source = `${imports}\n\ntable = CombatTable()\ntable.lay_out(read_link(${JSON.stringify(fragment)}))\ntable`;
-  return { id, source, widgets: { link: { picture: "<p>This cell opens the board in the link.</p>" } } };
+  return { id, source, widgets: { link: { picture: "<p data-combatlab>This cell opens the board in the link.</p>" } } };
 }
 
 export async function download(link, work) {

@@ -2,6 +2,7 @@
 
 # mypy: allow-untyped-calls
 
+import json
 import re
 from copy import deepcopy
 from pathlib import Path
@@ -65,7 +66,7 @@ def for_jupyterlite(notebook: Any) -> bytes:
     for cell in trusted.cells:
         if cell.cell_type == "code":
             cell.metadata.trusted = True
-    return str(nbformat.v4.writes(trusted)).encode()
+    return json.dumps(trusted).encode()  # nbformat would strip the marks
 
 
 def for_download(notebook: Any, site_url: str | None, wheel: str) -> bytes:

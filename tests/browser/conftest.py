@@ -17,20 +17,12 @@ from nbformat import write
 from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect, sync_playwright
 
+from tests.site.firefox import open_firefox
+
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 expect.set_options(timeout=30_000)
-
-
-@contextmanager
-def open_chromium():
-    with sync_playwright() as playwright, launch_chromium(playwright) as browser:
-        yield browser
-
-
-def launch_chromium(playwright):
-    return playwright.chromium.launch(executable_path=find_browser(*BROWSERS), args=QUIET)
 
 
 def find_browser(*names):
@@ -41,24 +33,23 @@ def find_browser(*names):
     return path
 
 
-@pytest.fixture(scope="session")
-def playwright():
-    with sync_playwright() as started:
-        yield started
+@contextmanager
+def open_chromium():
+    path = find_browser(*BROWSERS)
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path, args=QUIET) as browser:
+        yield browser
 
 
 @pytest.fixture(scope="session")
-def chromium(playwright):
-    with launch_chromium(playwright) as browser:
+def chromium():
+    with open_chromium() as browser:
         yield browser
 
 
 @pytest.fixture
-def firefox(playwright):
-    """The system's own Firefox. That channel drives it over WebDriver BiDi, so it need not be Playwright's build."""
-    path = find_browser("firefox-esr", "firefox")
-    with playwright.firefox.launch(channel="moz-firefox", executable_path=path) as browser:
-        yield browser
+def firefox(tmp_path):
+    with open_firefox(find_browser("firefox-esr", "firefox"), tmp_path) as tab:
+        yield tab
 
 
 @pytest.fixture

@@ -84,12 +84,14 @@ def test_a_link_goes_to_jupyterlite_before_python_has_opened_it(page, site):
 
 
 def test_firefox_goes_from_a_shared_link_to_a_verdict(firefox, site):
-    page, errors = firefox.new_page(), []
-    page.on("pageerror", errors.append)
-    page.goto(share_link(SENT, site + "playground/"))
-    wait_until_live(page)
-    expect(table(page)).to_contain_text("Ogre has menace and needs 2 or more blockers")
-    card(page, "b2").click()
-    card(page, "a1").click()
-    expect(table(page)).to_contain_text("Legal block")
-    assert errors == []
+    firefox.goto(share_link(SENT, site + "playground/"))
+    firefox.wait_for(".shared .verdict", "Ogre has menace and needs 2 or more blockers")
+    firefox.click("[data-action][data-key=b2]")
+    firefox.wait_for(".mounted[aria-busy=false]")
+    firefox.click("[data-action][data-key=a1]")
+    firefox.wait_for(".shared .verdict", "Legal block")
+
+    firefox.goto(site + "credits/")
+    firefox.goto(site + "playground/")
+    firefox.wait_for(".mounted", "Otter")
+    assert firefox.errors == []
