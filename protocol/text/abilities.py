@@ -71,6 +71,8 @@ class Instead:
     then: Effects = ()
     """What happens as well, in which `ThatMuch` is the amount taken off."""
     condition: Test = ANYTHING
+    unpreventable: bool = False
+    """Whether all that it does is to keep such damage from being prevented (615.12)."""
 
     @property
     def is_unread(self) -> bool:

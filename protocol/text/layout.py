@@ -11,9 +11,9 @@ _MARKUP = re.compile(r"</?(?:[ibp]|em|strong|nospellcheck|kw-\w)>|\[/?[ib]\]|\{/
 _LINE_BREAK = re.compile(r"<br ?/?>|</p>|\\n|[\r\n\v\u2028]|(?<![\d+]) \| ", re.I)
 # Some exports turn line breaks into spaces, so that a second ability follows the first one's full stop.
 _NEXT_ABILITY = re.compile(
-    r"(?<=[.)]) (?=(?:When(?:ever)? |At the beginning |As long as |Other |\{[^.:\"“]{,80}:)"
-    r"(?![^.]{,300}\b(?:this (?:turn|way|combat)|you do|next|that (?:creature|token|card|player|mana|spell)|until)\b)"
-    r"(?!(?:When|As long as) (?:it|they)\b)(?!As long as [^.]{,300}\b(?:it|instead)\b))"
+    r"(?<=[.)]) (?=When(?:ever)? |At the beginning |As long as |Other |\{[^.:\"“]{,80}:)"
+    r"(?![^.]{,300}\b(?:this (?:turn|way|combat)|you do|next|that (?:creature|token|card|player|mana|spell|combat))\b)"
+    r"(?!When (?:it|they)\b|Other [^.]{,300}\buntil\b|As long as (?:it|they|[^.]{,300}\binstead)\b)"
 )
 
 # A line that was wrapped by hand ends, or the next one begins, in mid-sentence.
@@ -37,6 +37,8 @@ _SPELLINGS = str.maketrans({"’": "'", "‘": "'", "`": "'", "´": "'", "“": 
 _RESPELLINGS = (
     (re.compile(r"\b([Cc])an(?: ?not|t)\b"), r"\1an't"),
     (re.compile(r"\b(first|double)-?strike\b", re.I), r"\1 strike"),
+    (re.compile(r"colour"), "color"),
+    (re.compile('""'), '"'),
     (re.compile(r"\[cardname\]|~this~", re.I), "~"),
     (re.compile(r"—(?=[\dX]+/)|(?<=\d/)—"), "-"),
     (re.compile(r"^\[([+-]?\w+)\]:"), r"\1:"),

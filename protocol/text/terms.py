@@ -195,11 +195,12 @@ class Count:
 
 @dataclass(frozen=True)
 class Stat:
-    """The total over `who`, or else the greatest. The last four count the different ones among them."""
+    """The total over `who`, or else the greatest or the least. The last four count the different ones among them."""
 
     what: Literal["power", "toughness", "life", "damage", "basic land types", "colors", "party", "powers"]
     who: Who
     greatest: bool = False
+    least: bool = False
 
 
 @dataclass(frozen=True)

@@ -115,7 +115,7 @@ def test_an_intervening_if_is_the_triggers_condition():
         "Target creature has flying.",
         "Orla gets +X/+0.",
         "Whenever the moon is full, you gain 1 life.",
-        "Creatures you control get +1/+1 and spells cost {1} less to cast at dusk.",
+        "Creatures you control get +1/+1 and the moon wanes.",
         "You may have Orla enter as a copy of any Wall.",
         "Orla's power is equal to the number of cards in your graveyard.",
         "Flying, " * 400,

@@ -74,7 +74,7 @@ def _after_prevention(game: Game, blows: list[Happening]) -> list[Happening]:
     replacing = bool(game.replacements(verbs))
     for blow in _in_chosen_order(game, blows) if replacing else blows:
         source, victim = blow.subject, _victim(blow)
-        preventable = not now[source].traits.unpreventable
+        preventable = not (now[source].traits.unpreventable or (replacing and _is_unpreventable(game, blow)))
         if preventable and victim in now and is_protected(now[victim], now[source]):
             _tell_prevented(game, f"{game.name(victim)}'s protection", blow, blow.amount, "702.16e")
             continue
@@ -99,6 +99,15 @@ def _after_prevention(game: Game, blows: list[Happening]) -> list[Happening]:
     for victim in dict.fromkeys(shielded):
         game.put_counters(objects[victim].controller, victim, "shield", -1)
     return dealt
+
+
+def _is_unpreventable(game: Game, blow: Happening) -> bool:
+    for instead, context in game.replacements({blow.verb}):
+        assert isinstance(instead, Instead)
+        scope = game.scope(context)
+        if instead.unpreventable and scope.matching(instead.on, [blow]) and scope.holds(instead.condition):
+            return True
+    return False
 
 
 def _in_chosen_order(game: Game, blows: list[Happening]) -> list[Happening]:

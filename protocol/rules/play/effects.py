@@ -143,8 +143,9 @@ class Resolution:
                 return len(ids) >= needed
             case text.PutCounters(kind, amount, who) if not isinstance(who, Chosen):
                 return any(scope.counters(id, kind) >= -self._amount(amount, id) for id in self._present(who))
-            case text.If(condition, _, ()):
-                return scope.holds(condition, self.each)
+            case text.If(condition, then, otherwise):
+                branch = then if scope.holds(condition, self.each) else otherwise
+                return bool(branch) and self.can_do(branch)
             case text.ChangeLife("pay", amount, who):
                 return all(position.life[player] >= self._amount(amount) for player in self._who(who))
         return True

@@ -79,6 +79,8 @@ class Scope(NamedTuple):
                 return amount
             case terms.Count(who):
                 return len(self.who(who, each))
+            case terms.Stat(what, who, least=True):
+                return min((self._stat(what, (id,), False) for id in self.who(who, each)), default=0)
             case terms.Stat(what, who, greatest):
                 return self._stat(what, self.who(who, each), greatest)
             case terms.Counters(kind, who):

@@ -1,5 +1,6 @@
 """What a player or a permanent does once: "draw a card", "deals 2 damage to any target", "create a token"."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -29,7 +30,7 @@ from protocol.text.abilities import (
 from protocol.text.grammar.amounts import times
 from protocol.text.grammar.changes import Clauses, Form, gains, pump, together
 from protocol.text.grammar.keywords import Abilities, joined
-from protocol.text.grammar.nouns import CREATURE, YOURS, all_of
+from protocol.text.grammar.nouns import CREATURE, YOURS, all_of, at_least, has_least
 from protocol.text.grammar.pronouns import SAID, Pending, Sort, mention, other, read_apart, refuse, target, unread
 from protocol.text.matcher import define, define_predicate
 from protocol.text.qualities import COLORS
@@ -38,8 +39,10 @@ from protocol.text.terms import (
     Amount,
     Chosen,
     Compare,
+    ControllerOf,
     Count,
     Counters,
+    InGraveyard,
     Is,
     Role,
     Stat,
@@ -148,8 +151,30 @@ def _return(who: Who, tapped: bool | None, counters: Any) -> Effects:
 
 def _bolster(amount: Amount) -> Effects:
     yours = all_of(CREATURE, YOURS)
-    unique = Compare(Count(Those(yours)), "<=", 1)
-    return (If(unique, (PutCounters("+1/+1", amount, Those(yours)),), unread()),)
+    return (PutCounters("+1/+1", amount, Chosen(all_of(yours, has_least("toughness", yours)))),)
+
+
+def _endure(who: Who, amount: Amount) -> Effects:
+    """If it has left the battlefield, only the Spirit is of any use."""
+    spirit = Create(("creature",), ("spirit",), ("white",), amount, amount, who=ControllerOf(who))
+    return (OneOf(((PutCounters("+1/+1", amount, who),), (spirit,))),)
+
+
+def _forage(player: Who) -> Effects:
+    """We take the cards before the Food."""
+    food = (Do("sacrifice", Chosen(Is("food"), player)),)
+    return (If(at_least(InGraveyard(player), 3), (Act("leave graveyard", 1, player),), food),)
+
+
+def _sacrifice(player: Who, whom: Who) -> Effects:
+    SAID.set(SAID.get()._replace(sacrificed=isinstance(whom, Chosen)))
+    return (Do("sacrifice", _by(player, whom)),)
+
+
+def _explained_token(name: str) -> Create:
+    """An artifact that does nothing until it is used, as its reminder text says."""
+    is_idle = re.search(r"(?i)\bartifacts? (?:token )?with \W+[^.:]*:[^\"“”]*\W*$", SAID.get().reminder)
+    return Create(("artifact",), (name.lower(),)) if is_idle else refuse()
 
 
 def _deceased() -> Who:
@@ -179,7 +204,7 @@ define("life", "An amount of life", {
 define("victim", "What is dealt damage", {
     "itself": Role.EACH,
     "that spell or ability's controller": Role.SUBJECT,
-    "the player or planeswalker (it's|that creature is|~ is) attacking": Role.DEFENDING_PLAYER,
+    "the player or planeswalker (it's|its|that creature is|~ is) attacking": Role.DEFENDING_PLAYER,
     "<object>": lambda who: who,
 })
 define("blow", "Damage, and what is dealt it", {
@@ -193,6 +218,7 @@ define("token", "A kind of token", {
     "[legendary] <form> [token[s]] [named <new subtypes>] [with <grants>] [named <new subtypes>]":
         lambda form, _, abilities, __: _token(form, abilities),
     **{f"{name} token[s]": Create(("artifact",), (name,)) for name in ARTIFACT_TOKENS},
+    "<subtype word> token[s]": _explained_token,
     **{f"{name} role token[s]": _role(name) for name in ROLES},
 })
 define("arrival", "How a token enters", {
@@ -221,7 +247,8 @@ define_predicate("action", "What a player does", {
     "lose[s] the game": lambda who: (Do("lose", who),),
 
     "destroy[s] <whom>. (it|they|that creature) can't be regenerated": _does("bury"),
-    **{f"{verb}[s] <whom>": _does(verb) for verb in ("destroy", "sacrifice", "exile", "tap", "untap", "regenerate")},
+    **{f"{verb}[s] <whom>": _does(verb) for verb in ("destroy", "exile", "tap", "untap", "regenerate")},
+    "sacrifice[s] <whom>": _sacrifice,
     "tap or untap <who>": lambda _, who: (May((Do("tap", who),), otherwise=(Do("untap", who),)),),
     "remove <who> from combat": _does("remove from combat"),
     "return[s] <whom> to (its owner's|their owner's|their owners'|your) hand[s]": _does("bounce"),
@@ -229,8 +256,9 @@ define_predicate("action", "What a player does", {
     "shuffle[s] <who> into (its owner's|their) library": _does("put in library"),
     "return <who> [from your graveyard] to the battlefield [<tapped>] [<same control>] [<tapped>] [<with counters>]":
         lambda _, who, tapped, __, late, counters: _return(who, tapped or late, counters),
-    "attach <who> to <who>": lambda _, what, to: refuse() if what == to else (Attach(what, to),),
+    "attach <who> to <object>": lambda _, what, to: refuse() if what == to else (Attach(what, to),),
     "switch <owner> power and toughness": lambda _, who: (Apply(who, (SwitchSize(),)),),
+    "double target creature's power": lambda _: for_a_while(pump(target(CREATURE), (Stat("power", Role.EACH), 0))),
     "switch target creature's power and toughness": lambda _: (Apply(target(CREATURE), (SwitchSize(),)),),
     "double (<owner> power|the power of <who>)": lambda _, its, who:
         for_a_while(pump(its or who, (Stat("power", Role.EACH), 0))),
@@ -264,6 +292,7 @@ define_predicate("action", "What a player does", {
     "waterbend <mana>": lambda who, _: (Act("pay mana", 1, who),),
     "proliferate": lambda _: (Proliferate(),),
     "proliferate twice": lambda _: (Proliferate(), Proliferate()),
+    "forage": _forage,
     "bolster <count>": lambda _, amount: _bolster(amount),
     "support <number>": lambda _, most: (PutCounters("+1/+1", 1, target(all_of(CREATURE, other()), 0, most)),),
     "adapt <count>": lambda _, amount:
@@ -290,6 +319,7 @@ define_predicate("deed", "What a player or a permanent does", {
     "deal[s] <count> damage": lambda who, amount: (DealDamage(who, amount, SAME_VICTIM),),
     "deal[s] <count> damage divided as you choose among <who>":
         lambda who, amount, whom: (DealDamage(who, amount, whom, divided=True),),
+    "endure[s] <count>": _endure,
     "fight[s] <object>": lambda who, whom: refuse() if who == whom else (Fight(who, whom),),
     "<action>": lambda who, action: action(who),
 })

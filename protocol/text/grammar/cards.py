@@ -6,7 +6,7 @@ from typing import Any
 from protocol.text.abilities import Act, Effects, If, Perhaps
 from protocol.text.grammar.amounts import times
 from protocol.text.grammar.nouns import TYPES, all_of, at_least, is_subtype
-from protocol.text.grammar.pronouns import SAID, Sort, mention, refuse, unread
+from protocol.text.grammar.pronouns import SAID, Sort, X, mention, refuse, unread
 from protocol.text.keywords import COUNTS, LANDS
 from protocol.text.matcher import GRAMMAR, Terminal, define, define_predicate, define_run
 from protocol.text.qualities import COLORS
@@ -24,11 +24,11 @@ _EVENTS = {
 }
 _CARD_WORDS = _OPENERS | frozenset((*_EVENTS, *COUNTS, *"1234567")) | frozenset("""
     , . 's a ability all among an and and/or another any as at back both bottom can't card cards cast choose chooses
-    chosen cycling didn't different discarded do does doesn't don't down each end equal exile exiled exiles face for
-    from greater hand hands has have if in into is isn't it its less libraries library long looked mana many may
-    milled name named names next not number of on onto or order other otherwise owner play player plus put puts random
-    remains rest revealed same scries shuffles tapped than that the their them then they this those top turn unless
-    until up to value was way where with x you your
+    chosen cycling defending didn't different discarded do does doesn't don't down each end equal exile exiled exiles
+    face for from greater hand hands has have if in into is isn't it its less libraries library long looked mana many
+    may milled name named names next not number of on onto or order other otherwise owner play player plus power put
+    puts random remains rest revealed same scries shuffles tapped than that the their them then they this those top
+    turn unless until up to value was way where with x you your
 """.split())  # fmt: skip
 _LAND_WORDS = frozenset((*LANDS, "land", "basic", "snow", "gate", "desert", "cave", "town"))
 _KIND_WORDS = frozenset(
@@ -77,7 +77,8 @@ def hide() -> None:
 
 def _acts(verb: str) -> Any:
     def meaning(player: Who, amount: Amount = 1) -> Effects:
-        hide()
+        if amount != X:  # its "where X is" is about something else
+            hide()
         return (Act(verb, amount, player),)
 
     return meaning

@@ -25,7 +25,7 @@ from protocol.text.grammar.nouns import ANY_NUMBER, CREATURE, being
 from protocol.text.grammar.pronouns import refuse, unread
 from protocol.text.matcher import define, define_predicate
 from protocol.text.qualities import COLORS, singulars
-from protocol.text.terms import Amount, AnyOf, Not, On, Stat, Test, Who
+from protocol.text.terms import ANYTHING, Amount, AnyOf, Compare, Count, Is, Not, On, Stat, Test, Those, Who
 
 type Clauses = tuple[Static | BlockRule | Instead | Triggered, ...]
 
@@ -60,6 +60,11 @@ def _bars(blocker: Test, attacker: Test) -> Clauses:
 
 def _must_block(blocker: Who, attacker: Who) -> Clauses:
     return refuse() if blocker == attacker else (BlockRule(being(blocker), being(attacker), required=True),)
+
+
+def _not_alone(who: Who) -> Clauses:
+    """We do not judge attacks, so we give no answer for one that breaks this."""
+    return (Triggered(On(("attack",), being(who)), unread(), Compare(Count(Those(Is("attacking"))), "==", 1)),)
 
 
 def _becomes(who: Who, form: Form, abilities: Abilities | None, size: Any, keeps: bool | None) -> Clauses:
@@ -122,13 +127,14 @@ define_predicate("change", "One thing that is so of it", {
     "(is|are|'s|become[s]) <colors>": lambda who, colors: _changes(who, Become(colors=colors)),
     "(is|are|'s|become[s]) [a|an] <form> [with <grants>] [<in addition>]":
         lambda who, form, abilities, keeps: _becomes(who, form, abilities, None, keeps),
-    "(is|are|'s|become[s]) [a|an] <form> with base power and toughness <size> [and <grants>] [<in addition>]":
-        lambda who, form, size, abilities, keeps: _becomes(who, form, abilities, size, keeps),
+    "(is|are|'s|become[s]) [a|an] <form> with base power and toughness <size> [<and> <grants>] [<in addition>]":
+        lambda who, form, size, _, abilities, keeps: _becomes(who, form, abilities, size, keeps),
     "(is|are) (every creature type|all creature types)": _obeys("changeling"),
     "(is|are) also [a|an] <subtype list>":
         lambda who, subtypes: _changes(who, Become(subtypes=subtypes, in_addition=True)),
     "(is|are|become[s]) (a|an) legendary <new subtypes> in addition to its other types": lambda who, subtypes:
         _changes(who, Become(subtypes=subtypes, supertypes=("legendary",), in_addition=True)),
+    "(is|are) snow": lambda who: _changes(who, Become(supertypes=("snow",))),
     "(is|are) legendary": lambda who: _changes(who, Become(supertypes=("legendary",))),
 
     "<table phrase>": lambda who, phrase: _changes(who, Obey((phrase,))),
@@ -137,7 +143,8 @@ define_predicate("change", "One thing that is so of it", {
     "can't attack or block": _obeys("can't attack", _CANT_BLOCK),
     "can't attack, block, or (crew vehicles|transform)": _obeys("can't attack", _CANT_BLOCK),
     "can't block or be blocked": _obeys(_CANT_BLOCK, _CANT_BE_BLOCKED),
-    "can't attack or block alone": _obeys("can't block alone"),
+    "can't attack alone": _not_alone,
+    "can't attack or block alone": lambda who: _not_alone(who) + _changes(who, Obey(("can't block alone",))),
     "can't attack you [or planeswalkers you control]": _obeys("can't attack"),
     "can only block creatures with flying": _obeys("can block only creatures with flying"),
     "can block an additional creature [this turn]": _obeys("can block an additional creature each combat"),
@@ -176,7 +183,7 @@ define("idle change", "What makes no difference within a combat", {
     "can't attack during <aside> next turn": None,
     "can't (attack or block|block) unless (you pay|(its|their) controller pays) <mana> [<for each>]": None,
     "can be attached only to <aside>": None,
-    "can't be (countered|copied|equipped|enchanted [by other auras]|turned face up)": None,
+    "can't be (countered|copied|equipped [or enchanted]|enchanted [by other auras]|turned face up)": None,
     "can't (crew vehicles|transform)": None,
     "(crews|saddles) <aside>": None,
 })
@@ -194,6 +201,8 @@ define("rule", "A rule for the combat, with no subject before it", {
     "(its|their) activated abilities can't be activated [unless they're mana abilities]": (),
     "<owner> base power and toughness become[s] equal to <owner> power and toughness":
         lambda who, model: _changes(who, SetSize(Stat("power", model), Stat("toughness", model))),
+    "<damage> [that would be dealt by <those>] can't be prevented":
+        lambda verbs, source: (Instead(On(verbs, source or ANYTHING), unpreventable=True),),
     "<replacement>": lambda clauses: clauses,
 })
 # fmt: on

@@ -93,7 +93,11 @@ define_predicate("did", "What a player has done this turn", {
     "(was|were|been) dealt damage": lambda who: _happened("damage", ANYTHING, being(who)),
     "put (a|one or more) <counter> on (a|an) <kind>":
         lambda who, counter, kind: _happened(f"put {counter} counter" if counter else "put counter", being(who), kind),
-    "(played a land|had a land enter [the battlefield] under your control)": lambda who: NOTHING,
+    "played a land": lambda who: NOTHING,
+    "had <some> enter [the battlefield] under your control":
+        lambda who, some: _happened("enter", all_of(some[1], YOURS), bound=some[0]),
+    "put (a|one or more) <counter> on <thing>":
+        lambda who, kind, whom: _happened(f"put {kind} counter" if kind else "put counter", being(who), being(whom)),
 })
 define_predicate("state", "What is so of a permanent", {
     "(is|'s|was) <quality>": is_a,
@@ -106,6 +110,7 @@ define_predicate("state", "What is so of a permanent", {
     "(isn't|is not|'s not) (saddled|monstrous|renowned|suspected|solved)": lambda who: Not(Switch()),
     "(was|were) (kicked [with its <mana> kicker]|bargained|foretold|cast [<quiet>])": lambda who, *_: Switch(),
     "entered [the battlefield] this turn": lambda who: Switch(_happened("enter", being(who))),
+    "(is|'s) attacking a battle": lambda who: is_a(who, Related("attacking", Those(Is("battle")))),
     "attacked this (turn|combat)": lambda who: _happened("attack", being(who)),
     "was blocked this (turn|combat)": lambda who: _happened("block", ANYTHING, being(who)),
     "attacked or blocked this (turn|combat)":
@@ -132,6 +137,7 @@ define("fact", "One condition", {
         lambda bound, who: Compare(Happened(On(DAMAGE, object=being(who)), total=True), *bound),
     "you control <thing>": lambda who: is_a(who, YOURS),
     "you control more <kinds> than (an|each) opponent": lambda kind: _more(Role.YOU, kind, Role.OPPONENT),
+    "you control more <kinds> than <player>": lambda kind, who: _more(Role.YOU, kind, who),
     "<one player> controls more <kinds> than you": lambda who, kind: _more(who, kind, Role.YOU),
     "<kinds> have total <stat> <comparison>": lambda kind, what, bound: Compare(Stat(what, Those(kind)), *bound),
     "(there are|there is|there's) <some>": lambda some: Compare(Count(Those(some[1])), *some[0]),
@@ -149,8 +155,8 @@ define("fact", "One condition", {
     "<one player> (has|have) <how many> poison counter[s]":
         lambda who, bound: is_a(who, Compare(Counters("poison", Role.EACH), *bound)),
     "<one player> is poisoned": lambda who: at_least(Counters("poison", who)),
-    "it's your turn": YOUR_TURN,
-    "(it's not your|it isn't your|it's an opponent's) turn": Not(YOUR_TURN),
+    "(it's|it is) your turn": YOUR_TURN,
+    "(it's not your|it is not your|it isn't your|it's an opponent's) turn": Not(YOUR_TURN),
     "(it's|you cast ~ during) your main phase": NOTHING,
     "it's not their turn": lambda: Not(is_a(that_player(), being(Role.ATTACKING_PLAYER))),
     "it's the first combat phase of the turn": ANYTHING,

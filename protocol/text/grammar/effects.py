@@ -1,5 +1,6 @@
 """Sentences, and how one leans on another: "you may", "if you do", "otherwise", "instead", "where X is"."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -15,6 +16,7 @@ from protocol.text.abilities import (
     Effects,
     If,
     Impose,
+    Instead,
     May,
     OneOf,
     Perhaps,
@@ -27,9 +29,11 @@ from protocol.text.grammar.actions import SAME_VICTIM, for_a_while
 from protocol.text.grammar.amounts import times
 from protocol.text.grammar.events import Events, event, perhaps, triggers
 from protocol.text.grammar.keywords import joined
+from protocol.text.grammar.nouns import ITSELF, being
 from protocol.text.grammar.pronouns import SAID, X, begin_mode, refuse, where_x_is
-from protocol.text.matcher import GRAMMAR, Terminal, define, define_predicate, define_word
-from protocol.text.terms import Amount, Count, Not, Role, Target, Test, Those
+from protocol.text.layout import words_of
+from protocol.text.matcher import GRAMMAR, Parse, Terminal, define, define_predicate, define_word
+from protocol.text.terms import Amount, Count, Not, On, Role, Target, Test, Those
 
 type Sequel = Callable[[Effects], Effects]
 """A sentence that leans on the one before it, and so is a function of that one's effects."""
@@ -122,6 +126,22 @@ def _instead(condition: Test, effects: Effects) -> Sequel:
     return sequel
 
 
+def _unpreventable(last: Effects) -> Effects:
+    blows = [effect for effect in last if isinstance(effect, DealDamage) and effect.source is Role.SELF] or refuse()
+    sure = (Instead(On(("noncombat damage",), ITSELF, being(blow.to)), unpreventable=True) for blow in blows)
+    return (*map(Impose, sure), *last)
+
+
+def _explained(*words: str | None) -> Effects:
+    """An invented action means what the reminder text right after it says."""
+    said, action = SAID.get(), r"\w* ".join(re.escape(word.removesuffix("s")) for word in words if word)
+    if not (said.lenient and re.search(rf"(?i)\b{action}\w*\.? \([^()]*\)$", said.line)):
+        refuse()
+    SAID.set(said._replace(reminder=""))
+    reminder = re.sub(rf"(?i)^to {action}\w*, ", "", said.reminder) or refuse()
+    return Parse(words_of(reminder), SAID).read("effects")
+
+
 def _shape(effect: Effect) -> list[type]:
     return [*map(type, effect.changes if isinstance(effect, Apply) else (effect,))]
 
@@ -153,6 +173,7 @@ GRAMMAR["order"] = Terminal(
     'No word, before a verb that gives an order: "draw", but not "draws"',
     lambda words, at: (at,) if at < len(words) and not words[at].endswith("s") else (),
 )
+define_word("figure", "A number in figures", "[0-9]+")
 define_word("bullet", "What begins a mode", "•", lambda _: begin_mode())
 
 # fmt: off
@@ -167,6 +188,7 @@ define("clause", "A subject and what it does, or an order", {
     "<subject> <deeds>": lambda who, deeds: deeds(who),
     "have <subject> <deeds>": lambda who, deeds: deeds(who),
     "<idle clause>": lambda _: (),
+    "[<thing>] <word> [<figure>]": lambda _, *words: _explained(*words),
 })
 define("clauses", "Clauses in a row", {
     "you may <clauses>": lambda effects: (May(effects),),
@@ -185,7 +207,7 @@ define("idle clause", "What makes no difference within a combat", {
     "[until <aside>,] you don't lose this mana ...": None,
     "this (ability|spell) costs ...": None,
     "untap [all|up to <number>] land[s] [you control]": None,
-    "the next <aside> spell you cast this turn costs ...": None,
+    "the next [<aside>] spell you cast this turn costs ...": None,
     "any player may activate this ability": None,
 })
 define_word("energy", "Energy symbols", r"(?:\{E\})+")
@@ -218,6 +240,7 @@ define("sequel", "A sentence that leans on the one before", {
     "when you do, if <condition>, <sentence>":
         lambda condition, effects: _if_done((If(condition, (Reflexive(effects),)),)),
     "otherwise, <sentence>": _otherwise,
+    "(the|this|that) damage can't be prevented": lambda: _unpreventable,
     "[<ability word>] if <condition>, (instead <sentence>|<sentence> instead)":
         lambda _, condition, before, after: _instead(condition, before or after or ()),
     "[<ability word>] <sentence> instead if <condition>": lambda _, effects, condition: _instead(condition, effects),

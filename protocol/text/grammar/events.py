@@ -111,14 +111,9 @@ def perhaps(effects: Effects) -> Effects:
 def triggers(
     events: Events, effects: Effects, condition: Test | None = None, once: bool = False
 ) -> tuple[Triggered, ...]:
-    if once and len(events) > 1:  # each would count its own "once"
-        effects = unread()
-    if effects and not all(event.exact for event in events) and (vague := perhaps(effects)):
-        return tuple(Triggered(event.on, vague) for event in events)
+    vague = perhaps(effects) or unread()
     return tuple(
-        bound_to(
-            event, Triggered(event.on, effects if event.exact else unread(), event.when, condition or ANYTHING, once)
-        )
+        bound_to(event, Triggered(event.on, effects if event.exact else vague, event.when, condition or ANYTHING, once))
         for event in events
     )
 
@@ -170,6 +165,13 @@ def _limited(events: Events, when: Test | None = None, nth: int | None = None) -
 
 def put_counter(kind: str | None) -> str:
     return f"put {kind} counter" if kind else "put counter"
+
+
+def _put_in_graveyard(kind: Test, whose: Any) -> Events:
+    """Of a card that comes from anywhere but the battlefield, we do not know the kind."""
+    dies = event("die", _under(_one(all_of(kind, Not(Is("token")))), whose))
+    spells = roughly("cast", subject=_known(whose), object=Party(kind))
+    return dies + spells + roughly("mill", "discard", "surveil", "put in graveyard", subject=_known(whose))
 
 
 def _with_counters(bound: tuple[Any, int], kind: str | None) -> Events:
@@ -279,6 +281,9 @@ define_predicate("happens", "What a party does or undergoes", {
     "cast[s] or (copy|copies) <party>": lambda who, spell: event("cast", who, spell),
     "cast[s] (a|an) <kind> that targets <party>": lambda who, kind, whom:
         event("target with spell", who, whom, per="subject") if kind in _ANY_INSTANT else refuse(),
+    "cast[s] a spell that targets": lambda who: event("target with spell", who, per="subject"),
+    "remove[s] one or more <counter> from <party>": lambda who, kind, whom:
+        _with_amount(event(f"remove {kind or refuse()} counter", who, whom)),
     "cast[s] (a|an) (aura|creature|artifact|enchantment|equipment) spell <words>": lambda who, _: (),
     "cast[s] (your|their) <ordinal> <kind> (each|in a|of the) turn":
         lambda who, nth, kind: _limited(event("cast", who, _one(kind)), nth=nth),
@@ -369,7 +374,8 @@ define("event", "An event", {
     "<party> <happenings>": lambda who, happenings: happenings(who),
     "<how many> <kinds> attack": lambda bound, kind: event("attack", _several(kind), when=_attackers(kind, bound)),
     "a <counter> is put on <party>": lambda kind, whom: roughly(put_counter(kind), object=whom),
-    "one or more cards leave your graveyard": event("leave graveyard", YOU, per="batch"),
+    "(a|an) <card> is put into <whose> graveyard [from anywhere]": _put_in_graveyard,
+    "(a card leaves|one or more cards leave) your graveyard": event("leave graveyard", YOU, per="batch"),
     "you (cycle|discard) ~ or it <happenings>": lambda happenings: happenings(_known(mention(Role.SELF))),
     "[~ enters or] the creature it haunts dies": roughly("enter", subject=Party(ITSELF)),
     "you control no <kinds>": lambda kind:

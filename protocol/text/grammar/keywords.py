@@ -2,7 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
-from protocol.text.abilities import Ability, Act, BlockRule, ChangeLife, Effects, Instead, Triggered, Unread, parts_of
+from protocol.text.abilities import (
+    Ability,
+    BlockRule,
+    Do,
+    Effects,
+    If,
+    Instead,
+    May,
+    Triggered,
+    Unread,
+    parts_of,
+)
 from protocol.text.grammar.events import TARGETS
 from protocol.text.grammar.nouns import CREATURE, DAMAGE, ITSELF, being
 from protocol.text.grammar.pronouns import SAID, Sort, read_apart, refuse, unread
@@ -58,8 +69,10 @@ def _protection(kind: Test) -> Abilities:
 
 
 def _ward(cost: Effects) -> Abilities:
-    """Whoever targets it is taken to pay."""
-    return (Triggered(On(TARGETS, being(Role.OPPONENT), ITSELF), cost),)
+    """Whoever targets it is taken to pay. We do not play a spell's being countered."""
+    needs_permanents = any(isinstance(part, Do | If) for part in cost)
+    paid = (May(cost, otherwise=unread(), who=Role.SUBJECT, must=True),) if needs_permanents else cost
+    return (Triggered(On(TARGETS, being(Role.OPPONENT), ITSELF), paid),)
 
 
 def _explained(_: str) -> Abilities:
@@ -107,6 +120,7 @@ define("price", "What follows a keyword", {
     "(<number>|x) [— <mana>]": None,
     "<mana> [(and/or|or) <mana>]": None,
     "<mana> — <size>": None,
+    "<mana>. x can't be 0": None,
     "[<number>] — <cost words> [.]": None,
     "<mana>, <cost words>": None,
 })
@@ -128,8 +142,7 @@ define("keyword", "A keyword", {
     "hexproof from <from what>": lambda qualities: _from_each("hexproof", qualities),
     "protection from <kinds>": _protection,
     "unblockable": ("can't be blocked",),
-    "ward — [<mana>,] pay <number> life": lambda _, life: _ward((ChangeLife("pay", life, Role.SUBJECT),)),
-    "ward — [<mana>,] discard a card": _ward((Act("discard", 1, Role.SUBJECT),)),
+    "ward — [<mana>,] <action>": lambda _, pay: _ward(pay(Role.SUBJECT)),
     "(umbra|totem) armor": lambda: (Instead(On(("die",), being(Role.ATTACHED)), then=unread()),),
     "ward — discard a card or pay <mana>": (),
     "ward — <cost words>": lambda _: _ward(unread()),

@@ -25,6 +25,7 @@ from protocol.text.grammar import cards as cards
 from protocol.text.grammar import effects as effects  # the rules below name theirs
 from protocol.text.grammar import replacements as replacements
 from protocol.text.grammar.changes import Clauses, gains, together
+from protocol.text.grammar.conditions import YOUR_TURN
 from protocol.text.grammar.events import Events, triggers
 from protocol.text.grammar.keywords import Abilities, joined
 from protocol.text.grammar.nouns import ITSELF, all_of
@@ -124,7 +125,9 @@ def _from_graveyard(events: Events) -> Abilities:
 
 def _paid(cost: Effects) -> Effects:
     """Whoever activates an ability has the cards for it, though we do not see them."""
-    return tuple(Perhaps(("leave graveyard",)) if isinstance(part, If) else part for part in cost)
+    return tuple(
+        Perhaps(("leave graveyard",)) if isinstance(part, If) and not part.otherwise else part for part in cost
+    )
 
 
 def _activated(cost: Effects, effects: Effects, limit: Limit | None = None) -> Abilities:
@@ -161,6 +164,10 @@ _BEARING = """get gets gain gains has have lose loses block blocks blocked attac
 define_run("aside", "Words that say nothing of combat", without=(*_BEARING, ",", "can't"))
 define_run("casting words", "The same, with commas", without=_BEARING)
 define_run("counter words", "Words that only describe counters", without=(*_BEARING, "with"))
+define_run("about costs", "Words that can only be about paying", without=(
+    *_BEARING,
+    *"life sacrifice exile return tap untap put create counter counters power protection is are".split()
+))  # fmt: skip
 define_run("quiet", "Words within a condition", without=(*_BEARING, ",", "and", "or", "control", "controls"))
 define_run("one clause", "Words within one clause", without=(".", ",", "•", "and", "then"))
 define_run("label", "The words before a dash", without=(".", ",", "•", "—", ":", "choose", "when", "whenever"))
@@ -226,7 +233,7 @@ define("about casting", "A sentence about casting spells", {
     "this effect <casting words>": None,
 })
 define("idle", "A sentence about something other than combat", {
-    "~ enters [the battlefield] [tapped] with <counters> on (it|him|her)": _enters_with,
+    "~ enters [the battlefield] [tapped] with <counters> [on (it|him|her)]": _enters_with,
     "[if ...,] <casting words> enter[s] [the battlefield] [tapped|untapped] [and] [with <counter words>] [<rider>]":
         None,
     "[if ...,] <casting words> escapes with ...": None,
@@ -261,6 +268,8 @@ define("idle", "A sentence about something other than combat", {
     "if <aside> (tap|tapped) [<aside>] for [<aside>] mana, ...": None,
     "<casting words> can't attack [<casting words>] unless <aside> pays <mana> [<rider>]": None,
     "you control enchanted (creature|permanent|artifact|land)": None,
+    "you may have ~ enter with <counter words>": None,
+    "[<about costs>] (cost|costs|mana) [<about costs>]": None,
     "if it's neither day nor night, ...": None,
     "you may reveal ~ from your opening hand. if you do, ...": None,
 })
@@ -268,6 +277,7 @@ define("idle", "A sentence about something other than combat", {
 define("once", "A limit on a trigger", {"(this ability triggers|do this) only once each turn [.]": True})
 define("triggered", "A triggered ability", {
     "<occasion>, [<anything>] ~ (from|is in) your graveyard [<anything>]": lambda events, *_: _from_graveyard(events),
+    "once each turn, <triggered>": lambda abilities: tuple(replace(each, once=True) for each in abilities),
     "<occasion>, if <condition>, <effects> [<once>]": _triggered,
     "<occasion>, <effects> [<once>]": lambda events, effects, once: _triggered(events, None, effects, once),
     "<occasion>, [if <condition>,] you may <untargeted> [. (if|when) you do, ...] [.]":
@@ -281,6 +291,7 @@ define("triggered", "A triggered ability", {
 
 define("payment", "One part of a cost", {
     "<mana> [or <mana>]": (),
+    "[pay] <energy>": (),
     "{t}": (Do("tap", Role.SELF),),
     "{q}": (Do("untap", Role.SELF),),
     "<action>": lambda action: _paid(action(Role.YOU)),
@@ -293,10 +304,11 @@ define("limit", "When an ability may be activated", {
 })
 define("limit part", "One such limit", {
     "once [each turn]": (ANYTHING, True),
+    "once during each of your turns": (YOUR_TURN, True),
     "<proviso>": lambda condition: (condition, False),
 })
 define("activated", "An activated ability", {
-    "<any cost>: <anything> only (as a sorcery|during your upkeep|any time you could cast a sorcery) [<anything>]":
+    "<any cost>: <anything> ([only] as a sorcery|only during your upkeep|could cast a sorcery) [<anything>]":
         lambda *_: (),
     "[<any cost>] (discard ~|~ from your (graveyard|hand)) [<any cost>]: <anything>": lambda *_: (),
     "<any cost>: (return|put) ~ from your graveyard <anything>": lambda *_: (),

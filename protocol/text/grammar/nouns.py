@@ -170,6 +170,10 @@ def _another_target(kind: Test, least: int = 1, most: int = 1) -> Target:
     return target(all_of(kind, other()), least, most)
 
 
+def has_least(what: Any, kind: Test) -> Test:
+    return _stat(what, ("<=", Stat(what, Those(kind), least=True)))
+
+
 def _stat(what: Any, comparison: tuple[Any, Amount]) -> Test:
     return Compare(Stat(what, Role.EACH), *comparison)
 
@@ -224,6 +228,7 @@ define("description", "Adjectives and then nouns", {
     "<nouns> spell[s]": lambda kind: all_of(kind, Is("spell")),
     "<nouns> token[s]": lambda kind: all_of(kind, Is("token")),
     "<subtypes> creature[s]": lambda kind: all_of(kind, CREATURE),
+    "<adjective> and <subtype> creatures": lambda one, another: all_of(any_of(one, another), CREATURE),
     "<adjective> or <noun> spell[s]": lambda one, another: all_of(any_of(one, another), Is("spell")),
     "<adjectives> <description>": all_of,
     "<adjective>, <description>": lambda one, more: all_of(one, more) if isinstance(one, Not) else refuse(),
@@ -247,6 +252,7 @@ define("feature", "What follows \"with\"", {
         lambda how: Compare(Sum((Stat("power", Role.EACH), Stat("toughness", Role.EACH))), *how),
     "greater power or toughness than <thing>":
         lambda who: any_of(*(_stat(what, (">", Stat(what, who))) for what in _SIZES)),
+    "the (least|lowest) <stat> among <kinds>": has_least,
     "the (greatest|highest) <stat> among <kinds>":
         lambda what, kind: _stat(what, (">=", Stat(what, Those(kind), greatest=True))),
     "(lesser|less) <stat>": lambda what: _stat(what, ("<", Stat(what, its()))),
@@ -282,6 +288,12 @@ define("qualifier", "What follows a noun to narrow it", {
         lambda who: TookPart(On(DAMAGE, being(who)), as_object=True),
     "that dealt damage [to <thing>] this turn":
         lambda who: TookPart(On(DAMAGE, object=being(who) if who else ANYTHING)),
+    "[that was] dealt combat damage by <thing> this turn":
+        lambda who: TookPart(On(DAMAGE[:1], being(who)), as_object=True),
+    "[that was|that were] blocked by <thing> this (turn|combat)":
+        lambda who: TookPart(On(("block",), being(who)), as_object=True),
+    "that (blocked|was blocking) <thing> this (turn|combat)": lambda who: TookPart(On(("block",), object=being(who))),
+    "(that's|that are) attached to (a|an) <kind>": lambda kind: Related("attached to", Those(kind)),
     "that entered [the battlefield] this turn": TookPart(On(("enter",))),
     "that attacked this turn": TookPart(On(("attack",))),
     "that blocked this turn": TookPart(On(("block",))),
@@ -293,7 +305,7 @@ define("quality", "What something is said to be", {
     "<adjectives>": lambda test: test,
     "[a|an] <description>": lambda test: test,
     "(a|an) <description> or (a|an) <description>": any_of,
-    "(a|an) <description> <qualifier>": all_of,
+    "(a|an) <kind>": lambda test: test,
     "both <adjective> and <adjective>": all_of,
     "one or more colors": Not(Is("colorless")),
     "attacking alone": all_of(Is("attacking"), Compare(Count(Those(Is("attacking"))), "==", 1)),
@@ -345,7 +357,7 @@ define("player", "One player, or each", {
     "target opponent": lambda: target(being(Role.OPPONENT), sort=Sort.PLAYER),
     "(that player|that opponent|the player|they)": pronouns.that_player,
     "that player or that (planeswalker|permanent)'s controller": lambda: ControllerOf(pronouns.that_player()),
-    "its (controller|owner)": lambda: _player(ControllerOf(it())),
+    "its (controller|owner)": lambda: _player(ControllerOf(pronouns.it_or_that())),
     "<thing>'s (controller|owner)": lambda who: _player(ControllerOf(who)),
     "target creature's (controller|owner)": lambda: _player(ControllerOf(target(CREATURE))),
 })
@@ -390,7 +402,7 @@ define("who", "One group or several", {
     "<group> [, <group>] [,] and <group>":
         lambda *groups: mention(Those(any_of(*(being(who) for who in groups if who))), Sort.THINGS),
 })
-define("subject", "Who a clause is about", {"it": it_as_subject, "<who> [each]": lambda who: who})
+define("subject", "Who a clause is about", {"it": it_as_subject, "<who> [each|both]": lambda who: who})
 define("object", "Who the subject does something to", {"it": pronouns.it_as_object, "<who>": lambda who: who})
 define("chosen", "What a player picks, without targeting", {
     "(a|an) <kind>": _chosen,

@@ -43,6 +43,8 @@ class Said(NamedTuple):
     """Its reminder text, until a keyword has claimed it."""
     lenient: bool = False
     """Whether words that only narrow a kind, or only set a condition, may be left `Unread`."""
+    sacrificed: bool = False
+    """Whether what was last chosen is gone, and so does nothing more."""
     needs: Test = ANYTHING
     """What must be so for its targets in graveyards to exist."""
     enters_with: tuple[tuple[str, int], ...] = ()
@@ -131,6 +133,8 @@ def it_as_subject() -> Any:
     named = _named(*_ONE)
     if len(named) == 2 and isinstance(named[0], Pending) and named[1] is Role.SELF:
         return Role.SELF
+    if len(named) == 2 and named[0] is Role.THAT and SAID.get().sacrificed:
+        return _first(named[1:])
     return it()
 
 
@@ -159,6 +163,11 @@ def the_target(kind: Test) -> Any:
     """ "The creature you control", of two that were targeted, or "the chosen creature"."""
     named = [who for who in _named(Sort.THING) if isinstance(who, Target) and kind in parts_of(who.kind)]
     return mention(named[0]) if len(named) == 1 else refuse()
+
+
+def it_or_that() -> Any:
+    """Before "controller", which a card would not say of itself."""
+    return that() if len(named := _named(*_ONE)) == 2 and Role.SELF in named else it()
 
 
 def that_player() -> Any:

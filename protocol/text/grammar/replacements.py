@@ -93,6 +93,10 @@ define("rough replacement", "One of which we can read only when it applies", {
     "if <aside> card would be put into <anything>": lambda *_: _unread("die", ANYONE),
     "if <party> would (draw|proliferate|investigate) <anything>": lambda who, _:
         _unread(("draw", "proliferate", "investigate"), who),
+    "if <aside> entering [<aside>] causes a triggered ability <anything>": lambda *_: _unread("enter", ANYONE),
+    "if <aside> dying causes a triggered ability <anything>": lambda *_: _unread("die", ANYONE),
+    "if <aside> attacking causes a triggered ability <anything>": lambda *_: _unread("attack", ANYONE),
+    "<aside> entering [the battlefield] don't cause abilities <anything>": lambda *_: _unread("enter", ANYONE),
     "if <party> would lose life <anything>": lambda who, _: _unread("lose life", who),
     "damage that would reduce your life total <anything>": lambda _: _unread(DAMAGE, ANYONE, Party(being(Role.YOU))),
 })
