@@ -219,6 +219,7 @@ BANNER = permanent("law", "Enchantment", "Red creatures your opponents control c
         ([BULLY, card("bear", "*/1")], "unknown"),
         ([BULLY, aura("Enchanted creature loses all abilities.", "ape")], "unknown"),
         ([BULLY, aura("Enchanted creature loses all abilities.", "boar")], "illegal"),
+        ([card("bear", keywords=["Decayed"])], "illegal"),
         ([BANNER], "legal"),
         ([BANNER, BEAR | {"color": "RG"}], "illegal"),
         ([BANNER | {"controllerId": "p1"}, BEAR | {"color": "RG"}], "legal"),
@@ -236,6 +237,12 @@ def test_a_rule_in_text_is_quoted_and_held_against_the_prompt():
     assert str(found.verdict.violations[0]) == f'Bear can\'t block Ape: Ape says "{BULLY["text"]}" (509.1b)'
     assert "the board does not" in found.disagreements[0].message
     assert not exchange(OTHER, BULLY, each={"ape": {"validBlockerIds": []}}).disagreements
+
+
+def test_a_huge_board_of_text_is_in_doubt():
+    bullies = [BULLY | {"id": f"ape{number}"} for number in range(120)]
+    asked = block_prompt([each["id"] for each in bullies], ["bear"])
+    assert judged(state(*bullies, BEAR), asked, block(("bear", "ape0"))).verdict.status == "unknown"
 
 
 def test_a_state_that_is_set_aside_makes_no_text_certain():

@@ -39,7 +39,9 @@ class CardAbilities(NamedTuple):
 def is_played(phrase: str) -> bool:
     """Not what a state already reflects, such as a trigger on attacking, nor what engines ask about in other ways."""
     keyword = read_ability(phrase).ability
-    return not (keyword.reminder or {"cannot_attack", "by_toughness", "as_though_unblocked"} & {*keyword.traits})
+    if keyword.reminder:
+        return bool(keyword.shuns or keyword.evades)
+    return not ({"cannot_attack", "by_toughness", "as_though_unblocked"} & {*keyword.traits})
 
 
 @lru_cache(maxsize=4096)

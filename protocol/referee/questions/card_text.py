@@ -40,6 +40,8 @@ from protocol.text.keywords import EVASION, read_ability, traits_of
 from protocol.text.terms import AllOf, Is, On, Related, Role, Those
 from protocol.wire import Card
 
+_MAX_WORK = 1_000_000
+"""Lines of text times pairs of permanents. Past it, text is taken by its gist alone."""
 _AFTER_BLOCKS = {"block", "go unblocked"}
 _ON_SPLITS = (Bearing.ASSIGNS_FREELY, Bearing.CHANGES_TOTAL, Bearing.CHANGES_LETHAL, Bearing.LOSES_ABILITIES)
 _BY_TRAIT = {  # the bearing, the side that it is on, and whether a prompt can show it
@@ -135,18 +137,25 @@ def _is_loss(doubt: Doubt) -> bool:
 
 def _claims(field: Battlefield, unseen: Collection[str] | None) -> Iterator[_Claim]:
     everyone = tuple(dict.fromkeys((*field.cards, *field.players, *(unseen or ()))))
-    for card in (*field.cards.values(), *field.emblems):
+    cards = (*field.cards.values(), *field.emblems)
+    lines = sum(bool(line.abilities) for card in cards for line in field.abilities_of(card).lines) + len(field.spent)
+    is_huge = lines * len(everyone) ** 2 > _MAX_WORK
+    for card in cards:
         sight = Sight(field, card, everyone, current=unseen is None)
         for line in field.abilities_of(card).lines:
             reason = f'The state does not settle what this text of {label(card) or card.id} does: "{line.text[:300]}"'
-            yield from _Reader(sight, line.text, reason).of_line(line)
+            reader = _Reader(sight, line.text, reason)
+            yield from reader.of_unread() if is_huge and line.abilities else reader.of_line(line)
     for card in field.spent:
         sight, text = Sight(field, card, everyone), card.text or ""
         is_spell = has_type(card, "instant") or has_type(card, "sorcery")
         for line in (line for line in read_text(text, card.name) if lingers(line.text)):
             reason = f'{label(card) or card.id} may have been used this turn: "{line.text[:300]}"'
             reader = _Reader(sight, line.text, reason).at(Timing.EARLIER)
-            yield from reader.of_effects(read_spell(line.text, card.name)) if is_spell else reader.of_line(line)
+            if is_huge:
+                yield from reader.of_words()
+            else:
+                yield from reader.of_effects(read_spell(line.text, card.name)) if is_spell else reader.of_line(line)
 
 
 class _Reader(NamedTuple):
@@ -183,7 +192,7 @@ class _Reader(NamedTuple):
                 case Activated(effects=effects):
                     yield from self.at(Timing.EARLIER).of_effects(effects)
                 case Unread():
-                    yield from (self.at(Timing.EARLIER) if needs_using(self.line) else self).of_words()
+                    yield from self.of_unread()
 
     def of_effects(self, effects: Effects) -> Iterator[_Claim]:
         for effect in parts_of(effects, skipping=(Create, Gain, Instead, Triggered)):
@@ -216,11 +225,11 @@ class _Reader(NamedTuple):
         else:
             for card in filter(None, map(self.sight.field.cards.get, sorted(sure | perhaps))):
                 reader = self._replace(sight=replace(self.sight, source=card), line=granted_in(self.line), sure=False)
-                yield from reader.of_abilities([ability])
+                yield from reader.of_abilities([ability]) if len(sure | perhaps) == 1 else reader.of_unread()
 
     def of_phrase(self, phrase: str, sure: frozenset[str], perhaps: frozenset[str]) -> Iterator[_Claim]:
         if read_ability(phrase).ability.reminder:
-            yield from self.of_changes([Gain(meaning_of(phrase))], dict.fromkeys(sure | perhaps))
+            yield from self.of_changes([Gain(meaning_of(phrase))], dict.fromkeys(perhaps) | dict.fromkeys(sure, True))
         traits, nothing = traits_of((phrase,)), traits_of(())
         for trait, (bearing, side, expressible) in _BY_TRAIT.items():
             if getattr(traits, trait) != getattr(nothing, trait):
@@ -259,6 +268,9 @@ class _Reader(NamedTuple):
                 claim = _Claim(doubt, sight.source.id, self.timing, not rule.required)
                 ban = f'{sight.field.name(sight.source.id)} says "{self.line[:300]}"'
                 yield claim._replace(ban=ban) if answer and self.sure and not rule.required else claim
+
+    def of_unread(self) -> Iterator[_Claim]:
+        return (self.at(Timing.EARLIER) if needs_using(self.line) else self).of_words()
 
     def of_words(self) -> Iterator[_Claim]:
         source = self.sight.source

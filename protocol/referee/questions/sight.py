@@ -84,6 +84,8 @@ class Sight:
                 return all_of(self.holds(part, each) for part in tests)
             case terms.AnyOf(tests):
                 return any_of(self.holds(part, each) for part in tests)
+            case terms.Not(terms.Is() as kind) if not self.current:
+                return True if self.holds(kind, each) is False else None  # the effect may have made it one
             case terms.Not(opposite):
                 return _opposite(self.holds(opposite, each))
             case terms.Related("is", who) if each:
