@@ -19,6 +19,7 @@ from protocol.referee.questions.mismatches import block_mismatches, is_explained
 from protocol.referee.questions.names import id_for
 from protocol.rules.blocking import LegalBlocks
 from protocol.rules.constraints import Attack, Blocks, pairs_of
+from protocol.rules.play.evasion import as_printed
 from protocol.rules.scenario import Scenario
 from protocol.rules.verdict import Verdict, Violation, listed
 from protocol.text.gist import Bearing
@@ -93,7 +94,7 @@ class BlockQuestion:
             scenario = _scenario(prompt, asked, field, text.phrases)
         except BadInput as error:
             return bare._setting_aside(field, f"The state does not make a board ({error}).", current=True)
-        legal, unshown = missing_facts.filled_from_prompt(_banning(scenario.legal_blocks, text.bans), bare.legal, field)
+        legal, unshown = missing_facts.filled_from_prompt(_banning(as_printed(scenario), text.bans), bare.legal, field)
         doubts = [
             *_doubts_in(asked, legal.capacity),
             *text.doubts,

@@ -67,7 +67,7 @@ def unstated_characteristics(scenario: Scenario, field: Battlefield) -> Iterator
             reason = f"The state does not give {listed(lacking)}."
             for bearing in (Bearing.FORBIDS, Bearing.PERMITS):
                 yield Doubt(bearing, reason, frozenset([attacker.id]), frozenset(blockers))
-    for id in scenario.legal_blocks.attacks:
+    for id in (attacker.id for attacker in scenario.attackers):
         if field.cards[id].is_ring_bearer:
             yield Doubt(Bearing.FORBIDS, f"{field.name(id)} is a Ring-bearer, which we do not model.", frozenset([id]))
 
