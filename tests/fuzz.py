@@ -106,7 +106,7 @@ if __name__ == "__main__":
     import atheris
 
     with atheris.instrument_imports(include=["protocol"]):
-        for module in ("rules.card_text", "ui.share", "wire.patch"):
+        for module in ("text.grammar", "ui.share", "wire.patch"):
             import_module(f"protocol.{module}")
 
     [chosen] = (target for target in SEEDS if target.__name__ == sys.argv[1])

@@ -1,77 +1,42 @@
 """How creatures fare against one another, one fight at a time.
 
-Who may block whom is asked of the blocking rules for each pair. What damage then does depends only on each
-creature's *body*: its size, its marked damage and its damage abilities. A set has far fewer bodies than cards, so each
-pair of bodies is fought once, by the same look-ahead that finds an attacker's best split.
-
-A fight is between creatures alone, with no life totals. The defending player has the basic lands of the
-blocker's colors, and the attacker plays to survive first and to kill second. A fight that unread text could change is
-*unsettled*, and is never counted as known.
+`duels` says what a fight is, and playing each pair that way is what these results must equal. Two things make them come
+sooner. If neither creature's text has to do with the other (see `bearing`), the blocking rules and the two *bodies*
+decide, and each pair of bodies is fought once. Any other pair is played in full, once for all the pairs that are alike.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from enum import StrEnum
 from functools import cache, cached_property, lru_cache
-from itertools import combinations_with_replacement
-from typing import NamedTuple
+from itertools import batched, combinations_with_replacement
+from random import Random
+from typing import Literal, NamedTuple
 
 from protocol.analysis.charted import Charted, Row, Table
+from protocol.analysis.duels import ATTACKER_WORTH, UNKNOWN, Contender, result_of
+from protocol.analysis.duels import Result as Result
+from protocol.analysis.duels import lands_for as lands_for
+from protocol.analysis.duels import staged as staged
+from protocol.analysis.entrants import Body, Entrant, Look, entrant
 from protocol.errors import BadInput, Budget, Undecided
 from protocol.rules.creature import Creature
 from protocol.rules.play.evasion import barriers
-from protocol.rules.scenario import Scenario
+from protocol.rules.play.position import Characteristics
+from protocol.rules.play.targets import Impossible
 from protocol.rules.search.fight import Fight, Gang
 from protocol.rules.search.fighter import Fighter
-from protocol.rules.search.independence import are_known
 from protocol.rules.timing import FIRST, REGULAR
-from protocol.text.keywords import DAMAGE, LANDS, TRIGGER, read_ability
-from protocol.text.qualities import COLORS
+from protocol.text.keywords import Traits, traits_of
 
 MAX_CREATURES = 2000
+SAMPLED_PAIRS = 60
 
-_LAND_OF = dict(zip(COLORS.values(), LANDS, strict=True))
-_ATTACKER_WORTH = 3  # more than two blockers, at 1 each
 _FIGHT_STEPS = 5000
-_ENDLESS_LIFE = 2**32
-
-
-class Result(StrEnum):
-    """How a fight goes for one of the two creatures in it."""
-
-    BEATS = "beats"
-    SLIPS = "slips past"
-    TRADES = "trades with"
-    BOUNCES = "bounces off"
-    MISSES = "can't block"
-    LOSES = "loses to"
-    STAYS = "can't attack"
-    UNATTACKED = "is never attacked by"
-    UNSETTLED = "unsettled"
-    UNDECIDED = "undecided"
-
-    @property
-    def reverse(self) -> "Result":
-        """The same fight from the other side."""
-        return _REVERSE.get(self, self)
-
-
-_OPPOSITES = {Result.BEATS: Result.LOSES, Result.SLIPS: Result.MISSES, Result.STAYS: Result.UNATTACKED}
-_REVERSE = _OPPOSITES | {other: one for one, other in _OPPOSITES.items()}
-
-
-UNKNOWN = (Result.UNSETTLED, Result.UNDECIDED)
-"""For text that we cannot play, and for more cases than we can go through."""
+_MOST_PLAYED = 2**18
 
 Shares = Mapping[Result, float]
-
-
-class PartlyRead(Creature):
-    """A creature whose card has further text that may matter in combat."""
-
-
-def is_settled(creature: Creature) -> bool:
-    return not isinstance(creature, PartlyRead) and are_known(creature.abilities)
+Role = Literal["Attacking", "Blocking"]
+ROLES: tuple[Role, ...] = ("Attacking", "Blocking")
 
 
 class DoubleBlock(NamedTuple):
@@ -85,107 +50,87 @@ class DoubleBlock(NamedTuple):
     """How many of the two blockers die."""
 
 
-def lands_for(creatures: Iterable[Creature]) -> frozenset[str]:
-    """The basic land types that it takes to play these creatures."""
-    return frozenset(_LAND_OF[color] for creature in creatures for color in creature.colors)
+_played: dict[object, Result | None] = {}
 
 
-def staged(attacker: Creature, *blockers: Creature) -> Scenario:
-    """A fight as a scenario, with every blocker declared, legally or not."""
-    return Scenario(
-        [attacker.replace(id="a1", value=_ATTACKER_WORTH)],
-        [blocker.replace(id=f"b{number}", value=1) for number, blocker in enumerate(blockers, 1)],
-        defending_player={
-            "lands": sorted(lands_for(blockers)),
-            "life": min(max(20, 3 * attacker.power), _ENDLESS_LIFE),
-        },
-        blocks={f"b{number}": "a1" for number in range(1, len(blockers) + 1)},
-    )
+def _fight(attacker: Body, blockers: Sequence[Body], steps: int) -> tuple[Fight, list[Gang]]:
+    def fighter(body: Body, worth: int) -> Fighter:
+        return Fighter(str(body), worth, Characteristics(), traits_of(body.abilities), *body[:3])
 
-
-class _Body(NamedTuple):
-    power: int
-    toughness: int
-    damage: int
-    abilities: tuple[str, ...]
-
-
-class _Entrant:
-    """A creature, with what every one of its fights needs worked out once."""
-
-    def __init__(self, creature: Creature) -> None:
-        self.creature, self.fighter = creature, Fighter.of(creature)
-        self.traits = traits = creature.traits
-        self.settled = is_settled(creature)
-        self.lands = lands_for([creature])
-        phrases = (phrase for phrase in creature.abilities if read_ability(phrase).ability.kind in (DAMAGE, TRIGGER))
-        self.body = _Body(creature.power, creature.toughness, creature.damage, tuple(sorted(phrases)))
-        self.evasion = traits.evasions and (traits.evasions, creature.actual_colors, creature.power)
-        """All that decides whether a plain blocker may block it."""
-        self.is_plain_blocker = self.settled and not (
-            traits.limits or traits.protections or traits.not_alone or creature.tapped
-        )
-
-    def may_block(self, attacker: "_Entrant") -> bool:
-        """Leaving aside how many others must block too."""
-        choosy = attacker.traits.evasions or self.traits.limits
-        return not (self.creature.tapped or (choosy and barriers(attacker.creature, self.creature, self.lands)))
-
-    def body_against(self, attacker: "_Entrant") -> _Body:
-        if self.traits.protections and self.fighter.prevents(attacker.fighter):
-            return self.body._replace(abilities=(*self.body.abilities, "protection from everything"))
-        return self.body
-
-
-@lru_cache(maxsize=8192)
-def _stand_in(body: _Body, worth: int) -> Fighter:
-    return Fighter.of(Creature(**body._asdict()).model_copy(update={"id": str(body), "value": worth}))
-
-
-def _fight(attacker: _Body, blockers: Sequence[_Body], steps: int) -> tuple[Fight, list[Gang]]:
-    pool = [_stand_in(body, 1) for body in blockers]
+    pool = [fighter(body, 1) for body in blockers]
     budget = Budget("how these creatures fight", steps=steps)
-    fight = Fight(_stand_in(attacker, _ATTACKER_WORTH), pool, (FIRST, REGULAR), budget, triggers=True)
+    fight = Fight(fighter(attacker, ATTACKER_WORTH), pool, (FIRST, REGULAR), budget, triggers=True)
     return fight, [fight.gang_of(blocker) for blocker in pool]
 
 
 def _deaths(fight: Fight, gang: Gang) -> tuple[bool, int]:
     """Whether the attacker dies, and how many blockers do."""
     best = min(fight.lines(gang, blocked=True), key=lambda line: line.material)
-    return best.dies, _ATTACKER_WORTH * best.dies - best.material
+    return best.dies, ATTACKER_WORTH * best.dies - best.material
 
 
 @lru_cache(maxsize=2**18)
-def _clash(attacker: _Body, blocker: _Body) -> Result:
+def _clash(attacker: Body, blocker: Body) -> Result:
     try:
         fight, [gang] = _fight(attacker, [blocker], _FIGHT_STEPS)
-        dies, kills = _deaths(fight, gang)
+        return Result.of(*_deaths(fight, gang))
     except Undecided:
         return Result.UNDECIDED
-    return _result(dies, kills)
 
 
 @lru_cache(maxsize=64)
-def _double_clashes(attacker: _Body, blockers: tuple[_Body, ...]) -> list[tuple[bool, int]]:
+def _double_clashes(attacker: Body, blockers: tuple[Body, ...]) -> list[tuple[bool, int]]:
     """The deaths for each pair of these bodies, in the order of `combinations_with_replacement`."""
     fight, gangs = _fight(attacker, blockers * 2, _FIGHT_STEPS * 1000)  # two copies of each
     return [_deaths(fight, fight.join(*pair)) for pair in combinations_with_replacement(gangs[: len(blockers)], 2)]
 
 
-def _result(dies: bool, kills: int) -> Result:
-    if dies:
-        return Result.TRADES if kills else Result.LOSES
-    return Result.BEATS if kills else Result.BOUNCES
+def _may_block(attacker: Look, blocker: Look, lands: frozenset[str]) -> bool:
+    """Leaving aside how many others must block too."""
+    choosy = attacker.traits.evasions or blocker.traits.limits
+    return blocker.able and not (choosy and barriers(attacker.now, blocker.now, lands))
 
 
-def _duel(attacker: _Entrant, blocker: _Entrant) -> Result:
-    if attacker.settled and attacker.traits.defender:
+def _duel(attacker: Entrant, blocker: Entrant) -> Result:
+    if attacker.meets_plainly(blocker):
+        result = _by_looks(attacker, blocker) if attacker.possible and blocker.possible else None
+    else:
+        result = _by_the_rules(attacker, blocker)
+    return result or _duel(_unaided(attacker), _unaided(blocker))
+
+
+def _unaided(one: Entrant) -> Entrant:
+    """For a fight in which its tricks cannot be played."""
+    return entrant(one.contender._replace(tricks=()), one.attacks)
+
+
+def _by_looks(attacker: Entrant, blocker: Entrant) -> Result:
+    if attacker.opening and blocker.opening and not attacker.opening.traits.may_attack:
         return Result.STAYS
-    if not (attacker.settled and blocker.settled):
+    one, other = attacker.declaring, blocker.declaring
+    if not (one and other):
         return Result.UNSETTLED
-    if attacker.traits.minimum_blockers > 1 or blocker.traits.not_alone or not blocker.may_block(attacker):
+    if other.lost or not one.able:
+        return Result.of(one.lost, other.lost)
+    if one.traits.minimum_blockers > 1 or other.traits.not_alone or not _may_block(one, other, blocker.lands):
         return Result.SLIPS
-    return _clash(attacker.body, blocker.body_against(attacker))
+    one, other = attacker.striking, blocker.striking
+    if not (one and other):
+        return Result.UNSETTLED
+    if not (one.able and other.able):
+        return Result.of(one.lost, other.lost)
+    return _clash(one.body_against(other), other.body_against(one))
+
+
+def _by_the_rules(attacker: Entrant, blocker: Entrant) -> Result | None:
+    if (pair := (attacker.likeness(blocker), blocker.likeness(attacker))) not in _played:
+        if len(_played) > _MOST_PLAYED:
+            _played.clear()
+        try:
+            _played[pair] = result_of(staged(attacker.contender, blocker.contender))
+        except Impossible:
+            _played[pair] = None
+    return _played[pair]
 
 
 class Matchups(Charted, Table):
@@ -204,36 +149,31 @@ class Matchups(Charted, Table):
             raise BadInput(
                 f"{len(self.creatures):,} creatures are too many to match up: the limit is {MAX_CREATURES:,}"
             )
-        self._field = [_Entrant(creature) for creature in self.creatures]
-        self._particular = [at for at, blocker in enumerate(self._field) if not blocker.is_plain_blocker]
-        self._clashes: dict[_Body, list[Result]] = {}
-        self._evaded: dict[object, list[int]] = {}
+        self._row = lru_cache(2 * len(self.creatures) + 256)(self._fight_all)
 
-    def attacking(self, creature: Creature) -> list[Result]:
+    @cached_property
+    def _attackers(self) -> list[Entrant]:
+        return [entrant(Contender(creature), True) for creature in self.creatures]
+
+    @cached_property
+    def _blockers(self) -> list[Entrant]:
+        return [entrant(Contender(creature), False) for creature in self.creatures]
+
+    def _fight_all(self, one: Entrant) -> list[Result]:
+        if one.attacks:
+            return [_duel(one, blocker) for blocker in self._blockers]
+        return [_duel(attacker, one).reverse for attacker in self._attackers]
+
+    def attacking(self, creature: Creature | Contender) -> list[Result]:
         """How it fares when each of the field blocks it alone."""
-        attacker = _Entrant(creature)
-        if attacker.traits.defender or attacker.traits.minimum_blockers > 1 or not attacker.settled:
-            return [_duel(attacker, blocker) for blocker in self._field]
-        if attacker.body not in self._clashes:
-            self._clashes[attacker.body] = [_clash(attacker.body, blocker.body) for blocker in self._field]
-        row = self._clashes[attacker.body].copy()
-        for position in self._evaded_by(attacker):
-            row[position] = Result.SLIPS
-        for position in self._particular:
-            row[position] = _duel(attacker, self._field[position])
-        return row
+        return self._row(entrant(Contender.of(creature), True)).copy()
 
-    def _evaded_by(self, attacker: _Entrant) -> list[int]:
-        """Shared among attackers of one evasion, so to be trusted only for plain blockers."""
-        if attacker.evasion not in self._evaded:
-            blockers = enumerate(self._field)
-            self._evaded[attacker.evasion] = [at for at, blocker in blockers if not blocker.may_block(attacker)]
-        return self._evaded[attacker.evasion]
-
-    def blocking(self, creature: Creature) -> list[Result]:
+    def blocking(self, creature: Creature | Contender) -> list[Result]:
         """How it fares when it alone blocks each of the field."""
-        blocker = _Entrant(creature)
-        return [_duel(attacker, blocker).reverse for attacker in self._field]
+        return self._row(entrant(Contender.of(creature), False)).copy()
+
+    def results(self, creature: Creature | Contender, role: Role) -> list[Result]:
+        return self.attacking(creature) if role == "Attacking" else self.blocking(creature)
 
     @cached_property
     def matrix(self) -> list[list[Result]]:
@@ -243,41 +183,70 @@ class Matchups(Charted, Table):
     def table(self) -> Iterator[Row]:
         """A row for each pair."""
         yield "Attacker", "Blocker", "Result"
-        names = [creature.name or str(creature).strip() for creature in self.creatures]
+        names = [creature.name or str(creature) for creature in self.creatures]
         for attacker, row in zip(names, self.matrix, strict=True):
             yield from ((attacker, blocker, result.value) for blocker, result in zip(names, row, strict=True))
 
     def able_to_block(self, creature: Creature) -> list[bool | None]:
-        """Whether each of the field could block it, given enough company. None where that is unsettled."""
-        attacker = _Entrant(creature)
-        if not attacker.settled:
-            return [None] * len(self._field)
-        able: list[bool | None] = [True] * len(self._field)
-        for position in self._evaded_by(attacker):
-            able[position] = False
-        for position in self._particular:
-            blocker = self._field[position]
-            able[position] = blocker.may_block(attacker) if blocker.settled else None
-        return able
+        """Whether each of the field could block it, given enough company. None where that is not known."""
+        attacker = entrant(Contender(creature), True)
 
-    def double_blocks(self, creature: Creature) -> list[DoubleBlock]:
-        """Every legal and settled block of it by two of the field, two copies of one card included."""
-        attacker = _Entrant(creature)
-        traits = attacker.traits
+        def able(blocker: Entrant, alone: Result) -> bool | None:
+            one, other = attacker.declaring, blocker.declaring
+            if one and other and attacker.meets_plainly(blocker):
+                return _may_block(one, other, blocker.lands)
+            needs_company = one and other and (one.traits.minimum_blockers > 1 or other.traits.not_alone)
+            return None if alone in UNKNOWN or needs_company else alone is not Result.SLIPS
+
+        return list(map(able, self._blockers, self.attacking(creature), strict=True))
+
+    @cached_property
+    def _sociable(self) -> dict[int, tuple[Entrant, Look, Look]]:
+        """The blockers that look the same beside any other, by position, with how they look."""
+        done = frozenset[str]().union(*(blocker.does for blocker in self._blockers))
+        return {
+            position: (blocker, blocker.declaring, blocker.striking)
+            for position, blocker in enumerate(self._blockers)
+            if blocker.declaring and blocker.striking and blocker.striking.able == blocker.declaring.able
+            if blocker.bearing.is_solitary and blocker.watches.isdisjoint(done)
+        }
+
+    def _partners(self, attacker: Entrant) -> dict[int, Body | None]:
+        """The blockers of which any two can be judged by their looks, each with its body if it may block."""
+        declaring, striking = attacker.declaring, attacker.striking
+        if not (declaring and striking and striking.able and attacker.possible):
+            return {}
+        traits = declaring.traits
         takes_two = traits.minimum_blockers <= 2 <= (traits.maximum_blockers or 2)
-        if traits.defender or not takes_two or not attacker.settled:
+        partners: dict[int, Body | None] = {}
+        for position, (blocker, before, ready) in self._sociable.items():
+            if attacker.meets_plainly(blocker):
+                body = ready.body_against(striking)
+                if striking.body_against(ready) != striking.body:
+                    body = body._replace(abilities=(*body.abilities, "protection from everything"))
+                partners[position] = body if takes_two and _may_block(declaring, before, blocker.lands) else None
+        return partners
+
+    def double_blocks(self, creature: Creature | Contender) -> list[DoubleBlock]:
+        """Its legal blocks by two of the field, two copies of one card included.
+
+        Those in which text ties the three together, or is unread, are left out.
+        """
+        attacker = entrant(Contender.of(creature), True, 2)
+        groups: dict[Body, list[int]] = defaultdict(list)
+        for position, body in self._partners(attacker).items():
+            if body:
+                groups[body].append(position)
+        if not (attacker.striking and attacker.opening and attacker.opening.traits.may_attack):
             return []
-        groups: dict[_Body, list[int]] = {}
-        for position, blocker in enumerate(self._field):
-            if blocker.settled and blocker.may_block(attacker):
-                groups.setdefault(blocker.body_against(attacker), []).append(position)
         pairs = combinations_with_replacement(map(tuple, groups.values()), 2)
-        deaths = _double_clashes(attacker.body, tuple(groups))
+        deaths = _double_clashes(attacker.striking.body, tuple(groups))
         return [DoubleBlock(*pair, *died) for pair, died in zip(pairs, deaths, strict=True)]
 
-    def against_pairs(self, creature: Creature, weights: Sequence[float]) -> Shares:
-        """How it fares when two of the field, drawn by `weights`, block it together."""
-        if not is_settled(creature):
+    def against_pairs(self, creature: Creature | Contender, weights: Sequence[float]) -> Shares:
+        """How it fares when two of the field, drawn by `weights`, block it together. The pairs left out are unknown."""
+        attacker = entrant(Contender.of(creature), True, 2)
+        if not attacker.striking:
             return {Result.UNSETTLED: 1}
         try:
             blocks = self.double_blocks(creature)
@@ -286,18 +255,58 @@ class Matchups(Charted, Table):
         weight_of = cache(lambda group: sum(weights[position] for position in group))
         odds: dict[Result, float] = defaultdict(float)
         for first, second, dies, kills in blocks:
-            odds[_result(dies, kills)] += weight_of(first) * weight_of(second) * (1 if first is second else 2)
-        settled = sum(weight for weight, blocker in zip(weights, self._field, strict=True) if blocker.settled)
-        odds[Result.SLIPS] = round(settled**2 - sum(odds.values()), 6)
-        odds[Result.UNSETTLED] = round(sum(weights) ** 2 - settled**2, 6)
+            odds[Result.of(dies, kills)] += weight_of(first) * weight_of(second) * (1 if first is second else 2)
+        judged = weight_of(tuple(self._partners(attacker))) ** 2
+        read = weight_of(tuple(position for position, blocker in enumerate(self._blockers) if blocker.striking)) ** 2
+        odds[Result.SLIPS] = round(judged - sum(odds.values()), 6)
+        odds[Result.UNDECIDED] = round(read - judged, 6)
+        odds[Result.UNSETTLED] = round(sum(weights) ** 2 - read, 6)
         return shares(odds.keys(), odds.values())
 
-    def attack_shares(self, creature: Creature, weights: Sequence[float]) -> Shares:
-        """How it fares against the fewest blockers that may block it: for menace, pairs. We try no more than two."""
-        fewest = 1 if creature.traits.defender else creature.traits.minimum_blockers
-        if fewest <= 1:
-            return shares(self.attacking(creature), weights)
-        return self.against_pairs(creature, weights) if fewest == 2 else {Result.UNDECIDED: 1}
+    def shares(self, creature: Creature | Contender, role: Role, weights: Sequence[float]) -> Shares:
+        """How it fares in a role. It attacks into the fewest that may block it: for menace, pairs, and no more.
+
+        If text leaves most pairs out of `against_pairs`, a seeded sample of all the pairs is played instead.
+        """
+        traits = role == "Attacking" and attacking_traits(creature)
+        if not traits or traits.minimum_blockers <= 1:
+            return shares(self.results(creature, role), weights)
+        if traits.minimum_blockers > 2:
+            return {Result.UNDECIDED: 1}
+        if (found := self.against_pairs(creature, weights)).get(Result.UNDECIDED, 0) <= 0.5:
+            return found
+        drawn = Random(0).choices(self.creatures, weights, k=2 * SAMPLED_PAIRS)
+        return shares(_against_each(Contender.of(creature), tuple(drawn)), [1] * SAMPLED_PAIRS)
+
+
+@lru_cache(maxsize=256)
+def _against_each(attacker: Contender, blockers: tuple[Creature, ...]) -> list[Result]:
+    def result(pair: tuple[Creature, ...]) -> Result:
+        try:
+            return result_of(staged(attacker, *pair))
+        except Impossible:
+            return result_of(staged(attacker._replace(tricks=()), *pair))
+
+    return list(map(result, batched(blockers, 2, strict=True)))
+
+
+def attacking_traits(creature: Creature | Contender) -> Traits | None:
+    """As it comes to be blocked, with what its own text gives it. None if it can't attack, or that is not known."""
+    attacker = entrant(Contender.of(creature), True)
+    if attacker.opening and attacker.declaring and attacker.opening.traits.may_attack:
+        return attacker.declaring.traits
+    return None
+
+
+def needs_company(creature: Creature | Contender) -> bool:
+    """Whether it attacks, and no creature may block it alone."""
+    traits = attacking_traits(creature)
+    return bool(traits and traits.minimum_blockers > 1)
+
+
+def is_settled(creature: Creature) -> bool:
+    """False if unread text comes into its fights before damage, whatever it meets."""
+    return all(entrant(Contender(creature), attacks).striking for attacks in (True, False))
 
 
 def shares(results: Iterable[Result], weights: Iterable[float]) -> dict[Result, float]:
@@ -314,3 +323,9 @@ def rate(found: Shares, *results: Result) -> float | None:
     """The share of these results among the fights that are known; None if none is."""
     known = sum(share for result, share in found.items() if result not in UNKNOWN)
     return sum(found.get(result, 0) for result in results) / known if known else None
+
+
+def score(found: Shares) -> float | None:
+    """The share of the known fights that are won, by a kill or by slipping past. A trade or a bounce is half."""
+    wins, draws = rate(found, Result.BEATS, Result.SLIPS), rate(found, Result.TRADES, Result.BOUNCES)
+    return None if wins is None or draws is None else wins + draws / 2

@@ -7,8 +7,9 @@ from random import Random
 from typing import NamedTuple
 
 from protocol.analysis.attacks import stalled
-from protocol.analysis.matchups import is_settled, lands_for
-from protocol.errors import BadInput
+from protocol.analysis.duels import lands_for
+from protocol.analysis.matchups import is_settled
+from protocol.errors import BadInput, Undecided
 from protocol.rules.creature import Creature
 from protocol.rules.scenario import Scenario
 
@@ -23,7 +24,7 @@ class Stalls(NamedTuple):
     boards: int = 0
     stalled: int = 0
     unproven: int = 0
-    """Boards that the solver could not settle in time."""
+    """Boards that the solver could not settle: in time, or for text that it cannot read."""
     example: Scenario | None = None
     """The latest stalled board."""
 
@@ -73,8 +74,12 @@ def random_board(creatures: Sequence[Creature], weights: Sequence[float], size: 
         return drawn
 
     attackers, blockers = side(), side()
-    able = [creature for creature in attackers if not creature.traits.defender]
-    return Scenario(able, blockers, defending_player={"lands": sorted(lands_for(blockers))})
+    return Scenario(
+        attackers,
+        blockers,
+        attacking_player={"lands": sorted(lands_for(attackers))},
+        defending_player={"lands": sorted(lands_for(blockers))},
+    )
 
 
 def _with_even_trades_as_gains(board: Scenario) -> Scenario:
@@ -101,7 +106,10 @@ def count_stalls(
     random, tally = Random(seed), Stalls()
     for boards in count(1):
         board = random_board(creatures, weights, size, random)
-        verdict = stalled(_with_even_trades_as_gains(board), seconds=SECONDS_A_BOARD)
+        try:
+            verdict = stalled(_with_even_trades_as_gains(board), seconds=SECONDS_A_BOARD)
+        except Undecided:
+            verdict = None
         example = board if verdict else tally.example
         tally = Stalls(boards, tally.stalled + bool(verdict), tally.unproven + (verdict is None), example)
         yield tally

@@ -1,5 +1,6 @@
 """Card files as designers keep them, read into creatures that the rules can fight."""
 
+from protocol.cards.boosts import Boost, Flips
 from protocol.cards.card import Card
 from protocol.cards.card_set import CardSet
 from protocol.cards.columns import UnclearColumns
@@ -8,8 +9,10 @@ from protocol.cards.overrides import Override, Overrides
 from protocol.cards.ranking import Ranking
 
 __all__ = [
+    "Boost",
     "Card",
     "CardSet",
+    "Flips",
     "Override",
     "Overrides",
     "Ranking",

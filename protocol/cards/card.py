@@ -1,17 +1,20 @@
 """The front face of one card, whatever file it came from."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
 from protocol.analysis.charted import Charted
-from protocol.analysis.matchups import PartlyRead
 from protocol.cards.fields import PERMANENT_TYPES, read_types
 from protocol.cards.overrides import Override
-from protocol.cards.text import Understood, as_printed, may_matter, understand
+from protocol.cards.text import as_printed, keywords_in, lines_in
 from protocol.errors import BadInput
-from protocol.rules.creature import Creature
+from protocol.rules.creature import Creature, Printed, bonus_of
+from protocol.text import enters_with, phrases_in, read_text
+from protocol.text.abilities import Line, SetSize, Static
+from protocol.text.terms import ANYTHING, Role
 
 #: The places on the mana curve, and what they are called.
 CURVE = {value: str(value) for value in range(7)} | {7: "7+"}
@@ -76,23 +79,33 @@ class Card(Charted):
         return self.text if changed is None else as_printed(changed, self.name)
 
     @cached_property
-    def _understood(self) -> Understood:
-        return understand(self.actual_text, self.name)
+    def lines(self) -> tuple[Line, ...]:
+        """Its text, with what each line means on the battlefield. A size that is given takes the place of a `*`."""
+        lines = lines_in(self.actual_text, self.name)
+        printed_size = _WHOLE_NUMBER.fullmatch(self.power) and _WHOLE_NUMBER.fullmatch(self.toughness)
+        if printed_size or not self.override:
+            return lines
+        return tuple(line for line in lines if not _defines_size(line))
 
     @property
     def abilities(self) -> tuple[str, ...]:
+        """The keywords and stock phrases that it always has."""
         changed = self.override.abilities if self.override else None
-        return self._understood.abilities if changed is None else changed
+        return keywords_in(self.actual_text, self.name) if changed is None else changed
 
     @property
     def unmodelled(self) -> tuple[str, ...]:
-        """The lines of its text that no result takes into account."""
-        return self._understood.unmodelled
+        """The lines that play no part in a fight: those that we cannot read, and those that cannot bear on one."""
+        return tuple(line.text for line in self.lines if line.unread or not (line.bears_on_combat or line.enters_with))
 
     @cached_property
+    def unread(self) -> tuple[str, ...]:
+        """Of those, the ones that may matter in combat. A fight that one of them could change is unsettled."""
+        return tuple(line.text for line in self.lines if line.unread and line.bears_on_combat)
+
+    @property
     def doubtful(self) -> bool:
-        """Whether any unmodelled line may matter in combat, which leaves its fights unsettled."""
-        return any(map(may_matter, self.unmodelled))
+        return bool(self.unread)
 
     @property
     def creature(self) -> Creature | None:
@@ -109,23 +122,43 @@ class Card(Charted):
         """Why it cannot fight yet; empty if it can."""
         return self._reading if isinstance(self._reading, str) else ""
 
+    @property
+    def permanent(self) -> Printed:
+        """For a player's `others`: a creature, or such as an Aura, an Equipment or an anthem."""
+        return self.creature or Printed.read(self._characteristics)
+
+    @property
+    def _characteristics(self) -> dict[str, Any]:
+        """Its lines of keywords become `abilities`, to which the rest of its text adds."""
+        rest = (line for line in self.lines if not line.abilities or phrases_in(line.abilities) != line.abilities)
+        text = "\n".join(line.text for line in rest)
+        within_text = {phrase for line in read_text(text, self.name) for phrase in phrases_in(line.abilities)}
+        return {
+            "name": self.name,
+            "abilities": [phrase for phrase in self.abilities if phrase not in within_text],
+            "text": text,
+            "colors": self.colors,
+            "supertypes": self.supertypes,
+            "types": [kind for kind in self.types if kind in PERMANENT_TYPES and kind != "Creature"],
+            "subtypes": self.subtypes,
+            "counters": enters_with(self.actual_text, self.name),
+        }
+
     @cached_property
     def _reading(self) -> Creature | str:
         sizes = {"power": self.power, "toughness": self.toughness}
-        fields: dict[str, Any] = {key: int(size) for key, size in sizes.items() if _WHOLE_NUMBER.fullmatch(size)}
-        if self.override:
-            fields |= self.override.model_dump(exclude_none=True, exclude={"text"})
-        if "power" not in fields or fields.get("toughness", 0) < 1:
+        fields = self._characteristics
+        fields |= {key: int(size) for key, size in sizes.items() if _WHOLE_NUMBER.fullmatch(size)}
+        bonus = dict(zip(sizes, _bonus(fields["counters"]), strict=True))
+        if self.override:  # its size is the one on the battlefield, counters and all
+            fields |= self.override.model_dump(exclude_none=True, include={"colors", "subtypes"})
+            fields |= {key: size - bonus[key] for key in sizes if (size := getattr(self.override, key)) is not None}
+        if not (fields.keys() >= sizes.keys() and fields["toughness"] + bonus["toughness"] > 0):
             return f"needs a size: {self._why_no_size()}"
-        printed = {
-            "name": self.name,
-            "abilities": self.abilities,
-            "colors": self.colors,
-            "types": [kind for kind in self.types if kind in PERMANENT_TYPES and kind != "Creature"],
-            "subtypes": self.subtypes,
-        }
+        if fields["toughness"] < 0:
+            fields |= {key: fields[key] + bonus[key] for key in sizes} | {"counters": {}}
         try:
-            return (PartlyRead if self.doubtful else Creature).read(printed | fields)
+            return Creature.read(fields)
         except BadInput as error:
             return str(error)
 
@@ -137,4 +170,26 @@ class Card(Charted):
         return self.size_doubt or "the file gives none"
 
     def __str__(self) -> str:
-        return str(self.creature or f"{self.name} ({self.waiting if self.is_creature else self.type_line})")
+        if not self.creature:
+            return f"{self.name} ({self.waiting if self.is_creature else self.type_line})"
+        power, toughness = size_of(self.creature)
+        return f"{self.name} {power}/{toughness} {', '.join(self.abilities)}".strip()
+
+
+def size_of(creature: Creature) -> tuple[int, int]:
+    """Its power and toughness, with its counters."""
+    power, toughness = _bonus(creature.counters)
+    return creature.power + power, creature.toughness + toughness
+
+
+def _bonus(counters: Mapping[str, int]) -> tuple[int, int]:
+    bonuses = [(bonus, number) for kind, number in counters.items() if (bonus := bonus_of(kind))]
+    return sum(bonus[0] * number for bonus, number in bonuses), sum(bonus[1] * number for bonus, number in bonuses)
+
+
+def _defines_size(line: Line) -> bool:
+    """What it counts may be beyond the grammar, as a graveyard or a hand is."""
+    match line.abilities:
+        case [Static(Role.SELF, [SetSize()], condition)]:
+            return condition == ANYTHING
+    return line.unread and bool(re.search(r"'s (?:power|toughness)[a-z ]* equal to", line.text.replace("’", "'")))

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from protocol.analysis.charted import Charted, Row, Table
-from protocol.cards.card import Card
+from protocol.cards.card import Card, size_of
 from protocol.cards.fields import BOOSTER, key_of, read_rarity
 from protocol.cards.overrides import Override, Overrides
 from protocol.cards.records import Layout, LeftOut
@@ -108,7 +108,7 @@ class CardSet(Charted, Table):
         about = "Type", "Power", "Toughness", "Colors", "Mana value", "Rarity", "Text", "Abilities", "Not modelled"
         yield "Name", "Status", "Reason", *about, "May matter"
         for card in (*self.cards, *self.skipped):
-            size = (card.creature.power, card.creature.toughness) if card.creature else (None, None)
+            size = size_of(card.creature) if card.creature else (None, None)
             facts = card.type_line, *size, card.actual_colors, card.mana_value, card.rarity
             text = card.actual_text, ", ".join(card.abilities), "\n".join(card.unmodelled), card.doubtful
             yield card.name, "waiting" if card.waiting else "creature", card.waiting, *facts, *text
@@ -132,11 +132,14 @@ class CardSet(Charted, Table):
     def __len__(self) -> int:
         return len(self.cards)
 
+    def entry(self, name: str) -> Card:
+        """The card of that name, creature or not."""
+        if (card := self.entries.get(key_of(name))) is None:
+            raise unknown("card", name, (card.name for card in self.entries.values()))
+        return card
+
     def __getitem__(self, name: str) -> Card:
-        card = self.entries.get(key_of(name))
-        if card is None:
-            raise unknown("card", name, (card.name for card in self.entries.values() if card.is_creature))
-        if not card.is_creature:
+        if not (card := self.entry(name)).is_creature:
             raise BadInput(f"{quoted(card.name)} is not known to be a creature")
         return card
 
@@ -144,7 +147,7 @@ class CardSet(Charted, Table):
         return (card := self.entries.get(key_of(name))) is not None and card.is_creature
 
     def creature(self, name: str) -> Creature:
-        """The card of that name, ready for a board."""
+        """The card of that name, with its text and the counters that it enters with, ready for a board."""
         card = self[name]
         if card.creature is None:
             raise BadInput(f"{quoted(card.name)} {card.waiting}")
@@ -188,8 +191,7 @@ class CardSet(Charted, Table):
 
     def change(self, name: str, **changes: Any) -> Self:
         """With one card changed, on top of any earlier change: `cards.change("Ooze", power=3, toughness=3)`."""
-        card = self.entries.get(key_of(name)) or self[name]
-        return replace(self, entries={**self.entries, key_of(name): card.change(**changes)})
+        return replace(self, entries={**self.entries, key_of(name): self.entry(name).change(**changes)})
 
     def overridden(self, overrides: Overrides) -> Self:
         """With these overrides in place of any that the same cards had. An empty one restores its card."""

@@ -6,10 +6,11 @@ A field's label decides its role. Its values only ever raise a doubt, and a doub
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
+from itertools import islice
 
 from protocol.cards.fields import key_of, read_types
 from protocol.cards.records import CardFile, Layout, Record
-from protocol.cards.text import understand
+from protocol.cards.text import keywords_in, reads_as_rules
 from protocol.errors import BadInput, quoted, unknown
 
 #: What a column can hold, and the labels that say so, surest first. Labels are compared by letters and digits.
@@ -37,10 +38,9 @@ _RANKS = {label: (rank, role) for role, labels in ROLES.items() for rank, label 
 _MORE_TEXT = re.compile(r"abilities|ability|specialtext|(?:ability|keyword|rules|text|rulestext|effect)\d")
 _SECOND_FACE = re.compile(r"(?:name|cardname|type|pt|power)2")
 _NEVER_RULES = re.compile(r"flavou?r|original|printed|artist|ur[il]|link", re.I)
-_SOUNDS_LIKE_RULES = re.compile(r"\bwhen(?:ever)? .*(?:enters|dies|attacks|blocks)|\{T\}|until end of turn", re.I)
 _TALLY = re.compile(r"count|quantity|qty|copies|number|rating|rank|picks|score|price|#|\bid\b", re.I)
 _DECISIVE = ("name", "size", "power", "toughness", "text")
-_ENOUGH_CELLS = 200
+_ENOUGH_CELLS, _ENOUGH_TO_READ = 200, 50
 
 
 class UnclearColumns(BadInput):
@@ -127,7 +127,7 @@ class Columns:
     @cached_property
     def ticks(self) -> list[str]:
         """Columns that are headed with an ability."""
-        return [label for label in self.spare if understand(label.rstrip("?")).abilities]
+        return [label for label in self.spare if keywords_in(label.rstrip("?"))]
 
     @cached_property
     def stray_rules(self) -> list[str]:
@@ -182,4 +182,4 @@ class Columns:
 
 
 def _are_rules(cells: Iterable[str]) -> bool:
-    return any(_SOUNDS_LIKE_RULES.search(cell[:500]) or understand(cell[:500]).abilities for cell in set(cells))
+    return any(reads_as_rules(cell[:500]) for cell in islice(dict.fromkeys(filter(None, cells)), _ENOUGH_TO_READ))

@@ -10,12 +10,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from statistics import fmean, median
 
+from protocol.analysis.at_best import best_shares
 from protocol.analysis.charted import Charted, Row, Table, in_percent
-from protocol.analysis.matchups import UNKNOWN, Matchups, Result, Shares, rate, shares
-from protocol.cards.card import Card
+from protocol.analysis.duels import UNKNOWN
+from protocol.analysis.matchups import ROLES, Matchups, Shares, score
+from protocol.cards.card import Card, size_of
 from protocol.cards.card_set import CardSet
-
-_WINS, _DRAWS = (Result.BEATS, Result.SLIPS), (Result.TRADES, Result.BOUNCES)
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,8 @@ class Standing:
     card: Card
     attacking: Shares
     blocking: Shares
+    at_best: float | None = None
+    """Its score at its best, if it has a switch or a pump."""
     rank: int | None = None
     """Among those of its mana value, from 1."""
     peers: int = 0
@@ -34,8 +36,7 @@ class Standing:
     @property
     def score(self) -> float | None:
         """None unless some of its fights are known in each role."""
-        attacking, blocking = _score(self.attacking), _score(self.blocking)
-        return None if attacking is None or blocking is None else (attacking + blocking) / 2
+        return _overall(self.attacking, self.blocking)
 
     @property
     def unknown(self) -> float:
@@ -43,9 +44,9 @@ class Standing:
         return fmean(sum(role.get(result, 0) for result in UNKNOWN) for role in (self.attacking, self.blocking))
 
 
-def _score(role: Shares) -> float | None:
-    wins, draws = rate(role, *_WINS), rate(role, *_DRAWS)
-    return None if wins is None or draws is None else wins + draws / 2
+def _overall(attacking: Shares, blocking: Shares) -> float | None:
+    one, other = score(attacking), score(blocking)
+    return None if one is None or other is None else (one + other) / 2
 
 
 def fight_all(cards: CardSet, weighted: bool = False) -> Iterator[Standing]:
@@ -54,7 +55,11 @@ def fight_all(cards: CardSet, weighted: bool = False) -> Iterator[Standing]:
     weights = cards.weights() if weighted else [1.0] * len(cards)
     for position, (card, creature) in enumerate(zip(cards, cards.creatures, strict=True)):
         others = [*weights[:position], 0, *weights[position + 1 :]]
-        yield Standing(card, field.attack_shares(creature, others), shares(field.blocking(creature), others))
+        attacking, blocking = (field.shares(creature, role, others) for role in ROLES)
+        best = [best_shares(field, creature, role, others) for role in ROLES]
+        yield Standing(
+            card, attacking, blocking, _overall(best[0] or attacking, best[1] or blocking) if any(best) else None
+        )
 
 
 @dataclass(frozen=True, repr=False)
@@ -70,17 +75,17 @@ class Ranking(Charted, Table):
 
     @classmethod
     def ranked(cls, fought: list[Standing]) -> Ranking:
-        scores = [None if (score := standing.score) is None else round(score, 9) for standing in fought]
+        scores = [None if standing.score is None else round(standing.score, 9) for standing in fought]
         by_cost: dict[int | None, list[float]] = defaultdict(list)
-        for standing, score in zip(fought, scores, strict=True):
-            if score is not None:
-                by_cost[standing.card.place_on_curve].append(score)
+        for standing, own in zip(fought, scores, strict=True):
+            if own is not None:
+                by_cost[standing.card.place_on_curve].append(own)
         ranked = []
-        for standing, score in zip(fought, scores, strict=True):
-            if score is not None:
+        for standing, own in zip(fought, scores, strict=True):
+            if own is not None:
                 peers = by_cost[standing.card.place_on_curve]
-                rank = 1 + sum(peer > score for peer in peers)
-                standing = replace(standing, rank=rank, peers=len(peers), lead=score - median(peers))
+                rank = 1 + sum(peer > own for peer in peers)
+                standing = replace(standing, rank=rank, peers=len(peers), lead=own - median(peers))
             ranked.append(standing)
         return cls(tuple(sorted(ranked, key=lambda standing: (standing.lead is None, -(standing.lead or 0)))))
 
@@ -90,14 +95,14 @@ class Ranking(Charted, Table):
 
     def table(self) -> Iterator[Row]:
         """A row for each creature."""
-        figures = "Score (%)", "Lead (points)", "Attacking (%)", "Blocking (%)", "Unsettled (%)"
+        figures = "Score (%)", "Lead (points)", "At its best (%)", "Attacking (%)", "Blocking (%)", "Unsettled (%)"
         yield "Name", "Power", "Toughness", "Colors", "Rarity", "Mana value", "Rank", "Of", *figures
         for standing in self.standings:
             card, creature = standing.card, standing.card.creature
             assert creature
-            about = card.name, creature.power, creature.toughness, card.actual_colors, card.rarity, card.mana_value
-            roles = _score(standing.attacking), _score(standing.blocking)
-            parts = standing.score, standing.lead, *roles, standing.unknown
+            about = card.name, *size_of(creature), card.actual_colors, card.rarity, card.mana_value
+            roles = score(standing.attacking), score(standing.blocking)
+            parts = standing.score, standing.lead, standing.at_best, *roles, standing.unknown
             yield *about, standing.rank, standing.peers or None, *map(in_percent, parts)
 
     def __repr__(self) -> str:
@@ -105,8 +110,11 @@ class Ranking(Charted, Table):
         for standing in self.standings:
             card, place = standing.card, f"{standing.rank} of {standing.peers}"
             cost = "?" if card.mana_value is None else card.mana_value
+            best = "" if standing.at_best is None else f" ({standing.at_best:.0%} at its best)"
             if standing.lead is None:
                 lines.append(f"{'unsettled':>11}  {cost:>4}  {'':7}  {card}")
             else:
-                lines.append(f"{100 * standing.lead:>+4.0f}  {standing.score:>5.0%}  {cost:>4} {place:>8}  {card}")
+                lines.append(
+                    f"{100 * standing.lead:>+4.0f}  {standing.score:>5.0%}  {cost:>4} {place:>8}  {card}{best}"
+                )
         return "\n".join(lines)

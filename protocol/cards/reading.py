@@ -11,7 +11,7 @@ from protocol.cards.card_set import some
 from protocol.cards.columns import SIZE_ROLES, Columns
 from protocol.cards.fields import TICKS, Size, front
 from protocol.cards.records import BACK_FACE, TOKEN, CardFile, Layout, LeftOut, Record
-from protocol.cards.text import as_printed, understand
+from protocol.cards.text import as_printed, keywords_in
 from protocol.errors import quoted
 
 SAMPLE = 1000
@@ -105,7 +105,7 @@ class _Reader:
         if sized and not typed:
             self.untyped.append(name)
         for label in self.beside_text if card.is_creature else ():
-            if not set(understand(record.cell(label)).abilities) <= set(card.abilities):
+            if not set(keywords_in(record.cell(label).replace(", ", "\n"))) <= set(card.abilities):
                 self.denied[label].append(name)
         return card
 
@@ -159,7 +159,7 @@ class _Reader:
         for more in map(record.cell, self.columns.more_text):
             if more and not self._is_covered(more, text, name):
                 text = f"{text}\n{more}".strip()
-        added = ", ".join(keyword for keyword in keywords if not self._is_covered(keyword, text, name))
+        added = "\n".join(keyword for keyword in keywords if not self._is_covered(keyword, text, name))
         return f"{added}\n{text}" if added else text
 
     def _keywords(self, record: Record, cells: Mapping[str, str]) -> list[str]:
@@ -172,8 +172,8 @@ class _Reader:
     def _repeats_its_text(self, record: Record) -> bool:
         cells = self._cells(record)
         beside = "\n".join([*self._keywords(record, cells), *map(record.cell, self.columns.more_text)])
-        given = beside and set(understand(cells.get("text", ""), cells.get("name", "")).abilities)
-        return bool(given and given.intersection(understand(beside).abilities))
+        given = beside and set(keywords_in(cells.get("text", ""), cells.get("name", "")))
+        return bool(given and given.intersection(keywords_in(beside)))
 
     def _is_covered(self, words: str, text: str, name: str) -> bool:
         """Whether the text says the same, or says when the creature has it."""

@@ -1,53 +1,51 @@
-"""Rules text as a card prints it, whatever markup and shorthand its file uses; and what we can play of it."""
+"""Rules text as a card prints it, whatever markup and shorthand its file uses."""
 
 import re
-from html import unescape
-from typing import NamedTuple
+from functools import lru_cache
 
-from protocol.rules.card_text import may_matter_in_combat, read_text
+from protocol.text import phrases_in, read_text
+from protocol.text.abilities import Line, Unread
+from protocol.text.keywords import find_ability
+from protocol.text.layout import lines_of
 
-_MARKUP = re.compile(r"</?(?:[ibpu]|em|strong|nospellcheck|kw-\w)>|\[/?[ib]\]|\{/?i\}|\*\*", re.I)
-_LINE_BREAK = re.compile(r"<br ?/?>|</p>|\\n|[\r\n\v\u2028]|(?<![\d+]) \| ", re.I)
 _OWN_NAME = re.compile(r"\[cardname\]|\{(?:cardname|name)\}|~this~|\b(?:cardname|legendname)\b|~|(?<!\S)@(?!\w)", re.I)
 _UNTIDY = re.compile(r"[<\[*\\|~@&\r\v\u2028\t\xa0]|\{[/icn]|NAME|[Cc]ard[Nn]ame|  |\s\n|\n\s|[^.)]\n|\n[a-z]")
-
-# A line that was wrapped by hand ends, or the next one begins, in mid-sentence.
-_DANGLES = re.compile(r"(?:,|\b(?:and|or|has|have|gains?|loses?|with|without|from|by))$", re.I)
-_CONTINUES = re.compile(r"(?:and|or|as long|until|unless|if|while|except|by|this turn|during|alone)\b")
-_LONGEST_JOINED = 2000
-
-
-class Understood(NamedTuple):
-    abilities: tuple[str, ...]
-    """Those that the card always has."""
-    unmodelled: tuple[str, ...]
-    """The lines that no result takes into account."""
-
-
-def understand(text: str, name: str = "") -> Understood:
-    """The one place where card files meet the reader of English."""
-    return Understood(*read_text(text, name))
-
-
-def may_matter(line: str) -> bool:
-    """Whether an unmodelled line could change a combat."""
-    return may_matter_in_combat(line)
 
 
 def as_printed(text: str, name: str) -> str:
     """A line for each paragraph, with no markup, and the card's name where a sheet has CARDNAME or ~."""
     if not _UNTIDY.search(text):  # as in nearly all of a bulk file
         return text.strip()
-    lines: list[str] = []
-    for piece in _LINE_BREAK.split(unescape(text)):
-        if piece := " ".join(_OWN_NAME.sub(lambda _: name, _MARKUP.sub("", piece)).split()):
-            if lines and len(lines[-1]) < _LONGEST_JOINED and (_is_unfinished(lines[-1]) or _CONTINUES.match(piece)):
-                lines[-1] += f" {piece}"
-            else:
-                lines.append(piece)
-    return "\n".join(lines)
+    return "\n".join(_OWN_NAME.sub(lambda _: name, line) for line, _ in lines_of(text))
 
 
-def _is_unfinished(line: str) -> bool:
-    quotes = line.count('"') + line.count("“") + line.count("”")
-    return quotes % 2 == 1 or line.count("(") > line.count(")") or bool(_DANGLES.search(line[-8:]))
+@lru_cache(maxsize=8192)
+def lines_in(text: str, name: str = "") -> tuple[Line, ...]:
+    """As the grammar reads them, but a sheet may list abilities as the shorthand does: "Flying, can't block"."""
+    return tuple(_as_a_list(line) if line.abilities == (Unread(line.text),) else line for line in read_text(text, name))
+
+
+def _as_a_list(line: Line) -> Line:
+    """A list with a keyword that we do not know stays unread, but the card has the others all the same."""
+    phrases: list[str] = []
+    unknown = False
+    for item in re.split(r" *[,;|] *|\. +| [/&] ", line.text):
+        if found := find_ability(item):
+            phrases.append(found.phrase)
+        elif phrases and (len(item.partition("(")[0].split()) <= 2 or item.startswith("protection from")):
+            unknown = True
+        else:
+            return line
+    return Line(line.text, (*phrases, *line.abilities * unknown))
+
+
+def keywords_in(text: str, name: str = "") -> tuple[str, ...]:
+    """The phrases of the keyword table that a card with this text always has."""
+    return tuple(phrase for line in lines_in(text, name) for phrase in phrases_in(line.abilities))
+
+
+def reads_as_rules(text: str) -> bool:
+    """Whether the grammar makes sense of some line of it."""
+    if " " not in text:  # as in an id or an address, of which a JSON card has dozens
+        return bool(find_ability(text))
+    return any(line.abilities and not line.unread for line in lines_in(text))

@@ -100,7 +100,10 @@ def _report(cards: CardSet, arguments: argparse.Namespace) -> Report:
     }
     lines = []
     for card in (*cards, *cards.skipped):
-        lines += [str(card), *(f"    not modelled: {line}" for line in card.unmodelled)]
+        lines += [
+            str(card),
+            *(f"    {'unread' if line in card.unread else 'not modelled'}: {line}" for line in card.unmodelled),
+        ]
     lines += [f"{name} (left out: {reason})" for name, reason in cards.left_out]
     columns = dict.fromkeys(f"Columns read: {layout}." for layout in cards.layouts)
     return Report(data, "\n".join([*lines, "", repr(cards), *columns]))
@@ -108,8 +111,9 @@ def _report(cards: CardSet, arguments: argparse.Namespace) -> Report:
 
 def _entry(card: Card) -> dict[str, Any]:
     assert card.creature
-    fields = card.creature.model_dump(include={"name", "power", "toughness", "abilities", "types", "subtypes"})
+    fields = card.creature.model_dump(include={"name", "power", "toughness", "counters", "types", "subtypes"})
     return fields | {
+        "abilities": card.abilities,
         "colors": list(card.actual_colors),
         "supertypes": card.supertypes,
         "text": card.actual_text,

@@ -3,7 +3,9 @@
 import argparse
 from pathlib import Path
 
-from protocol.analysis.matchups import Matchups, Result
+from protocol.analysis.at_best import best_results, best_shares
+from protocol.analysis.duels import UNKNOWN
+from protocol.analysis.matchups import ROLES, Matchups, Result, Shares
 from protocol.cards import CardSet, Ranking, load_cards
 from protocol.cards.export import matrix_rows, to_csv
 from protocol.cli import cards as cards_command
@@ -51,9 +53,12 @@ def _report(whole: CardSet, arguments: argparse.Namespace) -> Report:
         figures, rows, text = {"ranking": ranking.records()}, ranking.table(), f"{ranking}\n\n{whole!r}"
     else:
         field = Matchups(cards.creatures)
-        figures, rows = {"matrix": field.matrix}, matrix_rows(cards, field.matrix)
+        figures, rows = (
+            {"matrix": field.matrix, "atBest": _at_best(field) if arguments.json else {}},
+            matrix_rows(cards, field.matrix),
+        )
         weights = whole.weights(cards) if arguments.weighted else [1.0] * len(cards)
-        text = "" if arguments.json else f"{_shares(field, weights)}\n\n{cards!r}"
+        text = "" if arguments.json else f"{_shares(cards, field, weights)}\n\n{cards!r}"
     if arguments.csv:
         save_text(arguments.csv, to_csv(rows), overwrite=arguments.overwrite)
     if arguments.report:
@@ -70,10 +75,23 @@ def _report(whole: CardSet, arguments: argparse.Namespace) -> Report:
     return Report(data, text)
 
 
-def _shares(field: Matchups, weights: list[float]) -> str:
-    lines = ["  ".join(_COLUMNS) + "  when attacking (with menace, into two blockers)"]
+def _at_best(field: Matchups) -> dict[str, dict[str, list[Result]]]:
+    found: dict[str, dict[str, list[Result]]] = {}
     for creature in field.creatures:
-        share = dict(field.attack_shares(creature, weights))
-        share[Result.UNSETTLED] = share.get(Result.UNSETTLED, 0) + share.get(Result.UNDECIDED, 0)
-        lines.append("  ".join(f"{share.get(result, 0):>{len(result)}.0%}" for result in _COLUMNS) + f"  {creature}")
+        for role in ROLES:
+            if results := best_results(field, creature, role):
+                found.setdefault(str(creature.name), {})[role.lower()] = results
+    return found
+
+
+def _shares(cards: CardSet, field: Matchups, weights: list[float]) -> str:
+    def line(found: Shares, label: object) -> str:
+        share = {**found, Result.UNSETTLED: sum(found.get(result, 0) for result in UNKNOWN)}
+        return "  ".join(f"{share.get(result, 0):>{len(result)}.0%}" for result in _COLUMNS) + f"  {label}"
+
+    lines = ["  ".join(_COLUMNS) + "  when attacking (with menace, into two blockers)"]
+    for card, creature in zip(cards, field.creatures, strict=True):
+        lines.append(line(field.shares(creature, "Attacking", weights), card))
+        if best := best_shares(field, creature, "Attacking", weights):
+            lines.append(line(best, "  at its best"))
     return "\n".join(lines)

@@ -69,6 +69,10 @@ class Panel(AnyWidget):
     def open_work(self, work: Any) -> None:
         """Go back to what `save_work` gave, or raise `BadInput` and change nothing: it may come from any file."""
 
+    def after(self, task: Task | None) -> Task | None:
+        """What to run once an action's handler has returned `task`. A subclass may add slow work that `draw` needs."""
+        return task
+
     def draw_undo(self) -> Markup:
         panel = self._outermost
         history = panel._history
@@ -152,7 +156,7 @@ class Panel(AnyWidget):
             cancelled, self._task, self._progress = self._task, None, None
             if cancelled:
                 cancelled.close()
-            self._task = handler(*arguments)
+            self._task = self.after(handler(*arguments))
 
     def _advance(self, seconds: float) -> None:
         """Run the task, if there is one, for about so long, and show what has come of the action."""

@@ -15,6 +15,8 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from protocol.analysis import matchups
+from protocol.analysis.bearing import bearing_of
+from protocol.analysis.entrants import entrant
 from protocol.analysis.stalls import count_stalls
 from protocol.cards import Card, CardSet, load_cards, sample_set
 from protocol.rules.verdict import IllegalPlay
@@ -58,7 +60,9 @@ def resolve_each(pairs):
 
 def cold_matrix(creatures):
     matchups._clash.cache_clear()
-    matchups._stand_in.cache_clear()
+    matchups._played.clear()
+    entrant.cache_clear()
+    bearing_of.cache_clear()
     return matchups.Matchups(creatures).matrix
 
 

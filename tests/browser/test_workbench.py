@@ -7,7 +7,7 @@ from protocol.cards import read_cards
 from protocol.ui import Workbench
 
 SHEET = "My set\r\nName;Pow;Tou;Desc\r\nÉel;3;2;\r\nBear;2;2;\r\nCrab;2;4;Reach\r\n".encode("cp1252")
-TABS = ("One card", "What if", "Rankings", "Magic size", "Matrix", "Evasion", "Stalls", "Cards")
+TABS = ("One card", "What if", "Rankings", "Tricks", "Magic size", "Matrix", "Evasion", "Stalls", "Cards")
 
 
 def click(scope, name):

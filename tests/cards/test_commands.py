@@ -7,7 +7,7 @@ import pytest
 from protocol.cli import main
 
 SHEET = (
-    'Name,Cost,Rarity,P/T,Text\n=Rhino,3G,C,4/4,"Trample\nWhen it enters, scry 1."\nOoze,G,R,*/*,\nBat,B,U,1/1,Flying'
+    'Name,Cost,Rarity,P/T,Text\n=Rhino,3G,C,4/4,"Trample\nWhen this enters, scry 1."\nOoze,G,R,*/*,\nBat,B,U,1/1,Flying'
 )
 
 
@@ -39,7 +39,7 @@ def test_cards_keeps_the_contract(run):
         "power": 4,
         "toughness": 4,
         "abilities": ["trample"],
-        "unmodelled": ["When it enters, scry 1."],
+        "unmodelled": ["When this enters, scry 1."],
     }
     assert rhino.items() <= cards["creatures"][0].items()
     assert cards["skipped"] == [{"name": "Ooze", "reason": "needs a size: it is printed as */*"}]
@@ -50,7 +50,7 @@ def test_cards_keeps_the_contract(run):
 @pytest.mark.parametrize(
     ("command", "status", "told"),
     [
-        ("cards set.csv", 0, "not modelled: When it enters"),
+        ("cards set.csv", 0, "not modelled: When this enters"),
         ("cards --overrides o.json set.csv", 0, "Ooze 5/5"),
         ("cards list.txt", 2, "give a --source"),
         ("cards --column name=Who --dates month-first odd.csv", 0, "Eel 3/2"),
@@ -85,6 +85,15 @@ def test_the_matrix(run):
     ]
     assert run("matchups --csv out.csv set.csv")[0] == 2
     assert run("matchups --csv out.csv --overwrite set.csv")[0] == 0
+
+
+def test_text_in_the_matrix(run):
+    Path("wordy.csv").write_bytes(b"Name,P/T,Text\nShade,1/1,{B}: ~ gets +0/+1 until end of turn.\nOdd,1/1,It is odd.")
+    _, [report] = run("matchups --json --csv out.csv wordy.csv")
+    assert report["matrix"] == [["trades with", "unsettled"], ["unsettled", "unsettled"]]
+    assert report["atBest"] == {"Shade": {"attacking": ["beats", "unsettled"], "blocking": ["beats", "unsettled"]}}
+    assert "Shade,trades with,unsettled" in Path("out.csv").read_text(encoding="utf-8")
+    assert "at its best" in run("matchups wordy.csv")[1]
 
 
 def test_every_row_is_in_the_json_and_in_the_csv(run):

@@ -11,6 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from protocol import Scenario, Undecided
 from protocol.cards import Overrides, load_cards, read_cards, sample_set
 from protocol.errors import BadInput
 
@@ -391,3 +392,49 @@ def test_a_saved_overrides_file_still_opens(tmp_path):
 
 def test_an_override_can_take_every_ability_away():
     assert sample_set().change("Harbor Gull", abilities=[]).creature("Harbor Gull").abilities == ()
+
+
+def test_text_travels_with_its_card():
+    cards = read([scryfall("Wall", "0/1", "Reach\nPrevent all damage that would be dealt to Wall.")])
+    assert Scenario(["Ogre 5/5"], [cards.creature("Wall")], blocks={"Wall": "Ogre"}).resolve().dead == ()
+    odd = cards.change("Wall", text="Walls are very odd.").creature("Wall")
+    with pytest.raises(Undecided, match="Walls are very odd"):
+        Scenario(["Ogre 5/5"], [odd], blocks={"Wall": "Ogre"}).resolve()
+
+
+def test_an_ability_is_not_given_twice():
+    knight = read([scryfall("Knight", text="Flanking\nWhenever Knight attacks, you gain 1 life.")]).creature("Knight")
+    assert (knight.abilities, knight.text) == (("flanking",), "Whenever Knight attacks, you gain 1 life.")
+
+
+@pytest.mark.parametrize("size", [(3, 3), (5, 4), (1, 1)])
+def test_an_overridden_size_is_the_one_on_the_battlefield(size):
+    cards = read(
+        [
+            scryfall("Polyp", "0/0", "Polyp enters with two +1/+1 counters on it."),
+            scryfall("Shoal", "*/*", "Shoal's power and toughness are each equal to the number of Fish you control."),
+            scryfall("Ghoul", "*/*", "Ghoul's power and toughness are each equal to the number of moons in the sky."),
+        ]
+    )
+    assert lines(cards) == ["Polyp 2/2"]
+    for name in ("Polyp", "Shoal", "Ghoul"):
+        creature = cards.change(name, power=size[0], toughness=size[1]).creature(name)
+        fighter = Scenario([creature]).resolve().fighters["a1"]
+        assert (fighter.power, fighter.toughness) == size
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "When this creature dies, it deals 2 damage to target creature.",
+        "As long as your devotion to red is less than five, Newt isn't a creature.",
+        "When this creature dies, return it to the battlefield under its owner's control.",
+        "You may have this creature enter as a copy of any creature on the battlefield.",
+        "Le Newt ne peut pas être bloqué.",
+        "This creature enters with a shield counter on it.",
+        "This token can't block.",
+    ],
+)
+def test_text_that_matters_is_played_or_flagged(text):
+    card = read([scryfall("Newt", text=text)])["Newt"]
+    assert card.doubtful == bool(card.unmodelled)

@@ -1,44 +1,64 @@
 """The fast path against the rules themselves, and the count of stalls."""
 
-from itertools import combinations_with_replacement, islice
+from contextlib import suppress
+from itertools import combinations_with_replacement, islice, product
+from pathlib import Path
 from random import Random
 
 import pytest
 
 from protocol.analysis import stalls
-from protocol.analysis.matchups import Matchups, Result, is_settled, shares, staged
+from protocol.analysis.at_best import at_its_best, best_results
+from protocol.analysis.duels import result_of
+from protocol.analysis.matchups import ROLES, Matchups, Result, shares, staged
 from protocol.analysis.stalls import Stalls, count_stalls, random_board
-from protocol.cards import Ranking, read_cards, sample_set
+from protocol.cards import Boost, Card, Flips, Ranking, read_cards, sample_set
 from protocol.errors import BadInput
 from protocol.rules.creature import Creature
-from protocol.rules.search.independence import are_known
+from protocol.rules.play.targets import Impossible
 from protocol.rules.verdict import IllegalPlay
 from protocol.text.keywords import ABILITIES
 
 RESULTS = {(): Result.BOUNCES, ("a1",): Result.LOSES, ("b1",): Result.BEATS, ("a1", "b1"): Result.TRADES}
+LINES = Path(__file__).with_name("lines.txt").read_text(encoding="utf-8").splitlines()
+PUMPS = [line for line in LINES if line.startswith("{")]
+USUAL = "flying", "reach", "first strike", "double strike", "trample", "lifelink", "deathtouch", "wither", "flanking"
 
 
 def motley(count, seed):
     """Creatures with every ability of the table among them."""
     random = Random(seed)
-    known = [ability for ability in ABILITIES if are_known(ability.examples) and not ability.reminder]
-    damage = [ability for ability in known if ability.traits or ability.prevents]
+    damage = [ability for ability in ABILITIES if ability.traits or ability.prevents]
     return [
         Creature(
             power=random.randint(-1, 6),
             toughness=random.randint(1, 5),
             abilities=[
                 random.choice(each.examples)
-                for each in (
-                    known[(seed * count + number) % len(known)],
-                    *random.sample(damage, random.randint(0, 3)),
-                )
+                for each in (ABILITIES[(seed * count + number) % len(ABILITIES)], *random.sample(damage, number % 3))
             ],
             colors=random.sample("WUBRG", random.randint(0, 2)),
             types=["Artifact"] * (number % 5 == 0),
             subtypes=random.sample(["Goblin", "Wall", "Elf"], 1),
         )
         for number in range(count)
+    ]
+
+
+def wordy(count, seed):
+    """Creatures with invented text. Their sizes are few, so that many are taken for alike."""
+    random = Random(seed)
+    return [
+        Creature(
+            power=random.randint(1, 3),
+            toughness=random.randint(1, 3),
+            abilities=random.sample(USUAL, random.randint(0, 2)),
+            text="\n".join(random.sample(LINES, random.randint(0, 2))),
+            colors=random.choice("WR"),
+            subtypes=[random.choice(["Goblin", "Elf"])],
+            counters=random.choice([{}] * 12 + [{"+1/+1": 1}, {"shield": 1}, {"flying": 1}]),
+        )
+        for _ in range(count)
     ]
 
 
@@ -49,33 +69,165 @@ def dead(attacker, *blockers):
         return None
 
 
-def resolved(attacker, blocker):
-    if not is_settled(attacker) or not (is_settled(blocker) or attacker.traits.defender):
-        return Result.UNSETTLED
-    return Result.STAYS if attacker.traits.defender else RESULTS.get(dead(attacker, blocker), Result.SLIPS)
+def in_full(attacker, blocker):
+    return result_of(staged(attacker, blocker))
 
 
-@pytest.mark.parametrize("creatures", [sample_set().creatures, motley(60, 0), motley(60, 1)], ids=["set", "0", "1"])
-def test_the_matrix_agrees_with_resolve(creatures):
+@pytest.mark.parametrize("seed", range(3))
+def test_keywords_fight_as_resolve_has_it(seed):
+    creatures = [creature for creature in motley(25, seed) if "annihilator" not in str(creature)]  # it needs no block
+    for attacker, row in zip(creatures, Matchups(creatures).matrix, strict=True):
+        resolved = [RESULTS.get(dead(attacker, blocker), Result.SLIPS) for blocker in creatures]
+        assert row == (resolved if attacker.traits.may_attack else [Result.STAYS] * len(row))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_text_fights_as_it_does_in_full(seed):
+    creatures = wordy(35, seed)
     field = Matchups(creatures)
-    assert field.matrix == [[resolved(attacker, blocker) for blocker in creatures] for attacker in creatures]
+    assert field.matrix == [[in_full(attacker, blocker) for blocker in creatures] for attacker in creatures]
     assert field.blocking(creatures[3]) == [row[3].reverse for row in field.matrix]
+
+
+@pytest.mark.parametrize("boost", Boost.all_in(sample_set()), ids=lambda boost: boost.card.name)
+def test_boosts_fight_as_they_do_in_full(boost):
+    creatures = wordy(9, boost.card.name)
+    for creature in creatures:
+        one = boost.on(creature)
+        for place, other in enumerate(creatures):
+            with suppress(Impossible):
+                assert Matchups(creatures).attacking(one)[place] == in_full(one, other)
+            with suppress(Impossible):
+                assert Matchups(creatures).blocking(one)[place] == in_full(other, one).reverse
+
+
+def printed(size, text=""):
+    return Card("Hen", "Creature — Bird", *size.split("/"), text).creature
+
+
+@pytest.mark.parametrize(
+    ("attacker", "blocker", "result"),
+    [
+        (printed("2/2", "Whenever Hen attacks, it gets +1/+1 until end of turn."), printed("2/2"), Result.BEATS),
+        (printed("2/2"), printed("2/2", "Whenever Hen attacks, it gets +1/+1 until end of turn."), Result.TRADES),
+        (printed("0/0", "Hen enters with three +1/+1 counters on it."), printed("2/2"), Result.BEATS),
+        (printed("1/1", "Whenever Hen attacks, target creature can't block this turn."), printed("5/5"), Result.SLIPS),
+        (printed("1/1", "Whenever Hen attacks, it deals 1 damage to any target."), printed("5/1"), Result.BEATS),
+        (printed("4/2"), printed("1/1", "When Hen dies, it deals 1 damage to any target."), Result.TRADES),
+        (printed("9/9"), printed("0/1", "Prevent all damage that would be dealt to Hen."), Result.BOUNCES),
+        (printed("1/9", "Whenever Hen deals damage to a creature, exile that creature."), printed("2/2"), Result.BEATS),
+        (printed("2/2"), printed("2/2", "Le loup ne peut pas être bloqué."), Result.UNSETTLED),
+        (printed("2/2"), printed("2/2", "Whenever Hen blocks, frobnicate it."), Result.UNSETTLED),
+        (printed("2/2", "Flying"), printed("2/2", "Whenever Hen blocks, frobnicate it."), Result.SLIPS),
+        (printed("3/3", "When Hen dies, frobnicate it."), printed("2/2"), Result.BEATS),
+        (printed("2/2", "When Hen dies, frobnicate it."), printed("3/3"), Result.UNSETTLED),
+    ],
+)
+def test_known_fights_with_text(attacker, blocker, result):
+    assert Matchups([blocker]).attacking(attacker) == [result]
+
+
+@pytest.mark.parametrize(
+    ("text", "role", "results"),
+    [
+        ("{1}: Hen gets +1/+1 until end of turn.", "Attacking", [Result.BEATS, Result.BEATS, Result.TRADES]),
+        ("{1}: Hen gets +1/-1 until end of turn.", "Attacking", [Result.BEATS, Result.TRADES, Result.TRADES]),
+        ("{1}: Hen gains flying until end of turn.", "Attacking", [Result.BEATS, Result.SLIPS, Result.SLIPS]),
+        ("{T}: Hen gets +0/+2 until end of turn.", "Blocking", [Result.BEATS, Result.BEATS, Result.BOUNCES]),
+        ("{G}: Regenerate Hen.", "Blocking", [Result.BEATS, Result.BEATS, Result.BOUNCES]),
+        ("Hen gets +2/+2 as long as you have no cards in hand.", "Blocking", [Result.BEATS] * 3),
+        ("{T}: Add {G}.", "Attacking", None),
+        ("{1}: Put a +1/+1 counter on Hen. Activate only as a sorcery.", "Attacking", None),
+    ],
+)
+def test_at_its_best(text, role, results):
+    field = Matchups(map(printed, ("1/1", "2/2", "3/3")))
+    assert field.results(printed("2/2", text), role) == [Result.BEATS, Result.TRADES, Result.LOSES]
+    assert best_results(field, printed("2/2", text), role) == results
+
+
+def test_at_its_best_agrees_with_playing_in_full():
+    creatures = wordy(20, 9)
+    creatures += (
+        creature.replace(text=f"{creature.text}\n{pump}")
+        for creature, pump in zip(creatures[:9], PUMPS * 3, strict=True)
+    )
+    best = [(it, role) for creature in creatures for role in ROLES if (it := at_its_best(creature, role))]
+    assert len(best) > 4
+    for one, role in best:
+        for other, result in zip(creatures, Matchups(creatures).results(one, role), strict=True):
+            with suppress(Impossible):
+                assert result == (in_full(one, other) if role == "Attacking" else in_full(other, one).reverse)
+
+
+@pytest.mark.parametrize(
+    ("type_line", "text", "kind", "flips"),
+    [
+        ("Instant", "Target creature gets +1/+1 until end of turn.", "trick", {("Bear", "trades with")}),
+        ("Instant", "Target creature gets +1/-2 until end of turn.", "removal", {("Giant", "trades with")}),
+        ("Instant", "Destroy target creature with power 3 or greater.", "removal", {("Giant", "loses to")}),
+        (
+            "Enchantment — Aura",
+            "Enchanted creature can't attack or block.",
+            "removal",
+            {("Bear", "can't attack"), ("Bear", "can't block"), ("Giant", "can't attack"), ("Giant", "can't block")},
+        ),
+        ("Enchantment — Aura", "Enchanted creature gets +0/+2.", "aura", {("Bear", "bounces off")}),
+        (
+            "Artifact — Equipment",
+            "Equipped creature has deathtouch.\nEquip {2}",
+            "equipment",
+            {("Bear", "trades with")},
+        ),
+        ("Enchantment", "Giants you control get +1/+1.", "lord", set()),
+        ("Enchantment", "Bears you control get +2/+2.", "lord", {("Bear", "beats")}),
+    ],
+)
+def test_what_a_boost_flips(type_line, text, kind, flips):
+    creatures = Creature("Bear 2/2", subtypes=["Bear"]), Creature("Giant 3/3", subtypes=["Giant"])
+    found = Flips.of(boost := Boost(Card("Gift", type_line, text=text)), creatures)
+    assert (boost.kind, found.known) == (kind, 4)
+    assert {(row["On"], row["After"]) for row in found.records()} == flips
+
+
+def test_an_unread_trick_flips_nothing_that_is_known():
+    found = Flips.of(Boost(Card("Gift", "Instant", text="Frobnicate target creature.")), map(printed, ("1/1", "1/2")))
+    assert (found.flips, found.share) == ([], None)
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_double_blocks_agree_with_resolve(seed):
-    creatures = motley(13, seed)
+    creatures = [*motley(7, seed), *wordy(7, seed)]
     creatures.append(creatures[0])
-    for attacker in (each for each in creatures if not each.traits.defender):
-        fast = {
-            tuple(sorted((first, second))): (block.kills, block.lost)
-            for block in Matchups(creatures).double_blocks(attacker)
-            for first in block.first
-            for second in block.second
+    judged = 0
+    for attacker in creatures:
+        for block in Matchups(creatures).double_blocks(attacker):
+            for first, second in product(block.first, block.second):
+                ids = dead(attacker, creatures[first], creatures[second])
+                assert (block.kills, block.lost) == ("a1" in ids, len(set(ids) - {"a1"}))
+                judged += 1
+    assert judged > 100
+
+
+def test_every_legal_double_block_of_plain_creatures_is_listed():
+    creatures = [
+        Creature(line) for line in ("2/2", "1/1 flying", "1/4 reach", "3/3 can't block", "2/2 can't block alone")
+    ]
+    for attacker in map(Creature, ("3/3", "3/3 flying", "3/3 can't be blocked by more than one creature")):
+        listed = {
+            (one, other)
+            for it in Matchups(creatures).double_blocks(attacker)
+            for one in it.first
+            for other in it.second
         }
         pairs = combinations_with_replacement(range(len(creatures)), 2)
-        slow = {pair: dead(attacker, *(creatures[each] for each in pair)) for pair in pairs}
-        assert fast == {pair: ("a1" in ids, len(set(ids) - {"a1"})) for pair, ids in slow.items() if ids is not None}
+        legal = {pair for pair in pairs if dead(attacker, *(creatures[at] for at in pair)) is not None}
+        assert {tuple(sorted(pair)) for pair in listed} == legal
+
+
+def test_menace_whose_text_reaches_its_blockers_is_sampled():
+    attacker = printed("2/3", "Menace\nWhenever Hen becomes blocked, it deals 2 damage to each creature blocking it.")
+    assert Matchups([printed("2/2")]).shares(attacker, "Attacking", [1]) == {Result.BEATS: 1}
 
 
 @pytest.mark.parametrize(
@@ -102,7 +254,7 @@ def test_marked_damage_counts():
 
 def test_menace_is_judged_against_pairs():
     field = Matchups([Creature.read("2/2"), Creature.read("0/5")])
-    found = field.attack_shares(Creature.read("3/3 menace"), [1, 1])
+    found = field.shares(Creature.read("3/3 menace"), "Attacking", [1, 1])
     assert found == {Result.BEATS: 0.5, Result.TRADES: 0.25, Result.BOUNCES: 0.25}
 
 

@@ -159,6 +159,20 @@ def test_an_ability_beside_the_text_is_given_or_noted(columns, rows, abilities, 
     assert any(note.endswith("were not given to Hen.") for note in cards.notes) == noted
 
 
+@pytest.mark.parametrize(
+    ("text", "abilities", "unread"),
+    [
+        ("Can't block", ("can't block",), False),
+        ("Flying / Reach; can't block alone.", ("flying", "reach", "can't block alone"), False),
+        ("Flying, tidecall 2, trample", ("flying", "trample"), True),
+        ("Flying, as long as the moon is up", (), True),
+    ],
+)
+def test_abilities_as_a_sheet_lists_them(text, abilities, unread):
+    hen = read(f'Name,P/T,Text\nHen,1/1,"{text}"')["Hen"]
+    assert (hen.abilities, hen.creature.abilities, hen.doubtful) == (abilities, abilities, unread)
+
+
 def test_a_sheet_with_no_header_keeps_its_first_card():
     text = "Eel,Creature,3/2\nCrab,Creature,0/4"
     with pytest.raises(UnclearColumns, match="column A, column B, column C"):

@@ -6,7 +6,7 @@ from operator import attrgetter
 
 import pytest
 
-from protocol.analysis.matchups import Matchups
+from protocol.analysis.matchups import ROLES, Matchups
 from protocol.cards import Ranking, read_cards
 from protocol.ui import Workbench
 from tests.benchmarks.cards import crowd
@@ -43,7 +43,7 @@ def tiny(**options):
 
 def test_one_card():
     bench = tiny(card="giant")
-    assert [row[2:] for row in rows(bench) if row[1] == "Attacking"] == [
+    assert [row[2:6] for row in rows(bench) if row[1] == "Attacking"] == [
         *(("beats", name, None, None) for name in ("Bear", "Bird", "Spider")),
         ("dies only to both", "Bear", "Bear", 1),
         ("dies only to both", "Bear", "Bird", 2),
@@ -237,3 +237,55 @@ def test_sets_cards_matchups_and_rankings_draw_themselves():
     for thing in (cards, cards["Bear"], Matchups(cards.creatures), Ranking.of(cards)):
         assert "Bear" in thing._repr_html_() and "<button" not in thing._repr_html_()
     assert "needs a size" in cards["Ooze"]._repr_html_()
+
+
+WORDY = b"""Name,Cost,Type,P/T,Text
+Bear,1G,Creature,2/2,
+Shade,2B,Creature,1/1,{B}: Shade gets +2/+2 until end of turn.
+Riddle,1U,Creature,2/2,Riddle is very odd.
+Surge,G,Instant,,Target creature gets +1/+1 until end of turn.
+Flood,G,Instant,,Target creature gets +0/+3 until end of turn.
+"""
+
+
+def test_a_card_as_printed_and_at_its_best():
+    bench = Workbench(read_cards(WORDY, "Wordy"), card="Shade")
+    assert [(row[2], row[6]) for row in rows(bench) if row[1] == "Attacking"] == [
+        ("loses to", "beats"),
+        ("unsettled",) * 2,
+    ]
+    assert do(bench, ("view.on_best_fight", "Blocking", "Bear")).scenario.resolve().dead == ("a1",)
+    assert "At its best" in text(bench) and "Bear dies" in text(bench)
+    shade = next(row for row in do(bench, ("study.on_tab", "rankings")).records() if row["Name"] == "Shade")
+    assert (shade["Score (%)"], shade["At its best (%)"], shade["Unsettled (%)"]) == (0, 100, 50)
+
+
+def test_an_unsettled_fight_names_the_line_and_new_wording_settles_it():
+    bench = do(Workbench(read_cards(WORDY, "Wordy"), card="Riddle"), ("study.on_fight", "", "Bear"))
+    assert "Riddle is very odd.&#34; cannot be read" in bench.html
+    bench.override("Riddle", text="Whenever Riddle attacks, it gets +0/+1 until end of turn.")
+    assert rows(bench)[0][2:4] == ("beats", "Bear")
+
+
+def test_a_trick_beside_the_others():
+    bench = Workbench(read_cards(WORDY, "Wordy"), view="tricks", card="surge")
+    assert rows(bench) == [("Surge", "Shade", role, "Bear", "loses to", "trades with") for role in ROLES]
+    assert "It flips 50% of 4 fights" in text(bench) and "8 fights are left out" in text(bench)
+    assert do(bench, ("view.on_fight", "Attacking", "Shade", "Bear")).scenario.resolve().dead == ("a1", "b1")
+    assert "casts Surge" in text(bench) and "Flood 1 mana" in text(bench)
+    assert rows(do(bench, ("view.on_pick", "Flood")))[0][-1] == "bounces off"
+
+
+def test_a_slow_tab_shows_progress_and_can_be_cancelled(monkeypatch):
+    monkeypatch.setattr("protocol.ui.panel.SLICE_SECONDS", 0)
+    bench = tiny()
+
+    def click(label):
+        token = re.search(f'data-action="(\\w+)"[^>]*>{label}<', bench.html)[1]
+        bench._handle_custom_msg({"action": token, "given": [], "ticket": 1}, [])
+
+    click("Matrix")
+    assert "<progress" in bench.html and "<img" not in bench.html
+    click("Cancel")
+    assert "<progress" not in bench.html and "not finished" in bench.html
+    assert "<img" in do(bench, ("on_go_on",)).html

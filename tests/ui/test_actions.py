@@ -135,9 +135,9 @@ def test_an_engine_accepts_the_tables_responses_in_turn():
 def test_cards_are_added_by_name_or_in_shorthand(tmp_path):
     table = after(CombatTable(), ("add", "attackers", {"text": " harbor gull"}), ("add", "blockers", {"text": "3/2"}))
     assert list(map(str, table.scenario.creatures.values())) == ["Harbor Gull 1/2 flying", "b1 3/2"]
-    (sheet := tmp_path / "set.csv").write_text("Name,Type,P/T,Text\nUnit 7,Creature,2/5,Draw a card.", encoding="utf-8")
+    (sheet := tmp_path / "set.csv").write_text("Name,Type,P/T,Text\nUnit 7,Creature,2/5,Flash", encoding="utf-8")
     own = after(CombatTable(cards=sheet), ("add", "blockers", {"text": "unit 7"}))
-    assert own.scenario.blockers[0].toughness == 5 and "Not modelled: Draw a card." in own.html
+    assert own.scenario.blockers[0].toughness == 5 and "Not modelled: Flash" in own.html
 
 
 def test_removing_something_takes_its_plays_with_it():

@@ -39,7 +39,7 @@ _CHANGING_WORDS = ("blocking", "blocked", "unblocked", "modified")
 def are_independent(position: Position, fighters: frozenset[str]) -> bool:
     """From here on, do the `fighters` just trade blows? They are those in combat, and any that could yet block."""
     now, objects = characteristics(position), position.objects
-    if position.tricks or not all(_is_plain(position, id) for id in fighters):
+    if position.tricks or not all(is_plain(position, id) for id in fighters):
         return False
     if any(isinstance(change, text.SwitchSize) for effect in position.lasting for change in effect.changes):
         return False
@@ -58,7 +58,7 @@ def are_independent(position: Position, fighters: frozenset[str]) -> bool:
     return all(_is_settled(ability, Scope(position, now, context), mortal, verbs) for ability, context in abilities)
 
 
-def _is_plain(position: Position, id: str) -> bool:
+def is_plain(position: Position, id: str) -> bool:
     """More damage never hurts the attacker unless some creature is worth less than nothing."""
     fighter, card = position.objects[id], position.board.cards.get(id)
     counters = (kind for kind, number in fighter.counters.items() if number and kind not in COUNTER_OF.values())

@@ -30,6 +30,7 @@ from protocol.ui.workbench.report import Report
 from protocol.ui.workbench.shelf import Shelf
 from protocol.ui.workbench.stalls import StallRate
 from protocol.ui.workbench.study import Study
+from protocol.ui.workbench.tricks import Tricks
 from protocol.ui.workbench.view import View
 from protocol.ui.workbench.what_if import WhatIf
 
@@ -42,9 +43,9 @@ class Workbench(Panel, Table):
 
     Args:
         sets: Card sets or card files; by default, the invented set. The first is shown.
-        view: The tab to open: "one card", "what if", "rankings", "magic size", "matrix", "evasion", "stalls" or
-            "cards".
-        card: The card to start with.
+        view: The tab to open: "one card", "what if", "rankings", "tricks", "magic size", "matrix", "evasion", "stalls"
+            or "cards".
+        card: The card to start with: in "tricks", the trick.
         scryfall: A client to use instead of the usual one.
     """
 
@@ -62,15 +63,28 @@ class Workbench(Panel, Table):
         self.loader = Loader(self.shelf, scryfall)
         self.study = study = Study(self.shelf, self.download)
         self.stalls = StallRate(study)
-        fights = OneCard(study), WhatIf(study), Rankings(study), MagicSize(study), Matrix(study), Evasion(study)
+        fights = (
+            OneCard(study),
+            WhatIf(study),
+            Rankings(study),
+            Tricks(study),
+            MagicSize(study),
+            Matrix(study),
+            Evasion(study),
+        )
         self.views: dict[str, View] = {
             tab.title.lower(): tab for tab in (*fights, self.stalls, CardList(study, self.loader))
         }
         if view.lower() not in self.views:
             raise unknown("view", view, self.views)
         study.on_tab(view.lower())
-        study.on_pick(card and str(study.cards.creature(card).name))
-        self.table_shown = False
+        if isinstance(self.view, Tricks):
+            self.view.on_pick(card and study.cards.entry(card).name)
+            if card and self.view.name not in study.boosts:
+                raise unknown("trick, Aura, Equipment or lord", card, study.boosts)
+        else:
+            study.on_pick(card and str(study.cards.creature(card).name))
+        self.table_shown = self._preparing = self._cancelling = False
         self.cards = study.cards
         super().__init__()
         self.observe(self._follow_cards, "cards")
@@ -135,6 +149,22 @@ class Workbench(Panel, Table):
             self.shelf.put(self.cards.name, self.cards)
             self.repaint()
 
+    def after(self, task: Task | None) -> Task:
+        yield from task or ()
+        if self._cancelling:
+            self._cancelling = False
+            return
+        self._preparing = True
+        if not self.view.obstacle():
+            yield from self.view.prepare()
+        self._preparing = False
+
+    def on_dismiss(self) -> None:
+        self._cancelling = True
+
+    def on_go_on(self) -> None:
+        """Like any action, this has the open tab prepared."""
+
     def on_table(self) -> None:
         self.table_shown = not self.table_shown
 
@@ -147,7 +177,9 @@ class Workbench(Panel, Table):
         self.download(f"{self.cards.name} report.html", report.html())
 
     def draw(self, live: bool) -> Markup:
-        view, obstacle = self.view, self.view.obstacle()
+        view = self.view
+        waiting = self._preparing and join("The fights are not finished. ", live and button("Go on", self.on_go_on))
+        obstacle = view.obstacle() or waiting
         tabs = (
             tag(
                 "button", tab.title, type="button", data_action=action(self.study.on_tab, key), aria_pressed=tab is view

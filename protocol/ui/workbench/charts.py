@@ -5,9 +5,9 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from protocol.analysis.matchups import Result, Shares, is_settled
+from protocol.analysis.matchups import Result, Shares
 from protocol.cards import Card, CardSet
-from protocol.cards.text import may_matter
+from protocol.cards.card import size_of
 from protocol.rules.creature import Creature
 from protocol.text.qualities import COLORS
 from protocol.ui.actions import Action
@@ -56,7 +56,9 @@ def themed(*children: object) -> Markup:
 
 def basis(cards: CardSet, weighted: bool) -> Markup:
     """What the figures rest on."""
-    starred = any(card.doubtful for card in cards) and " A star marks such text. Its fights are unsettled."
+    starred = (
+        any(card.doubtful for card in cards) and " A star marks such text. A fight that it could change is unsettled."
+    )
     return tag("p.muted.basis", f"Rests on {cards.basis}{', weighted by rarity' * weighted}.", starred)
 
 
@@ -119,18 +121,33 @@ def pips(colors: Iterable[str]) -> Markup:
 
 
 def size(creature: Creature | None) -> str:
-    return f"{creature.power}/{creature.toughness}" if creature else "?/?"
+    return "{}/{}".format(*size_of(creature)) if creature else "?/?"
 
 
 def name(creature: Creature | None) -> Markup:
-    """A creature's name and size, starred if its fights are unsettled."""
+    """A creature's name and size, starred if it has unread text that may matter."""
     assert creature
-    return join(tag("span", creature.name, not is_settled(creature) and "*"), " ", tag("b", size(creature)))
+    doubtful = any(line.unread and line.bears_on_combat for line in creature.lines)
+    return join(tag("span", creature.name, doubtful and "*"), " ", tag("b", size(creature)))
 
 
 def unmodelled(card: Card) -> Markup:
-    """The lines that we cannot play, starred if they may matter."""
-    return join(tag("p", "* ", line) if may_matter(line) else tag("p.muted", line) for line in card.unmodelled)
+    """The lines that play no part, starred if they are unread and may matter."""
+    return join(tag("p", "* ", line) if line in card.unread else tag("p.muted", line) for line in card.unmodelled)
+
+
+def unread(lines: Sequence[str]) -> Markup | None:
+    starred = (tag("p", "* ", line) for line in lines)
+    return tag("div.unmodelled", tag("p.heading", "We cannot read"), starred) if lines else None
+
+
+def change(was: Result, now: Result, count: int) -> Markup:
+    """The heading for some fights that flip."""
+    return join(sign(was), f" {was} → ", sign(now), f" {now} ", tag("span.share", f"{count:,}"))
+
+
+def before_and_after(bars: Mapping[str, Shares]) -> Markup:
+    return tag("div.bars", ((tag("span", label), bar(shares)) for label, shares in bars.items()))
 
 
 def options(cards: Iterable[Card]) -> list[tuple[str, str]]:

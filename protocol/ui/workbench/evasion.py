@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from protocol.analysis.charted import Row, in_percent
-from protocol.analysis.matchups import UNKNOWN, Result, Shares, is_settled, rate, shares
+from protocol.analysis.duels import UNKNOWN
+from protocol.analysis.matchups import Result, Shares, attacking_traits, rate, shares
 from protocol.cards.card import CURVE
+from protocol.ui.actions import Task
 from protocol.ui.markup import Markup, join, tag
 from protocol.ui.workbench import charts
 from protocol.ui.workbench.study import Field, Study
@@ -27,8 +29,7 @@ def _answers(field: Field, measure: str) -> dict[int, list[bool | None]]:
     """For each evasive attacker, whether each of the field answers it; None where that is not known."""
     matchups, answers = field.matchups, {}
     for position, creature in enumerate(field.cards.creatures):
-        traits = creature.traits
-        if traits.evasions and not traits.defender and is_settled(creature):
+        if (traits := attacking_traits(creature)) and traits.evasions:
             if measure == CAN_BLOCK:
                 answers[position] = matchups.able_to_block(creature)
             elif traits.minimum_blockers <= 1:
@@ -43,7 +44,7 @@ def _menace(field: Field) -> tuple[int, Shares]:
     found = [
         (weight, field.shares(creature, "Attacking"))
         for creature, weight in zip(field.cards.creatures, field.weights, strict=True)
-        if creature.traits.minimum_blockers == 2 and is_settled(creature)
+        if (traits := attacking_traits(creature)) and traits.minimum_blockers == 2
     ]
     parts = [(result, weight * share) for weight, own in found for result, share in own.items()]
     return len(found), shares((result for result, _ in parts), (part for _, part in parts))
@@ -67,8 +68,12 @@ class Evasion(View):
     def _everyone(self) -> range:
         return range(len(self.study.field.cards))
 
+    def prepare(self) -> Task:
+        return self.fight_all()
+
     def _kinds(self, attacker: int) -> list[str]:
-        return [evasion.phrase for evasion in self.study.field.cards.creatures[attacker].traits.evasions]
+        traits = attacking_traits(self.study.field.cards.creatures[attacker])
+        return [evasion.phrase for evasion in traits.evasions] if traits else []
 
     def _attackers(self) -> list[int]:
         return [attacker for attacker in self._answers if self.kind.value in self._kinds(attacker)] or [*self._answers]
@@ -100,14 +105,14 @@ class Evasion(View):
     def draw(self, live: bool) -> Markup:
         attackers, everyone = self._attackers(), self._everyone
         if not attackers:
-            finding = "No creature with settled fights has an ability that keeps some blockers away."
+            finding = "No creature is known to have an ability that keeps some blockers away."
             return tag("div.stack", live and self.measure.draw(live), tag("p.finding", finding), self._draw_menace())
         kinds = [kind for attacker in self._answers for kind in self._kinds(attacker)]
         self.kind.options = [ANY, *sorted(dict.fromkeys(kinds), key=kinds.count, reverse=True)[:8]]
         if self.kind.value not in kinds:
             self.kind.value = ANY
         overall = charts.percent(self._share(attackers, everyone))
-        finding = f"{len(attackers)} of {len(everyone)} are evasive, with settled fights."
+        finding = f"{len(attackers)} of {len(everyone)} are known to be evasive."
         return tag(
             "div.stack",
             self.kind.draw(live),

@@ -3,25 +3,26 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from itertools import product
 
 from protocol.analysis.charted import Row, in_percent
-from protocol.analysis.matchups import UNKNOWN, Result, Shares, rate
+from protocol.analysis.duels import UNKNOWN
+from protocol.analysis.matchups import ROLES, Result, Role, Shares, rate
+from protocol.cards.card import size_of
 from protocol.rules.creature import Creature
+from protocol.ui.actions import Progress, Task
 from protocol.ui.markup import Markup, tag
 from protocol.ui.workbench import charts
-from protocol.ui.workbench.study import ROLES, Field, Role, Study
+from protocol.ui.workbench.study import Field, Study
 from protocol.ui.workbench.view import MEASURES, Choice, View, measured
 
 POWERS, TOUGHNESSES = range(8), range(1, 8)
+SIZES = tuple(product(POWERS, TOUGHNESSES))
 
 
-@lru_cache(maxsize=4)
-def _by_size(field: Field, role: Role) -> dict[tuple[int, int], Shares]:
-    return {
-        (power, toughness): field.shares(Creature(power=power, toughness=toughness), role)
-        for power in POWERS
-        for toughness in TOUGHNESSES
-    }
+@lru_cache(maxsize=4 * len(SIZES))
+def _shares(field: Field, role: Role, size: tuple[int, int]) -> Shares:
+    return field.shares(Creature(power=size[0], toughness=size[1]), role)
 
 
 class MagicSize(View):
@@ -34,11 +35,16 @@ class MagicSize(View):
         self.role = Choice("Role", ROLES)
         self.measure = Choice("Share of settled fights in which it", list(MEASURES))
 
+    def prepare(self) -> Task:
+        for done, size in enumerate(SIZES):
+            yield Progress("Fighting each size", done, len(SIZES))
+            _shares(self.study.field, self.role.value, size)
+
     def _share(self, size: tuple[int, int], measure: str) -> float | None:
-        return measured(_by_size(self.study.field, self.role.value)[size], measure)
+        return measured(_shares(self.study.field, self.role.value, size), measure)
 
     def draw(self, live: bool) -> Markup:
-        printed = Counter((creature.power, creature.toughness) for creature in self.study.field.cards.creatures)
+        printed = Counter(map(size_of, self.study.field.cards.creatures))
 
         def cell(size: tuple[int, int]) -> Markup:
             share = self._share(size, self.measure.value)
@@ -68,7 +74,8 @@ class MagicSize(View):
         columns = (Result.BEATS, Result.SLIPS, Result.TRADES, Result.BOUNCES, Result.MISSES, Result.LOSES)
         yield "Role", "Power", "Toughness", *(f"{result} (%)" for result in columns), "Left out as unsettled (%)"
         for role in ROLES:
-            for size, shares in _by_size(self.study.field, role).items():
+            for size in SIZES:
+                shares = _shares(self.study.field, role, size)
                 unknown = sum(shares.get(result, 0.0) for result in UNKNOWN)
                 yield role, *size, *(in_percent(rate(shares, result)) for result in columns), in_percent(unknown)
 

@@ -10,8 +10,9 @@ from typing import Any
 
 from protocol.analysis.charted import Row
 from protocol.analysis.matchups import Matchups
+from protocol.cards.card import size_of
 from protocol.cards.export import matrix_rows
-from protocol.ui.actions import action, button, text_action
+from protocol.ui.actions import Task, action, button, text_action
 from protocol.ui.markup import Markup, join, tag
 from protocol.ui.workbench import charts
 from protocol.ui.workbench.study import Field, Study
@@ -37,7 +38,7 @@ def _ordered(field: Field, order: str) -> tuple[int, ...]:
             "mana value": card.mana_value or 0,
             "name": card.name.casefold(),
         }
-        return first.get(order, 0), creature.power + creature.toughness, creature.power, creature.abilities
+        return first.get(order, 0), sum(size_of(creature)), size_of(creature), creature.abilities
 
     return tuple(sorted(range(len(field.cards)), key=key))
 
@@ -116,6 +117,9 @@ class Matrix(View):
     def _corner(self) -> list[int]:
         last = max(len(self._positions) - WINDOW, 0)
         return [min(max(start, 0), last) for start in self.corner or (last // 2, last // 2)]
+
+    def prepare(self) -> Task:
+        return self.fight_all()
 
     def on_magnify(self, row: int, column: int) -> None:
         self.corner = row, column

@@ -2,16 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from itertools import combinations_with_replacement, product
 
+from protocol.analysis.at_best import at_its_best, best_results, best_shares
 from protocol.analysis.charted import Row
-from protocol.analysis.matchups import DoubleBlock, Result, is_settled
+from protocol.analysis.matchups import ROLES, DoubleBlock, Result, Role, attacking_traits, needs_company
 from protocol.cards import Card
 from protocol.errors import Undecided
 from protocol.rules.creature import Creature
+from protocol.ui.actions import action
 from protocol.ui.markup import Markup, join, tag
 from protocol.ui.workbench import charts
-from protocol.ui.workbench.study import CHOSEN, ROLES, Role, creature_of
+from protocol.ui.workbench.study import CHOSEN, creature_of
 from protocol.ui.workbench.view import View
 
 
@@ -23,15 +26,17 @@ class OneCard(View):
         card = self.study.chosen
         creature = creature_of(card)
         roles = tag("div.columns", (self._draw_role(creature, role, live) for role in ROLES))
-        attacks = is_settled(creature) and not creature.traits.defender
+        attacks = attacking_traits(creature) is not None
         main = tag("div.stack", roles, self.draw_fight(live), attacks and self._draw_double_blocks(creature, live))
         return tag("div.split", self.draw_chosen(card, live), main)
 
     def _draw_role(self, creature: Creature, role: Role, live: bool) -> Markup:
         shares = self.study.field.shares(creature, role)
-        if (needed := creature.traits.minimum_blockers) > 1 and role == "Attacking":
-            why = tag("p.muted", f"It takes {needed} blockers, so no single one counts.")
-            return tag("div.stack.tight", tag("p.heading", role), charts.bar(shares), why)
+        best = best_shares(self.study.field.matchups, creature, role, self.study.field.weights_against(creature))
+        bars = charts.before_and_after({"As printed": shares, "At its best": best}) if best else charts.bar(shares)
+        if role == "Attacking" and needs_company(creature):
+            why = tag("p.muted", "No creature may block it alone, so no single one counts.")
+            return tag("div.stack.tight", tag("p.heading", role), bars, why)
         opponents: dict[Result, list[Card]] = defaultdict(list)
         for card, result in self.study.field.opponents(creature, role):
             opponents[result].append(card)
@@ -41,7 +46,28 @@ class OneCard(View):
             counts = tag("span.muted", len(cards)), tag("span.share", charts.percent(share))
             heading = join(charts.sign(result), f" {result.capitalize()} ", counts)
             groups.append(charts.group(heading, self.opponent_tags(cards, role, live), len(cards), key=result.name))
-        return tag("div.stack.tight", tag("p.heading", role), charts.bar(shares), groups)
+        if gains := [(card, now) for card, was, now in self._at_best(creature, role) if was is not now]:
+            tags = (
+                charts.name_tag(
+                    join(charts.sign(now), " ", charts.name(card.creature)),
+                    action(self.on_best_fight, role, card.name) if live else None,
+                )
+                for card, now in gains
+            )
+            groups.append(
+                charts.group(("Changed at its best ", tag("span.muted", len(gains))), tags, len(gains), key="best")
+            )
+        return tag("div.stack.tight", tag("p.heading", role), bars, groups)
+
+    def _at_best(self, creature: Creature, role: Role) -> Iterator[tuple[Card, Result, Result]]:
+        """Each opponent, with the result as printed and at its best."""
+        field = self.study.field
+        printed = field.matchups.results(creature, role)
+        results = zip(field.cards, printed, best_results(field.matchups, creature, role) or printed, strict=True)
+        return (result for result in results if result[0].name != creature.name)
+
+    def on_best_fight(self, role: Role, opponent: str) -> None:
+        self.study.open_fight(role, CHOSEN, opponent, partial(at_its_best, role=role))
 
     def _teams(self, creature: Creature) -> list[DoubleBlock]:
         """The pairs that kill it where neither would alone, commonest first."""
@@ -76,15 +102,15 @@ class OneCard(View):
 
     def table(self) -> Iterator[Row]:
         field, creature = self.study.field, creature_of(self.study.chosen)
-        yield "Card", "Role", "Result", "Opponent", "Second blocker", "Blockers lost"
+        yield "Card", "Role", "Result", "Opponent", "Second blocker", "Blockers lost", "At its best"
         for role in ROLES:
-            for card, result in field.opponents(creature, role):
-                yield creature.name, role, result.value, card.name, None, None
+            for card, result, best in self._at_best(creature, role):
+                yield creature.name, role, result.value, card.name, None, None, best.value
         try:
             teams = self._teams(creature)
         except Undecided:
             teams = []
-            yield creature.name, "Attacking", Result.UNDECIDED.value, "any", "any", None
+            yield creature.name, "Attacking", Result.UNDECIDED.value, "any", "any", None, None
         for first, second, _, lost in teams:
             for pair in combinations_with_replacement(first, 2) if first is second else product(first, second):
                 yield (
@@ -93,6 +119,7 @@ class OneCard(View):
                     "dies only to both",
                     *(field.cards.cards[at].name for at in pair),
                     lost,
+                    None,
                 )
 
 

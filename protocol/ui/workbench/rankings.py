@@ -12,13 +12,12 @@ from protocol.ui.workbench.study import Study
 from protocol.ui.workbench.view import Choice, View
 
 PAGE = 25
-RANKED_AT_ONCE = 400
-"""A larger set takes long enough to need a button, a progress bar and Cancel."""
 
 _WIDEST_LEAD = 0.4
 _METHOD = (
     "Score is the share of its settled fights that a creature wins, attacking and blocking, with a trade or a bounce "
-    "as half. Lead is that less the median of its mana value. Menace attacks into pairs of blockers."
+    "as half. Lead is that less the median of its mana value. Menace attacks into pairs of blockers. "
+    "At best is the score with its conditions met and each pump used once."
 )
 
 
@@ -37,12 +36,10 @@ class Rankings(View):
     def opponents(self) -> CardSet:
         return self.study.cards
 
-    @property
-    def _is_ranked(self) -> bool:
-        return bool(self._ranked and self._ranked[0] is self.study.cards and self._ranked[1] == self.study.weighted)
-
-    def on_rank(self) -> Task:
+    def prepare(self) -> Task:
         cards, weighted, fought = self.study.cards, self.study.weighted, []
+        if self._ranked and self._ranked[0] is cards and self._ranked[1] == weighted:
+            return
         for standing in fight_all(cards, weighted):
             fought.append(standing)
             yield Progress("Ranking", len(fought), len(cards))
@@ -53,8 +50,7 @@ class Rankings(View):
 
     def _standings(self) -> list[Standing]:
         """Those that pass the filters, in the chosen order."""
-        if not self._is_ranked:
-            list(self.on_rank())
+        list(self.prepare())
         assert self._ranked
         standings = list(self._ranked[2].only(self.study.field.cards).standings)
         if self.order.value == "too weak":
@@ -64,8 +60,6 @@ class Rankings(View):
         return standings
 
     def draw(self, live: bool) -> Markup:
-        if live and not self._is_ranked and len(self.study.cards) > RANKED_AT_ONCE:
-            return tag("p", button(f"Rank {len(self.study.cards):,} creatures", self.on_rank, look="primary"))
         standings = self._standings()
         shown = standings if self.all_shown else standings[:PAGE]
         opens = [action(self.study.on_study, standing.card.name) if live else None for standing in shown]
@@ -89,12 +83,13 @@ def draw_standings(standings: Sequence[Standing], opens: Sequence[Action | None]
             f"{standing.rank} of {standing.peers}" if ranked else "",
             _draw_lead(standing.lead),
             tag("b", charts.percent(standing.score)) if ranked else "",
+            standing.at_best is not None and charts.percent(standing.at_best),
             charts.bar(standing.attacking),
             charts.bar(standing.blocking),
         )
         return tag("tr", (tag("td", cell) for cell in cells), data_key=card.name)
 
-    titles = ("Card", "Mana", "Rank", "Lead", "Score", "Attacking", "Blocking")
+    titles = ("Card", "Mana", "Rank", "Lead", "Score", "At best", "Attacking", "Blocking")
     head = tag("thead", tag("tr", (tag("th", title, scope="col") for title in titles)))
     body = tag("tbody", map(row, standings, opens or [None] * len(standings), strict=True))
     present = {result for standing in standings for result in (*standing.attacking, *standing.blocking)}

@@ -43,6 +43,8 @@ class Report:
             study.shelf.on_turn(name)
             study.weighted = weighted
         self._rankings = [Rankings(study) for study in self._studies]
+        self._sizes = [MagicSize(study) for study in self._studies]
+        self._evasion = [Evasion(study) for study in self._studies]
         self._stalls = StallRate(self._studies[0])
         self._stalls.rival = self._names[-1]
         self._work = self._prepare(boards)
@@ -55,7 +57,10 @@ class Report:
         for rankings in self._rankings:
             rankings.all_shown = True
             if not rankings.obstacle():
-                yield from rankings.on_rank()
+                yield from rankings.prepare()
+        for view in (*self._sizes, *self._evasion):
+            if not view.obstacle():
+                yield from view.prepare()
         yield from self._stalls.on_deal(boards)
 
     def html(self) -> str:
@@ -65,13 +70,7 @@ class Report:
         for view in lists:
             view.kind.value = "unsettled or waiting"
             view.cards_shown, view.left_out_shown = len(view.study.cards.entries), len(view.study.cards.left_out)
-        sections = (
-            self._rankings,
-            [MagicSize(study) for study in self._studies],
-            [Evasion(study) for study in self._studies],
-            [self._stalls],
-            lists,
-        )
+        sections = self._rankings, self._sizes, self._evasion, [self._stalls], lists
         title = f"{' and '.join(self._names)}: combat report"
         viewport = Markup('<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">')
         head = tag("head", viewport, tag("title", title), tag("style", _PAGE_STYLE), style_element(_STYLES))
@@ -101,9 +100,7 @@ def picture(thing: object) -> str:
         case Card():
             lines = (tag("p", line) for line in thing.actual_text.splitlines())
             waiting = thing.is_creature and thing.waiting and tag("p.waiting", f"It {thing.waiting}.")
-            unread = (
-                thing.is_creature and thing.doubtful and (tag("p.heading", "Not modelled"), charts.unmodelled(thing))
-            )
+            unread = thing.is_creature and charts.unread(thing.unread)
             words = tag("div.stack.tight", tag("b", thing.type_line), lines, waiting, unread)
             drawing = tag("div.split.portrait-first", tag("div.portrait", draw_card(thing.creature, thing.name)), words)
         case CardSet():

@@ -3,16 +3,14 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any, Literal
+from typing import Any
 
-from protocol.analysis.matchups import Matchups, Result, Shares, shares, staged
-from protocol.cards import Card, CardSet
+from protocol.analysis.duels import Contender, staged
+from protocol.analysis.matchups import Matchups, Result, Role, Shares
+from protocol.cards import Boost, Card, CardSet
 from protocol.rules.creature import Creature
 from protocol.rules.scenario import Scenario
 from protocol.ui.workbench.shelf import Shelf
-
-Role = Literal["Attacking", "Blocking"]
-ROLES: tuple[Role, ...] = ("Attacking", "Blocking")
 
 CHOSEN = ""
 """Stands for the chosen card among the names of a fight, so that the fight follows a change to it."""
@@ -32,12 +30,9 @@ class Field:
     def matchups(self) -> Matchups:
         return _matchups(self.cards.creatures)
 
-    def results(self, creature: Creature, role: Role) -> list[Result]:
-        return self.matchups.attacking(creature) if role == "Attacking" else self.matchups.blocking(creature)
-
     def opponents(self, creature: Creature, role: Role) -> Iterator[tuple[Card, Result]]:
         """Each card but its own, with the result."""
-        results = zip(self.cards, self.results(creature, role), strict=True)
+        results = zip(self.cards, self.matchups.results(creature, role), strict=True)
         return ((card, result) for card, result in results if card.name != creature.name)
 
     def weights_against(self, creature: Creature) -> list[float]:
@@ -45,10 +40,7 @@ class Field:
         return [weight * (card.name != creature.name) for card, weight in zip(self.cards, self.weights, strict=True)]
 
     def shares(self, creature: Creature, role: Role) -> Shares:
-        weights = self.weights_against(creature)
-        if role == "Attacking":
-            return self.matchups.attack_shares(creature, weights)
-        return shares(self.matchups.blocking(creature), weights)
+        return self.matchups.shares(creature, role, self.weights_against(creature))
 
 
 class Study:
@@ -61,6 +53,9 @@ class Study:
         self.weighted = False
         self.fight: tuple[str, ...] = ()
         """The names of the open fight's attacker and blockers."""
+        self._helped: dict[int, Callable[[Creature], Contender | None]] = {}
+        """By its place in `fight`, what a creature brings to it."""
+        self._boosts: tuple[CardSet, dict[str, Boost]] | None = None
         self._chosen = ""
         self._trial: tuple[Card, Card] | None = None
         """A card as it stood, and as it is being tried."""
@@ -75,6 +70,12 @@ class Study:
         if not self._field or self._field[0] is not self.cards:
             self._field = self.cards, self.field_of(self.cards)
         return self._field[1]
+
+    @property
+    def boosts(self) -> dict[str, Boost]:
+        if not self._boosts or self._boosts[0] is not self.cards:
+            self._boosts = self.cards, {boost.card.name: boost for boost in Boost.all_in(self.cards)}
+        return self._boosts[1]
 
     def field_of(self, whole: CardSet) -> Field:
         colors, rarities, mana_values = self.filters.values()
@@ -111,7 +112,9 @@ class Study:
 
     @property
     def scenario(self) -> Scenario | None:
-        return staged(*map(creature_of, fighters)) if (fighters := self.fighters) else None
+        creatures = enumerate(map(creature_of, self.fighters))
+        contenders = [self._helped.get(place, Contender)(creature) or creature for place, creature in creatures]
+        return staged(*contenders) if contenders else None
 
     def on_tab(self, tab: str) -> None:
         self.tab, self.fight = tab, ()
@@ -127,7 +130,11 @@ class Study:
         self._trial = None
 
     def on_fight(self, *names: str) -> None:
-        self.fight = names
+        self.fight, self._helped = names, {}
+
+    def open_fight(self, role: Role, name: str, opponent: str, helped: Callable[[Creature], Contender | None]) -> None:
+        self.fight = (name, opponent) if role == "Attacking" else (opponent, name)
+        self._helped = {role == "Blocking": helped}
 
     def on_save_fight(self) -> None:
         if scenario := self.scenario:

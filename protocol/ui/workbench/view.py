@@ -4,17 +4,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar
 
 from protocol.analysis.charted import Table
-from protocol.analysis.matchups import MAX_CREATURES, Result, Shares, rate
+from protocol.analysis.duels import ATTACKER, play
+from protocol.analysis.matchups import MAX_CREATURES, Result, Role, Shares, rate
 from protocol.cards import Card, CardSet
 from protocol.errors import Undecided
-from protocol.rules.verdict import IllegalPlay
-from protocol.ui.actions import action, button, text_action
+from protocol.rules.outcome import Outcome
+from protocol.rules.play.targets import Impossible
+from protocol.rules.scenario import Scenario
+from protocol.ui.actions import Progress, Task, action, button, text_action
 from protocol.ui.board import draw_board
 from protocol.ui.card import card as draw_card
 from protocol.ui.markup import Markup, join, tag
 from protocol.ui.pictures import at_fault, draw_account, draw_verdict
 from protocol.ui.workbench import charts
-from protocol.ui.workbench.study import CHOSEN, Role, Study
+from protocol.ui.workbench.study import CHOSEN, Study
 
 #: The results that count towards each measure of a creature.
 MEASURES = {
@@ -76,6 +79,16 @@ class View(Table):
             return f"{count:,} creatures are too many to match up: the limit is {MAX_CREATURES:,}."
         return ""
 
+    def prepare(self) -> Task:
+        """Do the slow part of `draw` a step at a time, so that it can be watched and cancelled."""
+        yield from ()
+
+    def fight_all(self) -> Task:
+        matchups = self.study.field.matchups
+        for done, creature in enumerate(matchups.creatures):
+            yield Progress("Fighting", done, len(matchups.creatures))
+            matchups.attacking(creature)
+
     def draw(self, live: bool) -> Markup:
         raise NotImplementedError
 
@@ -93,42 +106,38 @@ class View(Table):
             yield self.fight_tag(charts.name(card.creature), pair, live)
 
     def draw_chosen(self, card: Card, live: bool, *more: object) -> Markup:
-        """The card, the means to choose another, and what of it is not modelled."""
+        """The card, the means to choose another, and what of it is unread."""
         options = charts.options([self.study.chosen, *self.study.field.cards])
         picker = live and charts.select("Card", options, card.name, data_action=text_action(self.study.on_pick))
-        unmodelled = bool(card.unmodelled) and tag(
-            "div.unmodelled", tag("p.heading", "Not modelled"), charts.unmodelled(card)
-        )
-        return tag("div.stack.side", picker, tag("div.portrait", draw_card(card.creature)), more, unmodelled)
+        portrait = tag("div.portrait", draw_card(card.creature))
+        return tag("div.stack.side", picker, portrait, more, charts.unread(card.unread))
 
     def draw_fight(self, live: bool) -> Markup | None:
         """The open fight on the board, played out by the rules."""
         study = self.study
         if not (scenario := study.scenario):
             return None
-        [attacker] = scenario.attackers
-        doubtful = {card.name: card for card in study.fighters if card.doubtful}
-        try:
-            if doubtful:
-                lines = ((tag("b", name), charts.unmodelled(card)) for name, card in doubtful.items())
-                why = tag("div.box.stack.tight", tag("p.finding", "Unsettled, by text that we cannot play."), lines)
-                played = join(draw_board(scenario, scenario.blocks), why)
-            elif attacker.traits.defender:
-                played = tag("p", f"{attacker.name} has defender, and does not attack.")
-            else:
-                outcome = scenario.resolve()
-                played = join(draw_board(scenario, outcome=outcome), draw_account(outcome))
-        except IllegalPlay as error:
-            verdict = error.verdict
-            played = join(draw_board(scenario, scenario.blocks, flagged=at_fault(verdict)), draw_verdict(verdict))
-        except Undecided as error:
-            played = tag("p", str(error))
-        save = not doubtful and button("Save as a scenario", study.on_save_fight)
-        controls = live and (tag("span.push"), save, button("Close", study.on_fight))
+        saving = button("Save as a scenario", study.on_save_fight), button("Close", study.on_fight)
+        controls = live and (tag("span.push"), saving)
         return tag(
             "div.stack.fight",
             tag("div.row", tag("p.heading", "The fight"), controls),
-            tag("div.columns", played),
+            tag("div.columns", _draw_played(scenario)),
             data_key="fight",
             data_reveal=" / ".join(study.fight),
         )
+
+
+def _draw_played(scenario: Scenario) -> Markup:
+    try:
+        end = play(scenario)
+    except (Undecided, Impossible) as error:
+        return join(draw_board(scenario, scenario.blocks), tag("p.box", str(error)))
+    if not end:
+        return tag("p", f"{scenario.names[ATTACKER]} can't attack.")
+    unblocked = end.previous if end.position.blocks is None else None
+    if unblocked and ATTACKER in end.attackers:
+        verdict = unblocked.legal_blocks.check(scenario.blocks)
+        return join(draw_board(scenario, scenario.blocks, flagged=at_fault(verdict)), draw_verdict(verdict))
+    outcome = Outcome((unblocked or end).position)
+    return join(draw_board(scenario, outcome=outcome), draw_account(outcome))

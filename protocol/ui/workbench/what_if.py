@@ -4,14 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from protocol.analysis.charted import Row
-from protocol.analysis.matchups import UNKNOWN, Result
+from protocol.analysis.duels import UNKNOWN
+from protocol.analysis.matchups import ROLES, Result, Role, needs_company
 from protocol.cards import Card
+from protocol.cards.card import size_of
 from protocol.rules.creature import Creature, split_list
 from protocol.text.keywords import ABILITIES
 from protocol.ui.actions import button, form_action, text_action
 from protocol.ui.markup import Markup, join, tag, whole_number
 from protocol.ui.workbench import charts
-from protocol.ui.workbench.study import ROLES, Role, creature_of
+from protocol.ui.workbench.study import creature_of
 from protocol.ui.workbench.view import View, measured
 
 _USUAL = ("flying", "reach", "menace", "first strike", "double strike", "deathtouch", "indestructible", "defender")
@@ -34,7 +36,7 @@ class WhatIf(View):
 
     @property
     def _sizes(self) -> dict[str, int]:
-        return {"power": self.after.power, "toughness": self.after.toughness}
+        return dict(zip(("power", "toughness"), size_of(self.after), strict=True))
 
     @property
     def _is_changed(self) -> bool:
@@ -50,11 +52,11 @@ class WhatIf(View):
         self.study.try_out(**{number: whole_number(text, number)})
 
     def on_toggle(self, phrase: str) -> None:
-        had = self.after.abilities
+        had = self.study.tried.abilities
         self.study.try_out(abilities=[other for other in had if other != phrase] if phrase in had else [*had, phrase])
 
     def on_add(self, form: dict[str, str]) -> None:
-        self.study.try_out(abilities=[*self.after.abilities, *split_list(form["ability"])])
+        self.study.try_out(abilities=[*self.study.tried.abilities, *split_list(form["ability"])])
 
     def on_text(self, text: str) -> None:
         self.study.try_out(text=text)
@@ -73,14 +75,16 @@ class WhatIf(View):
         return tag("div.split", self.draw_chosen(self.study.tried, live, live and self._draw_controls()), main)
 
     def _headline(self, roles: list[Flips]) -> str:
-        before, after = (f"{charts.size(it)} {', '.join(it.abilities)}".strip() for it in (self.before, self.after))
+        before, after = (str(card).removeprefix(f"{card.name} ") for card in (self.study.chosen, self.study.tried))
         if self._is_changed:
             changes = (change for flips in roles for change in flips.items())
             count = sum(len(cards) for results, cards in changes if set(results).isdisjoint(UNKNOWN))
             change = "In the new wording" if before == after else f"From {before} to {after}"
-            if self.study.chosen.doubtful or self.study.tried.doubtful:
-                return f"{change}: which matchups flip is unsettled, by text that we cannot play."
-            return f"{change}: {count or 'no'} matchup{' flips' if count == 1 else 's flip'}."
+            field, sides = self.study.field, (self.before, self.after)
+            rows = (zip(*(field.opponents(it, role) for it in sides), strict=True) for role in ROLES)
+            unknown = sum(was in UNKNOWN or now in UNKNOWN for row in rows for (_, was), (_, now) in row)
+            flips = f"{count or 'no'} matchup{' flips' if count == 1 else 's flip'}"
+            return f"{change}: {flips}{f', and {unknown} cannot be told' if unknown else ''}."
         if self.study.chosen.override:
             return f"Overridden as {after}. Save or restore it in the Cards tab."
         return "Change a number, an ability or the text to try it against the set."
@@ -94,10 +98,10 @@ class WhatIf(View):
         return tag("div.row.stepper", tag("span", label), less, box, more)
 
     def _draw_controls(self) -> Markup:
-        abilities, changed = self.after.abilities, self._is_changed
+        abilities, changed = self.study.tried.abilities, self._is_changed
         chips = (
             button(phrase, self.on_toggle, phrase, look="chip", aria_pressed=phrase in abilities)
-            for phrase in dict.fromkeys((*_USUAL, *self.before.abilities, *abilities))
+            for phrase in dict.fromkeys((*_USUAL, *self.study.chosen.abilities, *abilities))
         )
         known = (tag("option", value=example) for ability in ABILITIES for example in ability.examples)
         hint = "Another ability"
@@ -128,10 +132,10 @@ class WhatIf(View):
 
     def _draw_role(self, role: Role, flips: Flips, live: bool) -> Markup:
         before, after = self.study.field.shares(self.before, role), self.study.field.shares(self.after, role)
-        bars = tag("div.bars", tag("span", "Before"), charts.bar(before), tag("span", "After"), charts.bar(after))
+        bars = charts.before_and_after({"Before": before, "After": after})
         groups = (
             charts.group(
-                join(charts.sign(was), f" {was} → ", charts.sign(now), f" {now} ", tag("span.share", len(cards))),
+                charts.change(was, now, len(cards)),
                 self.opponent_tags(cards, role, live),
                 len(cards),
                 opened=len(cards) <= 16,
@@ -144,7 +148,7 @@ class WhatIf(View):
         for measure in ("survives", "kills"):
             was, now = charts.percent(measured(before, measure)), charts.percent(measured(after, measure))
             gist.append(tag("span", f"{measure.capitalize()} ", tag("b", was, now != was and f" → {now}")))
-        menace = role == "Attacking" and 2 in (self.before.traits.minimum_blockers, self.after.traits.minimum_blockers)
+        menace = role == "Attacking" and (needs_company(self.before) or needs_company(self.after))
         pairs = menace and tag("p.muted.small", "With menace, the shares are against pairs of blockers.")
         return tag("div.stack.tight", tag("p.heading", role), tag("p.row.wide", gist), bars, key, pairs, groups)
 
