@@ -112,9 +112,11 @@ function cannotKeep(error) {
 
 function keepWidget({ cell: id, name, record, picture }) {
   const { widgets } = cellWithId(id);
+  const isNews = JSON.stringify(record ?? null) !== JSON.stringify(widgets[name]?.record ?? null);
   if (record) widgets[name] = { record, picture };
   else delete widgets[name];
-  if (!playground?.awaited) keep(id, name, widgets[name]); // to look at a link is not to give up one's own board
+  // To look at a link is not to give up one's own board, nor is a restart to undo what another tab has kept.
+  if (isNews && !playground?.awaited) keep(id, name, widgets[name]);
 }
 
 function showWhetherChanged() {

@@ -158,7 +158,8 @@ def _follow_cells(shell: Any) -> None:
     def after_cell(result: Any) -> None:
         metadata = shell.kernel.get_parent().get("metadata", {})
         if result and "cellId" in metadata:
-            saved = metadata.get("combatlab")
+            # JupyterLite's kernel hands over null as an object of its own.
+            saved = json.loads(json.dumps(metadata.get("combatlab"), default=lambda _: None))
             resume(metadata["cellId"], result.info.raw_cell, saved if isinstance(saved, Mapping) else {})
 
     shell.events.register("pre_run_cell", lambda _: _unplaced.clear())

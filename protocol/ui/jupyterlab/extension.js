@@ -47,6 +47,8 @@
 
     /** A record goes in its cell's metadata, and the picture that is saved follows the widget. */
     #keep(widgetId, { cell: cellId, name, record, picture }) {
+      // JupyterLite's kernel sends None as undefined, which a file would leave out.
+      record &&= JSON.parse(JSON.stringify(record, (_, value) => value ?? null));
       for (const { model } of this.#cells) {
         if (model.id === cellId) {
           const records = { ...model.getMetadata("combatlab"), [name]: record };
