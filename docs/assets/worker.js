@@ -21,12 +21,13 @@ async function start({ root, archives, bytes }) {
   const runtime = new URL("runtime/", root).href;
   const plainFetch = fetch;
   self.fetch = watched(plainFetch, bytes);
-  const archive = fetch(`${runtime}${archives}/package.zip`).then((response) => response.arrayBuffer());
+  const archive = fetch(`${runtime}${archives}/package.bin`).then(inflated);
   const { loadPyodide } = await import(`${runtime}pyodide.mjs`);
   const stdLibURL = `${runtime}${archives}/libraries.zip`;
   const env = { PYDANTIC_DISABLE_PLUGINS: "1", COMBATLAB_PLAYGROUND: new URL("playground/", root).href };
   const python = await loadPyodide({ stdLibURL, env });
-  python.unpackArchive(await archive, "zip", { extractDir: PACKAGES });
+  python.pyimport("gc").set_threshold(100_000); // imports make many objects and little garbage
+  unpack(await archive, python.FS);
   python.FS.mkdirTree(`${PACKAGES}/protocol/notebooks`);
   python.FS.chdir(`${PACKAGES}/protocol/notebooks`);
   python.pyimport("sys").path.append(PACKAGES);
@@ -35,6 +36,20 @@ async function start({ root, archives, bytes }) {
   self.fetch = plainFetch; // a request of the reader's may fail without ending Python
   postMessage({ type: "started" });
   return kernel;
+}
+
+async function inflated({ body }) {
+  return new Uint8Array(await new Response(body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
+}
+
+/** The format is that of `_packed` in sitebuild/runtime.py. */
+function unpack(bytes, files) {
+  let place = bytes.indexOf("\n".charCodeAt(0)) + 1;
+  for (const [name, size] of Object.entries(JSON.parse(new TextDecoder().decode(bytes.subarray(0, place))))) {
+    const path = `${PACKAGES}/${name}`;
+    files.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    files.writeFile(path, bytes.subarray(place, (place += size)));
+  }
 }
 
 /** Pyodide tells of no progress, and waits for ever on a file that it cannot get, so look over its shoulder. */

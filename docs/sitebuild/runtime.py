@@ -5,6 +5,7 @@ libraries replace Pyodide's standard library and are imported straight from thei
 since it has data files and pydantic's compiled core.
 """
 
+import gzip
 import json
 import shutil
 from collections.abc import Iterable, Mapping
@@ -19,7 +20,7 @@ from sitebuild.downloads import FOR_NOTEBOOKS, npm_package, wheels
 
 PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
 COMPILER = (HERE / "compile.mjs", HERE / "compile.py")
-UNUSED = ("pydantic/v1/", "anywidget/nbextension/", "protocol/cli/")
+UNUSED = ("pydantic/v1/", "anywidget/nbextension/", "psygnal/", "protocol/cli/")
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,16 @@ def _is_needed(name: str) -> bool:
     return not (name.startswith(UNUSED) or name.endswith((".ipynb", ".pyi", "/RECORD")) or ".data/" in name)
 
 
+def _packed(files: dict[str, bytes]) -> bytes:
+    """A line of JSON that gives each file's size, and then the files, all gzipped. `worker.js` unpacks it.
+
+    The browser inflates this by itself while Pyodide loads, where a zip would have to wait for Python.
+    """
+    files = {name: data for name, data in files.items() if not name.endswith("/")}
+    sizes = json.dumps({name: len(data) for name, data in files.items()})
+    return gzip.compress(b"".join((sizes.encode(), b"\n", *files.values())))
+
+
 def _compile(archives: dict[str, dict[str, bytes]]) -> Path:
     pyodide = npm_package("pyodide")
 
@@ -71,6 +82,8 @@ def _compile(archives: dict[str, dict[str, bytes]]) -> Path:
                 for name, data in files.items():
                     archive.writestr(name, data)
         run("node", COMPILER[0], pyodide, cwd=folder)
+        (folder / "package.bin").write_bytes(_packed(_contents([folder / "package.zip"])))
+        (folder / "package.zip").unlink()
 
     contents: list[Input] = [part for files in archives.values() for file in sorted(files.items()) for part in file]
-    return cached("python", [*COMPILER, pyodide / "package.json", *contents], make)
+    return cached("python", [Path(__file__), *COMPILER, pyodide / "package.json", *contents], make)

@@ -204,7 +204,7 @@ def test_the_workbench_goes_from_an_upload_to_a_what_if(page, site, tmp_path):
     assert requests == []
 
 
-@pytest.mark.parametrize("missing", ["pyodide.asm.wasm", "package.zip", "pyodide.mjs"])
+@pytest.mark.parametrize("missing", ["pyodide.asm.wasm", "package.bin", "pyodide.mjs"])
 def test_a_page_says_why_it_cannot_start(page, site_folder, faults, missing):
     class Forgetful(Handler):
         def translate_path(self, path):

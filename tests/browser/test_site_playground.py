@@ -47,7 +47,7 @@ def test_a_link_is_only_data_and_a_damaged_one_shows_no_board(page, site):
     expect(table(page)).to_be_visible()
 
 
-@pytest.mark.parametrize("missing", ["package.zip", "live.js"])
+@pytest.mark.parametrize("missing", ["package.bin", "live.js"])
 def test_a_link_that_cannot_start_shows_no_other_board(page, site_folder, faults, missing):
     class Forgetful(Handler):
         def translate_path(self, path):
@@ -55,7 +55,7 @@ def test_a_link_that_cannot_start_shows_no_other_board(page, site_folder, faults
 
     with serve(site_folder, Forgetful) as address:
         page.goto(share_link(SENT, address + "playground/"))
-        if missing == "package.zip":
+        if missing == "package.bin":
             expect(page.locator(".notebook")).to_have_attribute("data-state", "failed")
         expect(page.get_by_text("The board in this link shows here")).to_be_visible()
         expect(table(page)).to_be_hidden()

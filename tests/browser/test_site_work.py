@@ -78,6 +78,19 @@ def test_a_board_survives_a_link_and_a_restart_and_goes_into_a_download(page, si
     expect(names(page).last).to_have_text("Knight")
 
 
+def test_a_restart_in_an_older_tab_does_not_replace_newer_work(page, site):
+    make_live(page, site + "playground/")
+    add_a_blocker(page, "Heron 2/1")
+    newer = page.context.new_page()
+    newer.goto(site + "playground/")
+    wait_until_live(newer)
+    add_a_blocker(newer, "Otter 2/2")
+    click(page, "Restart")
+    wait_until_live(page)
+    newer.goto(site + "playground/")
+    expect(names(newer).last).to_have_text("Otter", timeout=STARTUP_MS)
+
+
 def test_a_pasted_prompt_survives_a_reload_and_no_link_stands_for_it(page, site):
     make_live(page, site + "playground/")
     click(page, "Paste a prompt")
@@ -108,6 +121,17 @@ def test_a_set_and_its_override_survive_a_link_and_back(page, site):
     expect(heron).to_contain_text("3/3")
 
 
+SAVED_IN_JUPYTERLITE = """async (text) => {
+  const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+  const { name } = (await indexedDB.databases()).find(({ name }) => name.startsWith("JupyterLite"));
+  const database = await result(indexedDB.open(name));
+  for (const deadline = Date.now() + 30_000; Date.now() < deadline; ) {
+    const files = await result(database.transaction("files").objectStore("files").getAll());
+    if (JSON.stringify(files).includes(text)) return true;
+  }
+}"""
+
+
 def test_a_board_goes_to_jupyterlite_and_is_kept_there(page, site):
     make_live(page, site + "playground/")
     add_a_blocker(page, "Heron 2/1")
@@ -122,8 +146,7 @@ def test_a_board_goes_to_jupyterlite_and_is_kept_there(page, site):
     click(page, "Start over")  # its record holds a null, which Pyodide does not hand over as None
     expect(names(page).last).to_have_text("Knight")
     page.keyboard.press("Control+s")
-    expect(page).not_to_have_title(re.compile("●"))
-    page.wait_for_timeout(2000)
+    assert page.evaluate(SAVED_IN_JUPYTERLITE, "Otter")
     page.reload()
     page.get_by_role("button", name="Make it live").click(timeout=STARTUP_MS)
     page.get_by_role("button", name="Undo").click(timeout=STARTUP_MS)

@@ -23,6 +23,14 @@ class Markdown:
         return self.data
 
 
+class Signal:
+    """From psygnal, which is slow to load too. anywidget wants it only to hear that a script was edited on disk."""
+
+    def __init__(self, *_: type) -> None: ...
+    def connect(self, _: object) -> None: ...
+    def emit(self, *_: object) -> None: ...
+
+
 def stand_in(display: Callable[..., None], clear_output: Callable[..., None]) -> None:
     shown = {"display": display, "clear_output": clear_output, "HTML": HTML, "SVG": HTML, "Markdown": Markdown}
     modules: dict[str, dict[str, Any]] = {
@@ -30,6 +38,7 @@ def stand_in(display: Callable[..., None], clear_output: Callable[..., None]) ->
         "IPython.core": {},
         "IPython.core.interactiveshell": {"InteractiveShell": object},
         "IPython.display": shown,
+        "psygnal": {"Signal": Signal},
     }
     for name, contents in modules.items():
         sys.modules[name] = ModuleType(name)
