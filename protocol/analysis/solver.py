@@ -75,7 +75,7 @@ class Solution(Drawn):
         return f"{blocks} (material {self.score.material:+}, {fate}{doubt})"
 
     def _repr_html_(self) -> str:
-        return self.outcome._repr_html_()
+        return replace(self.outcome, proven=self.proven and self.outcome.proven)._repr_html_()
 
 
 def best_block(board: Board, *, min_life: int = 1, seconds: float = SECONDS) -> Solution:
@@ -85,6 +85,13 @@ def best_block(board: Board, *, min_life: int = 1, seconds: float = SECONDS) -> 
     block outright: see its `assured_life`.
     """
     return best_blocks(board, 1, min_life=min_life, seconds=seconds)[0]
+
+
+def best_block_from(combat: Combat, *, seconds: float = SECONDS) -> Solution:
+    """As `best_block`, for a combat that is under way and has yet to see its blocks."""
+    asking = _Asking(combat.position.board, seconds, combat)
+    search = asking.question.search(keep=1)
+    return asking.solution(search.best(1)[0], search.proven)
 
 
 def best_blocks(board: Board, count: int = 5, *, min_life: int = 1, seconds: float = SECONDS) -> list[Solution]:
@@ -120,18 +127,18 @@ def frontier(board: Board, *, seconds: float = SECONDS) -> list[Solution]:
         points = [*(earlier for earlier in points if earlier.score.material > point.score.material), point]
 
 
-def declaring(board: Board, budget: Budget) -> tuple[Question, bool]:
+def declaring(board: Board, budget: Budget, start: Combat | None = None) -> tuple[Question, bool]:
     """The defender's question after each player's best choices before it, and whether those are proven best."""
-    combat, proven = Combat.start(board).until_choice_or_blocks(), True
+    combat, proven = (start or Combat.start(board)).until_choice_or_blocks(), True
     if combat.awaits("choice"):
         combat, _, proven = best_reply(combat, budget.share(0.8))
     return Question(combat, budget), proven
 
 
 class _Asking:
-    def __init__(self, board: Board, seconds: float) -> None:
+    def __init__(self, board: Board, seconds: float, start: Combat | None = None) -> None:
         self.board, self.start = board, perf_counter()
-        self.question, self.proven = declaring(board, Budget("the best block", seconds=seconds))
+        self.question, self.proven = declaring(board, Budget("the best block", seconds=seconds), start)
 
     def solution(self, found: Found, proven: bool) -> Solution:
         proven, seconds = proven and self.proven, perf_counter() - self.start

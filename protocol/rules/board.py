@@ -188,6 +188,12 @@ class Board(Drawn, Model):
     def choices_of(self, id: str) -> Choices:
         return self.choices.get(id, _NO_CHOICES)
 
+    @property
+    def played_without(self) -> str:
+        """What every result on this board has to be labelled with, if unread text is being ignored."""
+        names = [self.names.get(id, id) for id, choices in self.choices.items() if choices.ignore_unread]
+        return f"Played without the unread text of {', '.join(names)}." if names else ""
+
     def target_of(self, attacker: Creature) -> Permanent | None:
         """The permanent that a creature attacks; None for the defending player."""
         return next((permanent for permanent in self.permanents if permanent.id == attacker.attacking), None)

@@ -125,7 +125,7 @@ class Outcome(Drawn):
         parts += [f"{what}: {before} to {after}." for what, before, after in changes if before != after]
         if self.position.losers:
             parts.append(sentence(f"{self.names[self.winner]} wins.") if self.winner else "Both players lose: a draw.")
-        return " ".join(parts if self.proven else [*parts, UNPROVEN])
+        return " ".join(filter(None, (*parts, self.board.played_without, "" if self.proven else UNPROVEN)))
 
     def to_json(self) -> dict[str, Any]:
         return {

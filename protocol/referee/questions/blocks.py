@@ -18,6 +18,7 @@ from protocol.referee.questions.doubts import Doubt
 from protocol.referee.questions.mismatches import block_mismatches, is_explained
 from protocol.referee.questions.names import id_for
 from protocol.rules.blocking import LegalBlocks
+from protocol.rules.combat import Combat
 from protocol.rules.constraints import Attack, Blocks, pairs_of
 from protocol.rules.play.evasion import as_printed
 from protocol.rules.scenario import Scenario
@@ -50,9 +51,9 @@ class BlockQuestion:
     doubts: tuple[Doubt, ...] = ()
 
     @classmethod
-    def on(cls, scenario: Scenario, prompt_id: int = 1, error: str | None = None) -> Self:
-        """The prompt that an engine sends for a board."""
-        legal, position = scenario.legal_blocks, scenario.declaring.position
+    def on(cls, scenario: Scenario, prompt_id: int = 1, error: str | None = None, *, at: Combat | None = None) -> Self:
+        """The prompt that an engine sends for a board; `at` is its combat, if the choices before blocks are made."""
+        legal, position = (at or scenario).legal_blocks, (at or scenario.declaring).position
         available = (id for id in legal.blockers if position.present(id) and not position.objects[id].tapped)
         limits = [{"blockerId": id, "maxAssignments": most} for id, most in legal.capacity.items()]
         asked = ChooseBlockers(

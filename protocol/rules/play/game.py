@@ -13,6 +13,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 from protocol.errors import Undecided, Unsettled
 from protocol.rules.play.layers import characteristics, in_force
 from protocol.rules.play.position import (
+    Answer,
     Characteristics,
     Context,
     Event,
@@ -90,9 +91,10 @@ class Game:
         listed = tuple(islice(options, MOST_OPTIONS + 1))
         if len(listed) > MOST_OPTIONS:
             raise Undecided(f"We could not decide for {self.name(source)}: there are too many ways to choose.")
-        choice: Option = (
-            listed[0] if len(listed) == 1 else self.ask(Decision("choice", player, listed, source, question))
-        )
+        if len(listed) == 1:
+            return listed[0]
+        choice: Option = self.ask(Decision("choice", player, listed, source, question))
+        self.position.answers += (Answer(source, question, choice),)
         return choice
 
     def tell(self, kind: Any, message: str, target: str, source: str | None = None, **more: Any) -> None:

@@ -156,6 +156,23 @@ class OnStack(NamedTuple):
     trigger: Triggered | None = None
 
 
+class Aim(NamedTuple):
+    """One "target" in an ability: what it could have been, and what it was."""
+
+    context: Context
+    target: Target
+    legal: Ids
+    ids: Ids
+
+
+class Answer(NamedTuple):
+    """The answer to a choice that the scenario left open."""
+
+    source: str
+    question: str
+    answer: object
+
+
 @dataclass(frozen=True)
 class Event:
     """A sentence in the account of a combat."""
@@ -209,6 +226,8 @@ class Position:
     losers: Ids = ()
     checked: bool = False
     """Whether state-based actions have been checked since the last change."""
+    aims: tuple[Aim, ...] = field(default=(), compare=False)
+    answers: tuple[Answer, ...] = field(default=(), compare=False)
     last_checked: Mapping[str, Characteristics] = field(default_factory=dict, compare=False)
     characteristics: Mapping[str, Characteristics] | None = field(default=None, compare=False)
     """Kept here by `layers.characteristics` until the next change."""

@@ -13,9 +13,9 @@ from protocol.rules.names import id_named
 from protocol.rules.play.evasion import legal_blocks
 from protocol.rules.play.game import Decision
 from protocol.rules.play.position import Position
-from protocol.rules.play.steps import advance
+from protocol.rules.play.steps import STAGES, advance
 from protocol.rules.splitting import LegalSplits, Splits
-from protocol.rules.timing import FIRST, REGULAR, Step
+from protocol.rules.timing import FIRST, REGULAR, Phase, Step
 from protocol.rules.trick import Trick
 from protocol.rules.verdict import IllegalPlay, Verdict
 
@@ -46,6 +46,12 @@ class State:
 
     def awaits(self, kind: str) -> bool:
         return self._asked is not None and self._asked.kind == kind
+
+    @property
+    def opening(self) -> Phase | None:
+        """The moment at which a trick could be played now, if the scenario has no more of its own for it."""
+        is_open = self._asked and self._asked.kind == "trick" and None in self._asked.options
+        return STAGES[self.position.stage][0] if is_open else None
 
     @property
     def over(self) -> bool:

@@ -8,7 +8,7 @@ from protocol.errors import BadInput
 from protocol.rules.play.damage import is_protected
 from protocol.rules.play.game import Game
 from protocol.rules.play.layers import abilities_in
-from protocol.rules.play.position import Context, Happening, Ids, OnStack
+from protocol.rules.play.position import Aim, Context, Happening, Ids, OnStack
 from protocol.rules.verdict import listed
 from protocol.text.abilities import (
     Activated,
@@ -41,8 +41,8 @@ def choose_targets(game: Game, effects: Effects, context: Context, given: Ids | 
         if target in context.targets:
             continue
         earlier = {id for ids in context.targets.values() for id in ids} if target.another else set()
-        legal = [id for id in game.scope(context).who(Those(target.kind)) if id not in earlier]
-        legal = [id for id in legal if _can_target(game, context, id)]
+        fitting = tuple(id for id in game.scope(context).who(Those(target.kind)) if _can_target(game, context, id))
+        legal = [id for id in fitting if id not in earlier]
         if given or (given is not None and not target.least):
             ids = tuple(dict.fromkeys(takewhile(legal.__contains__, given[: target.most])))
             if len(ids) < target.least:
@@ -55,6 +55,7 @@ def choose_targets(game: Game, effects: Effects, context: Context, given: Ids | 
                 context.controller, context.source, context.line, subsets(legal, target.least, target.most)
             )
         chosen[target] = ids
+        game.position.aims += (Aim(context, target, fitting, ids),)
         context = context._replace(targets={**context.targets, target: ids})
     if given and not has_later_targets(effects):
         raise _cannot_target(game, context, given)

@@ -1,12 +1,12 @@
 """Playing a trick: casting an instant (601), activating an ability (602), or a bare change to one creature."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from protocol.errors import Unsettled
 from protocol.rules.play.damage import deal_damage
 from protocol.rules.play.effects import Resolution
-from protocol.rules.play.game import Game
-from protocol.rules.play.position import Characteristics, Context, GameObject, Happening, Lasting
+from protocol.rules.play.game import Asked, Game
+from protocol.rules.play.position import Aim, Characteristics, Context, GameObject, Happening, Lasting, Position
 from protocol.rules.play.targets import Impossible, choose_targets
 from protocol.rules.trick import Trick
 from protocol.rules.verdict import listed
@@ -25,6 +25,19 @@ def play_trick(game: Game, trick: Trick) -> None:
         _activate(game, trick, trick.source)
     else:
         _cast(game, trick)
+
+
+def aims_of(position: Position, trick: Trick, answers: Sequence[object] = ()) -> Iterator[tuple[Aim, ...]]:
+    """What a trick with no `targets` yet could be aimed at, for each choice of its modes."""
+    game = Game(position, answers)
+    try:
+        play_trick(game, trick)
+    except Asked as asked:
+        first, *others = asked.decision.options
+        for option in (first, *others) if type(first) is int else (first,):
+            yield from aims_of(position, trick, (*answers, option))
+    else:
+        yield game.position.aims[len(position.aims) :]
 
 
 def _change(game: Game, trick: Trick, id: str) -> None:
