@@ -23,6 +23,8 @@ nav:
       - What engines get wrong: notebooks/gallery.ipynb
       - Every reported case: cases.md
       - Abilities: abilities.md
+      - Card text: card-text.md
+      - The grammar: grammar.md
       - Rule index: rules.md
   - Tools:
       - Tour: notebooks/tour.ipynb

@@ -16,6 +16,7 @@ from protocol.cli import build_parser, main
 from protocol.text.keywords import ABILITIES
 from protocol.ui.share import share_link
 from sitebuild.cache import ROOT
+from sitebuild.grammar import grammar, idle_keywords
 from sitebuild.messages import messages
 from sitebuild.tables import table
 
@@ -95,5 +96,6 @@ def write_downloads(folder: Path) -> dict[str, Path]:
 
 
 GENERATORS: dict[str, Callable[[], Iterable[str]]] = {
-    generator.__name__: generator for generator in (abilities, commands, disputed_cases, messages, reported_cases)
+    generator.__name__: generator
+    for generator in (abilities, commands, disputed_cases, grammar, idle_keywords, messages, reported_cases)
 }

@@ -207,3 +207,17 @@ def test_typed_phrases():
 def test_an_instant_is_unread_as_a_whole():
     assert read_spell("Kicker {2}\nDraw a card.") == read_spell("Draw a card.")
     assert read_spell("Draw a card.\nStorm") == (Unread("Draw a card.\nStorm"),)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Tap target creature blocking or blocked by that creature. ",
+        "when a Wall attacks or blocks or dies this turn, ",
+        "you may ",
+        "Walls, ",
+    ],
+)
+def test_a_line_that_would_grow_without_bound_is_left_unread(sentence):
+    line = f"When Orla dies, tap target creature. {sentence * (1900 // len(sentence))}glimmer."
+    assert read_text(line, NAME)[0].unread

@@ -107,7 +107,7 @@ class Resolution:
                 for id, number in [(id, self._amount(amount, id)) for id in self._present(who)]:
                     self._put_counters(id, kind, number)
             case text.ChangeLife(how, amount, who):
-                for player in self._who(who):
+                for player in self._players(who):
                     self._change_life(player, how, max(self._amount(amount), 0))
             case text.Create():
                 hosts = None if effect.attached_to is None else self._permanents(effect.attached_to)
@@ -134,12 +134,14 @@ class Resolution:
         match effect:
             case text.Do(verb, who):
                 if isinstance(who, Chosen):
-                    [player, *_] = self._who(who.by) or (self.context.controller,)
+                    [player, *_] = self._players(who.by) or (self.context.controller,)
                     ids, needed = self._candidates(who, player, verb == "sacrifice"), who.least
                 else:
                     ids, needed = self._present(who), 1
                 if verb in ("tap", "untap"):
-                    ids = tuple(id for id in ids if position.objects[id].tapped != (verb == "tap"))
+                    ids = tuple(
+                        id for id in ids if id in position.objects and position.objects[id].tapped != (verb == "tap")
+                    )
                 return len(ids) >= needed
             case text.PutCounters(kind, amount, who) if not isinstance(who, Chosen):
                 return any(scope.counters(id, kind) >= -self._amount(amount, id) for id in self._present(who))
@@ -147,11 +149,11 @@ class Resolution:
                 branch = then if scope.holds(condition, self.each) else otherwise
                 return bool(branch) and self.can_do(branch)
             case text.ChangeLife("pay", amount, who):
-                return all(position.life[player] >= self._amount(amount) for player in self._who(who))
+                return all(position.life[player] >= self._amount(amount) for player in self._players(who))
         return True
 
     def _accepts(self, who: Who) -> bool:
-        context, [player, *_] = self.context, self._who(who) or (self.context.controller,)
+        context, [player, *_] = self.context, self._players(who) or (self.context.controller,)
         given = self.game.position.board.choices_of(context.source).accept
         if given is not None and player == context.controller:
             return given
@@ -167,7 +169,7 @@ class Resolution:
         if not isinstance(who, Chosen):
             return self._scope.who(who, self.each)
         chosen: Ids = ()
-        for player in self._who(who.by):
+        for player in self._players(who.by):
             ids = self._candidates(who, player, own)
             options = subsets(ids, min(who.least, len(ids)), who.most)
             chosen += self.game.choose(player, self.context.source, self.context.line, options)
@@ -181,6 +183,9 @@ class Resolution:
 
     def _present(self, who: Who) -> Ids:
         return tuple(filter(self.game.position.present, self._who(who)))
+
+    def _players(self, who: Who) -> Ids:
+        return tuple(id for id in self._who(who) if id in self.game.position.life)
 
     def _permanents(self, who: Who) -> Ids:
         return tuple(id for id in self._present(who) if id in self.game.position.objects)
@@ -206,7 +211,7 @@ class Resolution:
 
     def _deal(self, effect: text.DealDamage) -> None:
         victims, blows = self._present(effect.to), []
-        for source in self._who(effect.source):
+        for source in filter(self.game.position.objects.get, self._who(effect.source)):
             amount = self._scope.amount(effect.amount, source)
             amounts: Sequence[int] = [amount] * len(victims)
             if effect.divided and 0 < len(victims) <= amount:

@@ -17,7 +17,7 @@ _DEPARTURES = {"exile": "exiles", "bounce": "returns to hand", "put in library":
 def do_to(game: Game, context: Context, verb: str, ids: Ids) -> None:
     """The verbs of `abilities.Do`."""
     position = game.position
-    ids = tuple(filter(position.present, ids))
+    ids = tuple(id for id in ids if position.present(id) and (id in position.life) == (verb in ("win", "lose")))
     match verb:
         case "destroy" | "bury":
             doomed = [id for id in ids if _is_destroyed(game, id, regenerable=verb == "destroy")]
@@ -60,7 +60,7 @@ def create_tokens(game: Game, scope: Scope, create: Create, hosts: Ids | None) -
     printed = printed.gaining(create.abilities, context.line)
     name = f"{' '.join(create.subtypes).title() or 'A'} token"
     made = []
-    for player in scope.who(create.who):
+    for player in map(position.controller_of, scope.who(create.who)):
         attacks = create.attacking and player == position.attacking_player
         token = GameObject(player, printed, token=True, tapped=create.tapped)
         token = token._replace(attacking=position.defending_player) if attacks else token

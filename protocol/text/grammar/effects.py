@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
 
 from protocol.text.abilities import (
     Act,
@@ -165,10 +164,6 @@ def _repeated(kind: Test, effects: Effects) -> Effects:
     return refuse()
 
 
-def _modes(mode: Effects, more: Any) -> tuple[Effects, ...]:
-    return (mode, *(more or ()))
-
-
 GRAMMAR["order"] = Terminal(
     'No word, before a verb that gives an order: "draw", but not "draws"',
     lambda words, at: (at,) if at < len(words) and not words[at].endswith("s") else (),
@@ -239,6 +234,7 @@ define("sequel", "A sentence that leans on the one before", {
     "when you (do|discard a card this way), <sentence>": lambda effects: _if_done((Reflexive(effects),)),
     "when you do, if <condition>, <sentence>":
         lambda condition, effects: _if_done((If(condition, (Reflexive(effects),)),)),
+    "when you do, choose one — <modes>": lambda modes: _if_done((Reflexive((OneOf(modes),)),)),
     "otherwise, <sentence>": _otherwise,
     "(the|this|that) damage can't be prevented": lambda: _unpreventable,
     "[<ability word>] if <condition>, (instead <sentence>|<sentence> instead)":
@@ -249,9 +245,8 @@ define("sentences", "Sentences in a row", {
     "<sequel> [. [<sentences>]]": lambda one, more: joined((one,), more),
     "<sentence> [. [<sentences>]]": lambda one, more: joined((one,), more),
 })
-define("modes", "Modes", {
-    "<bullet> [<ability word>] <effects> [<modes>]": lambda _, __, mode, more: _modes(mode, more),
-})
+define("mode", "One mode", {"<bullet> [<ability word>] <sentences>": lambda _, __, sentences: _paragraph(sentences)})
+define("modes", "Modes", {"<mode> [<modes>]": lambda mode, more: (mode, *(more or ()))})
 define("effects", "All that a spell or an ability does", {
     "<sentences>": _paragraph,
     "choose one (—|.|:) <modes>": lambda modes: (OneOf(modes),),

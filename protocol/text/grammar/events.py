@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 from protocol.text.abilities import Act, Create, Do, Effects, Impose, Perhaps, Triggered, changes_nothing, parts_of
 from protocol.text.grammar.conditions import YOUR_TURN
 from protocol.text.grammar.nouns import DAMAGE, ITSELF, PLAYER, YOURS, all_of, any_of, at_least, being
-from protocol.text.grammar.pronouns import Pending, Sort, mention, refuse, rewrite, someone, target, unread
+from protocol.text.grammar.pronouns import Pending, Sort, mention, refuse, rewrite, small, someone, target, unread
 from protocol.text.matcher import define, define_predicate, define_run
 from protocol.text.terms import (
     ANYTHING,
@@ -111,7 +111,7 @@ def perhaps(effects: Effects) -> Effects:
 def triggers(
     events: Events, effects: Effects, condition: Test | None = None, once: bool = False
 ) -> tuple[Triggered, ...]:
-    vague = perhaps(effects) or unread()
+    vague = perhaps(small(effects)) or unread()
     return tuple(
         bound_to(event, Triggered(event.on, effects if event.exact else vague, event.when, condition or ANYTHING, once))
         for event in events
@@ -363,7 +363,8 @@ define_predicate("roughly happens", "The same, with details that we cannot read"
 })
 define_predicate("happenings", "One such, or several", {
     "<happens>": lambda who, happens: happens(who),
-    "<happens> (or|,|, or) <happenings>": lambda who, one, more: one(who) + more(who),
+    "<happens> or <happenings>": lambda who, one, more: one(who) + more(who),
+    "<happens>, <happens> [,] or <happens>": lambda who, *each: sum((happens(who) for happens in each), ()),
     "<roughly happens> [or <happenings>]": lambda who, one, more: one(who) + (more(who) if more else ()),
 })
 define("event", "An event", {

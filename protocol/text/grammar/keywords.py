@@ -75,9 +75,9 @@ def _ward(cost: Effects) -> Abilities:
     return (Triggered(On(TARGETS, being(Role.OPPONENT), ITSELF), paid),)
 
 
-def _explained(_: str) -> Abilities:
+def _explained(word: str) -> Abilities:
     """Only one keyword of a line can be what its reminder explains."""
-    reminder = SAID.get().reminder or refuse()
+    reminder = refuse() if find_ability(word) else SAID.get().reminder or refuse()
     SAID.set(SAID.get()._replace(reminder=""))
     return read_apart("line", reminder, about_itself=True)
 
@@ -102,7 +102,11 @@ define_word("idle name", "A keyword with no bearing on combat", lambda word: wor
 define_word("cycling", '"Cycling", "Forestcycling"', r"(?i)[a-z]*cycling")
 define_word("quotation", "An ability in quotation marks", r'"[^"]+"', _quoted)
 define_word("word", "Any one word", r"[^\W\d][\w'-]*")
-define_run("cost words", "A cost in words", without=".•:")
+define_run(
+    "cost words",
+    "A cost in words",
+    without=(*".•:", *"get gets gains has have can't is are deals when whenever".split()),
+)
 
 # fmt: off
 define("keyword name", "A keyword, as another card speaks of it", {

@@ -26,7 +26,7 @@ from protocol.text.grammar import effects as effects  # the rules below name the
 from protocol.text.grammar import replacements as replacements
 from protocol.text.grammar.changes import Clauses, gains, together
 from protocol.text.grammar.conditions import YOUR_TURN
-from protocol.text.grammar.events import Events, triggers
+from protocol.text.grammar.events import Events, perhaps, triggers
 from protocol.text.grammar.keywords import Abilities, joined
 from protocol.text.grammar.nouns import ITSELF, all_of
 from protocol.text.grammar.pronouns import SAID, read_apart, refuse, settled, unread, unread_test, where_x_is
@@ -105,6 +105,8 @@ def _enters_with(counters: tuple[tuple[str, Amount], ...]) -> None:
 
 
 def _triggered(events: Events, condition: Test | None, effects: Effects, once: bool | None) -> Abilities:
+    if Unread(SAID.get().line) in parts_of(condition) and (vague := perhaps(effects)):
+        condition, effects = None, vague
     if not any(isinstance(part, OneOf | Reflexive) for part in parts_of(effects)):
         condition = all_of(condition, SAID.get().needs)
     return settled(triggers(events, effects, condition, bool(once))) if effects else ()

@@ -5,12 +5,15 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, fields, is_dataclass, replace
 from enum import Enum, auto
+from itertools import islice
 from typing import Any, NamedTuple, Never
 
 from protocol.text.abilities import Effects, Unread, parts_of
 from protocol.text.layout import words_of
 from protocol.text.matcher import Parse, Unreadable
 from protocol.text.terms import ANYTHING, Is, Not, Related, Role, Target, Test, Who
+
+MOST_PARTS = 1000
 
 
 class Sort(Enum):
@@ -78,9 +81,14 @@ def refuse(*_: object) -> Never:
     raise Unreadable
 
 
+def small[T](meaning: T) -> T:
+    """Meanings quote each other, so a perverse line could double in size with each sentence."""
+    return refuse() if any(True for _ in islice(parts_of(meaning), MOST_PARTS, None)) else meaning
+
+
 def mention[T](who: T, sort: Sort = Sort.THING, kind: Test = ANYTHING) -> T:
     said = SAID.get()
-    SAID.set(said._replace(mentions=(*said.mentions, Mention(who, sort, kind))))
+    SAID.set(said._replace(mentions=(*said.mentions, Mention(small(who), sort, kind))))
     return who
 
 

@@ -1,0 +1,147 @@
+"""Invented cards, played from their text. Each case is a board in brief, and what its combat comes to."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from protocol import Scenario
+from protocol.errors import Unsettled
+from protocol.text import read_spell, read_text
+from protocol.text.abilities import Line
+
+
+def card(words):
+    """ "2/2 Wolf: text", or "Aura on a1: text"."""
+    head, _, text = words.partition(": ")
+    fields = {"text": text} if text else {}
+    if size := re.match(r"(\d+)/(\d+)", head):
+        fields |= {"power": int(size[1]), "toughness": int(size[2])}
+    else:
+        fields |= {"types": ["Enchantment"]}
+    if host := re.search(r" on (\w+)", head):
+        fields |= {"attachedTo": host[1]}
+    return fields | {"subtypes": re.findall("[A-Z][a-z]+", head)}
+
+
+def play(attackers, blockers=(), *, ours=(), theirs=(), **plays):
+    """Unless told otherwise, each blocker blocks the attacker opposite."""
+    plays.setdefault("blocks", {f"b{n}": f"a{n}" for n in range(1, min(len(attackers), len(blockers)) + 1)})
+    board = {
+        "attackers": [*map(card, attackers)],
+        "blockers": [*map(card, blockers)],
+        "attackingPlayer": {"others": [card(it) | {"id": f"x{n}"} for n, it in enumerate(ours, 1)]},
+        "defendingPlayer": {"others": [card(it) | {"id": f"y{n}"} for n, it in enumerate(theirs, 1)]},
+    }
+    outcome = Scenario.read(board | plays).resolve()
+    return " ".join(sorted(outcome.dead)), outcome.life["player-0"], outcome.life["player-1"]
+
+
+def cast(text, *targets, by="player-0"):
+    return [{"text": text, "by": by, "targets": [*targets]}]
+
+
+def case(expected, *board, **more):
+    return pytest.param(board, more, expected, id=str((*board, *more.values()))[:90])
+
+
+UNSETTLED = "unsettled"
+WATCHER = "Whenever you draw a card, each opponent loses 1 life."
+
+# fmt: off
+CASES = [
+    # Keywords that stand for their reminder text
+    case(("", 20, 16), ["2/2: Exalted"], ours=["1/1: Exalted"]),
+    case(("", 20, 16), ["2/2: Exalted", "2/2"]),
+    case(("", 20, 15), ["2/2: Battle cry", "2/2"]),
+    case(("", 20, 15), ["3/3: Mentor", "1/1"]),
+    case(("", 20, 15), ["3/3", "1/1: Training"]),
+    case(("", 20, 17), ["1/1: Mobilize 2"]),
+    case(("", 20, 17), ["1/1: Frenzy 2"]),
+    case(("", 20, 15), ["1/1: Enlist"], ours=["4/4"]),
+    case(("", 20, 16), ["1/1: Double strike, renown 2"]),
+    case(("a1", 20, 18), ["2/2: Decayed"]),
+    case(("b1", 20, 20), ["2/2: Absorb 1"], ["2/2"]),
+    case(("", 20, 18), ["1/1: Prowess"], tricks=cast("Draw a card.")),
+    case(("a1", 20, 19), ["1/1: Undying"], ["3/3"],
+         ours=["1/1: Whenever a creature enters, each opponent loses 1 life."]),
+    case(("b1", 20, 20), ["3/3: Provoke"], ["1/1"], choices={"a1": {"accept": True}}),
+
+    # Static abilities
+    case(("b1", 20, 19), ["2/2: This creature has trample as long as you control a creature with power 4 or greater."],
+         ["1/1"], ours=["3/3", "Aura on x1: Enchanted creature gets +1/+1."]),
+    case(("", 20, 17), ["1/1 Cleric: This creature gets +1/+0 for each creature in your party."],
+         ours=["1/1 Cleric", "1/1 Wolf: This creature is also a Cleric and Rogue."]),
+    case(("a1", 20, 20), ["5/5: Indestructible"], ["1/1"],
+         theirs=["Aura on a1: Enchanted creature has base power and toughness 0/1 and loses all abilities."]),
+    case(("", 20, 20), ["3/3"], ["0/1: Protection from nontoken creatures"], blocks={"b1": "a1"}),
+    case(("b1", 20, 20), ["3/3: Damage can't be prevented."], ["0/1: Protection from creatures"]),
+
+    # Replacement effects
+    case(("", 20, 17), ["3/3"], ["0/1: If damage would be dealt to this creature, prevent that damage and "
+                                 "you lose that much life."]),
+    case(("", 20, 20), ["3/3: If a creature dealt damage by this creature this turn would die, exile it instead."],
+         ["1/1: When this creature dies, you gain 5 life."]),
+
+    # Triggers
+    case(("a1", 20, 20), ["1/5"],
+         ["0/5: Whenever this creature blocks a creature, destroy that creature at end of combat."]),
+    case(("", 22, 19), ["1/1: Whenever this creature attacks, you gain 2 life, then draw a card."]),
+    case(("a1", 20, 18), ["1/1: When this creature dies, you may exile it. If you do, each opponent loses 2 life."],
+         ["3/3"]),
+    case(("", 20, 17), ["1/1 Wolf: Whenever this creature attacks, rally 2. (Wolves you control get +2/+0.)"]),
+    case(("", 20, 18), ["1/1: Whenever this creature attacks, bolster 1."], ours=["3/3"]),
+    case(("x1", 20, 16), ["1/1: Whenever this creature attacks, you may sacrifice another creature. "
+                          "If you do, it gets +3/+0."], ours=["1/1"], choices={"a1": {"accept": True}}),
+
+    # Graveyards start empty
+    case(("", 20, 19), ["1/1: Whenever this creature attacks, exile target card from a graveyard. You gain 2 life."]),
+    case(("a1", 20, 20), ["1/1: Whenever this attacks, sacrifice it unless you exile a card from your graveyard."]),
+    case(("", 20, 17), ["1/1: This creature gets +2/+0 as long as there are two or more card types among cards in "
+                        "your graveyard."], choices={"a1": {"met": True}}),
+
+    # Instants
+    case(("", 20, 15), ["1/1 Wolf"], tricks=cast("Target creature gets +2/+2 until end of turn. "
+                                                 "If it's a Wolf, it gets +4/+4 until end of turn instead.", "a1")),
+    case(("y1", 20, 19), ["1/1"], theirs=["2/2: Prevent all damage that would be dealt to this creature."],
+         tricks=cast("This spell deals 2 damage to any target. The damage can't be prevented.", "y1")),
+    case(("", 20, 19), ["1/1"], tricks=cast("Target player looks at the top card of their library.", "player-1")),
+    case(("", 18, 19), ["1/1"], theirs=["2/2: Ward—Pay 2 life."], tricks=cast("Tap target creature.", "y1")),
+
+    # What is unread matters only if it comes up
+    case(("", 20, 19), ["1/1: When this creature dies, glimmer."]),
+    case(UNSETTLED, ["1/1: When this creature dies, glimmer."], ["3/3"]),
+    case(("", 20, 19), ["1/1"], ours=["1/1: If you would gain life, glimmer instead."]),
+    case(UNSETTLED, ["1/1: Lifelink"], ours=["1/1: If you would gain life, glimmer instead."]),
+    case(UNSETTLED, ["1/1"], ours=["1/1: If an opponent would lose life, they glimmer instead."]),
+    case(("", 20, 19), ["1/1"], ours=["1/1: Wolves that glimmer get +1/+1."]),
+    case(UNSETTLED, ["1/1 Wolf"], ours=["1/1: Wolves that glimmer get +1/+1."]),
+    case(("", 20, 19), ["1/1: Whenever this creature attacks, you may glimmer."], choices={"a1": {"accept": False}}),
+    case(UNSETTLED, ["1/1: Whenever this creature attacks, you may glimmer."]),
+    case(("", 20, 19), ["1/1: Whenever this creature attacks, if the moon is full, draw a card."]),
+    case(UNSETTLED, ["1/1: Whenever this creature attacks, if the moon is full, draw a card.", f"1/1: {WATCHER}"]),
+    case(("", 20, 19), ["1/1: Whenever this creature attacks, search your library for a land card, "
+                        "put it onto the battlefield, then shuffle."]),
+    case(UNSETTLED, ["1/1: Whenever this creature attacks, search your library for a land card, put it onto the "
+                     "battlefield, then shuffle.\nThis creature gets +1/+0 for each Forest you control."]),
+    case(UNSETTLED, ["1/1: Whenever this creature attacks, draw a card. If it's a land, this creature gets +1/+1."]),
+]
+# fmt: on
+
+
+@pytest.mark.parametrize(("board", "more", "expected"), CASES)
+def test_a_combat_plays_from_its_text(board, more, expected):
+    if expected == UNSETTLED:
+        with pytest.raises(Unsettled):
+            play(*board, **more)
+    else:
+        assert play(*board, **more) == expected
+
+
+def test_the_manuals_examples_are_read():
+    page = (Path(__file__).parents[2] / "docs" / "card-text.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| (.+) \| (.+) \|$", page.split("\n## ")[1], re.M)[1:]
+    assert len(rows) > 10
+    for kind, text in rows:
+        [line] = [Line(text, read_spell(text))] if kind == "Instants" else read_text(text)
+        assert line.abilities and not line.unread, text
