@@ -8,6 +8,7 @@ The rules are here at the top. The rest is imported by name: `protocol.wire` (th
 # From Python 3.15 these load on first use, so that a command starts, and can be interrupted, before they do.
 __lazy_modules__ = [
     "protocol.errors",
+    "protocol.rules.combat",
     "protocol.rules.creature",
     "protocol.rules.outcome",
     "protocol.rules.scenario",
@@ -15,7 +16,8 @@ __lazy_modules__ = [
     "protocol.rules.verdict",
 ]
 
-from protocol.errors import BadInput, CombatLabError, Undecided
+from protocol.errors import BadInput, CombatLabError, Undecided, Unsettled
+from protocol.rules.combat import Combat
 from protocol.rules.creature import Creature
 from protocol.rules.outcome import Outcome
 from protocol.rules.scenario import Scenario
@@ -26,6 +28,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "BadInput",
+    "Combat",
     "CombatLabError",
     "Creature",
     "IllegalPlay",
@@ -33,6 +36,7 @@ __all__ = [
     "Scenario",
     "Trick",
     "Undecided",
+    "Unsettled",
     "Verdict",
     "Violation",
 ]

@@ -71,6 +71,52 @@ def boards(attackers=3, blockers=3, phrases=EVERYTHING):
     return strategies.builds(random_board, strategies.randoms(use_true_random=True), *sizes, strategies.just(phrases))
 
 
+TEXTS = (
+    "Other creatures you control get +1/+1.",
+    "Other Goblins you control have first strike.",
+    "Attacking creatures you control get +1/+0.",
+    "This creature gets +1/+1 as long as you control an Island.",
+    "This creature gets +1/+0 for each other creature you control.",
+    "This creature has deathtouch as long as it's attacking.",
+    "This creature has first strike as long as it's blocking.",
+    "Whenever this creature attacks, it gets +2/+0 until end of turn.",
+    "Whenever this creature attacks, target creature can't block this turn.",
+    "Whenever this creature attacks, you may pay 1 life. If you do, it gains trample until end of turn.",
+    "Whenever this creature blocks, it deals 1 damage to target attacking creature.",
+    "Whenever this creature becomes blocked, you gain 2 life.",
+    "Whenever this creature deals combat damage to a player, draw a card.",
+    "Whenever you draw your second card each turn, each opponent loses 2 life.",
+    "Whenever you gain life, put a +1/+1 counter on this creature.",
+    "Whenever another creature dies, each opponent loses 1 life.",
+    "When this creature dies, target creature gets -1/-1 until end of turn.",
+    "When this creature enters, you gain 3 life.",
+    "Prevent all combat damage that would be dealt to this creature.",
+    "This creature can block an additional creature each combat.",
+    "This creature assigns combat damage equal to its toughness rather than its power.",
+    "At end of combat, sacrifice this creature.",
+    "Exalted",
+    "Persist",
+)
+ATTACHMENTS = ("Enchanted creature gets +1/+2 and has lifelink.", "Enchanted creature can't block.")
+
+
+def board_with_text(random, attackers, blockers):
+    board = random_board(random, attackers, blockers, DAMAGE)
+    creatures = board["attackers"] + board["blockers"]
+    for creature in random.sample(creatures, min(random.randint(1, 2), len(creatures))):
+        creature["text"] = random.choice(TEXTS)
+    random.choice(creatures)["counters"] = random.choice([{}, {}, {"+1/+1": 1}, {"shield": 1}, {"trample": 1}])
+    aura = {"types": ["Enchantment"], "subtypes": ["Aura"], "text": random.choice(ATTACHMENTS)}
+    others = [aura | {"attachedTo": random.choice(creatures)["id"]}, {"power": 1, "toughness": 1, "text": TEXTS[0]}]
+    board.setdefault(random.choice(["attackingPlayer", "defendingPlayer"]), {})["others"] = random.sample(others, 1)
+    return board
+
+
+def boards_with_text(attackers, blockers):
+    sizes = strategies.integers(1, attackers), strategies.integers(1, blockers)
+    return strategies.builds(board_with_text, strategies.randoms(use_true_random=True), *sizes)
+
+
 KEYWORD_PERCENTAGES = {
     "flying": 17,
     "trample": 15,

@@ -7,13 +7,15 @@ from pathlib import Path
 import pytest
 
 from protocol import Scenario
+from protocol.text import keywords
 
 ROOT = Path(__file__).parents[1]
 PAGES = [page for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))) if b"```pycon" in page.read_bytes()]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_python_sessions(page):
+def test_python_sessions(page, monkeypatch):
+    monkeypatch.setattr(keywords, "ABILITIES", keywords.ABILITIES)  # one page adds a row
     sessions = re.findall(r"(?s)```pycon\n(.*?)```", page.read_text(encoding="utf-8"))
     test = doctest.DocTestParser().get_doctest("\n".join(sessions), {}, page.name, str(page), 0)
     failed, attempted = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(test)

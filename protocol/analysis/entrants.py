@@ -13,7 +13,7 @@ from protocol.rules.play.layers import characteristics, check_readable
 from protocol.rules.play.position import Characteristics, Position, printed_on
 from protocol.rules.play.state import State
 from protocol.rules.play.targets import Impossible
-from protocol.rules.search.independence import is_plain, are_known
+from protocol.rules.search.independence import are_known, is_plain
 from protocol.rules.trick import Trick
 from protocol.text import read_spell, read_text
 from protocol.text.abilities import Ability, Activated, Effects

@@ -38,7 +38,8 @@ def build_parser(configured: Sequence[str] = tuple(COMMANDS)) -> argparse.Argume
     parser = argparse.ArgumentParser(
         prog="combatlab",
         description="Magic: The Gathering combat, by the rules and on the wire.",
-        epilog="Exit status: 0 all fine, 1 something is illegal, 2 something could not be read or decided.",
+        epilog="Exit status: 0 all fine, 1 something is illegal, 2 an error, with no answer. "
+        "An answer that is marked unproven or unknown is no error.",
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")

@@ -5,7 +5,7 @@ is broken (509.1b), and no other declaration that breaks none would meet more re
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,6 +14,8 @@ from protocol.errors import Budget, Undecided
 from protocol.rules.board import Board
 from protocol.rules.constraints import Blocked, Blocks, Constraints, Pairs, blocks_of, each_of, pairs_of
 from protocol.rules.names import id_named
+from protocol.rules.play.evasion import constraints_in, reasons_against
+from protocol.rules.play.position import Position
 from protocol.rules.search.counting import count_blocks
 from protocol.rules.search.several import Pins, better_blocks
 from protocol.rules.verdict import Verdict, Violation, listed
@@ -28,9 +30,24 @@ class LegalBlocks(Constraints):
 
     names: Mapping[str, str] = field(default_factory=dict, repr=False)
     caveats: tuple[str, ...] = ()
-    board: Board | None = field(default=None, repr=False, compare=False)
-    reasons: Callable[[str, str], list[tuple[str, str]]] | None = field(default=None, repr=False, compare=False)
-    """With a board: each rule that keeps a blocker from an attacker, and a sentence that says how."""
+    position: Position | None = field(default=None, repr=False, compare=False)
+
+    @classmethod
+    def at(cls, position: Position) -> LegalBlocks:
+        return cls(**vars(constraints_in(position)), names=position.names, position=position)
+
+    @classmethod
+    def on(cls, board: Board) -> LegalBlocks:
+        """As the cards stand before anything triggers. `Scenario.legal_blocks` lets the triggers resolve first."""
+        position = Position.at_start(board)
+        for attacker in board.attackers:
+            target = attacker.attacking or position.defending_player
+            position.objects[attacker.id] = position.objects[attacker.id]._replace(attacking=target)
+        return cls.at(position)
+
+    @property
+    def board(self) -> Board | None:
+        return self.position.board if self.position else None
 
     def check(self, declaration: Blocks | Iterable[tuple[str, str]]) -> Verdict:
         """Judge blockers to attackers by name or id, or else as (blocker, attacker) pairs of ids."""
@@ -61,8 +78,8 @@ class LegalBlocks(Constraints):
             reasons.append(("509.1a", f"{name} is not one of the creatures available to block."))
         if attacker not in self.attacks:
             reasons.append(("509.1a", f"{other} is not attacking, so {name} can't block it."))
-        if self.reasons and not reasons:
-            reasons = self.reasons(blocker, attacker)
+        if self.position and not reasons:
+            reasons = reasons_against(self.position, blocker, attacker)
         reasons = reasons or [("509.1b", f"{name} is not among the valid blockers for {other}.")]
         return [Violation(rule, message, (blocker, attacker)) for rule, message in reasons]
 

@@ -13,7 +13,6 @@ from protocol.rules.blocking import LegalBlocks
 from protocol.rules.board import Board, Permanent
 from protocol.rules.constraints import Attack, Blocks, each_of
 from protocol.rules.outcome import Outcome
-from protocol.rules.play.evasion import as_printed
 from protocol.rules.verdict import listed
 from protocol.ui.actions import action, text_action
 from protocol.ui.card import card
@@ -34,7 +33,7 @@ def draw_board(
 
     `flagged` are the ids of creatures to mark as at fault.
     """
-    legal = board if isinstance(board, LegalBlocks) else as_printed(board)
+    legal = board if isinstance(board, LegalBlocks) else LegalBlocks.on(board)
     return Table(legal, blocks or (outcome.blocks if outcome else {}), outcome, flagged).draw()
 
 

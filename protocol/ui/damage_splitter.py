@@ -11,7 +11,6 @@ from protocol.rules.blocking import LegalBlocks
 from protocol.rules.constraints import Attack
 from protocol.rules.model import Model
 from protocol.rules.outcome import Outcome
-from protocol.rules.play.evasion import as_printed
 from protocol.rules.scenario import Scenario
 from protocol.rules.splitting import Split
 from protocol.rules.timing import Step
@@ -120,7 +119,7 @@ class DamageSplitter(Panel):
         legal, combat = self._division.question.legal, self._division.question.combat
         if combat:
             position = self.outcome or combat.outcome
-            everyone = as_printed(position.board)
+            everyone = LegalBlocks.on(position.board)
             return Table(everyone, position.blocks, position, bystanders=False, fights=[legal.attacker]).draw()
         gang = tuple(each.id for each in legal.assignees if each.kind == "blocker")
         fight = LegalBlocks({legal.attacker: Attack(frozenset(gang))}, gang, names=legal.names)

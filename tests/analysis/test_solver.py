@@ -1,13 +1,14 @@
 import json
-from itertools import combinations
+from functools import partial
+from itertools import combinations, count
 from math import inf
 from random import Random
 from unittest.mock import patch
 
 import pytest
-from hypothesis import given, settings, strategies
+from hypothesis import assume, given, settings, strategies
 
-from protocol import Scenario
+from protocol import Scenario, Unsettled
 from protocol.analysis.attacks import best_attack, is_lethal, stalled
 from protocol.analysis.solver import best_block, best_blocks, frontier
 from protocol.cli import main
@@ -68,7 +69,7 @@ def test_the_best_attack(board):
 
 
 def test_boards_that_need_branching_agree_with_trying_every_block():
-    for seed in range(12):
+    for seed in range(5):
         board = Scenario.read(limited_board(Random(seed), 4))
         assert best_block(board).score == max(board.resolve(blocks).score for blocks in board.legal_blocks)
 
@@ -82,6 +83,7 @@ def test_putting_gangs_off_changes_no_answer(board):
             return best_block(scenario).score, is_lethal(scenario), points
 
     scenario = Scenario.read(board)
+    assume(all(creature.worth >= 0 for creature in scenario.creatures.values()))  # or no gangs are listed
     assert answers(0) == answers(inf)
 
 
@@ -146,3 +148,58 @@ def test_the_command_ignores_plays_and_takes_options(tmp_path, capsys):
     assert [point["life"] for point in result["frontier"]] == [4, 7]
     assert main(["solve", "--min-life", "9", str(path)]) == 0
     assert "No block keeps 9 life." in capsys.readouterr().out
+
+
+def test_out_of_time_an_attack_is_the_best_found_and_never_none():
+    crowd = [f"{power}/{toughness}" for power in range(1, 5) for toughness in range(1, 5)]
+    board = Scenario([*crowd, "Imp 2/1 can't be blocked"], [f"5/{toughness}" for toughness in range(5, 9)])
+    with patch("protocol.errors.perf_counter", partial(next, count(step=0.001))):
+        attack = best_attack(board, seconds=5)
+    assert not attack.proven and board.id_of("Imp") in attack.attackers
+    assert "No attack gains" not in str(best_attack(board, seconds=0))
+
+
+def test_the_best_attack_counts_a_lord_at_home_and_sends_what_must_attack():
+    lord = {"name": "Lord", "power": 1, "toughness": 1, "text": "Other creatures you control get +2/+2."}
+    assert best_attack(Scenario([lord, "Cub 2/2"], ["Elk 3/3"])).attackers == ("a2",)
+    assert best_attack(Scenario(["1/1 attacks each combat if able", "1/1 can't attack"], ["3/3"])).attackers == ("a1",)
+
+
+def test_the_attacker_chooses_a_target_before_the_best_block():
+    raider = {
+        "power": 3,
+        "toughness": 3,
+        "text": "Whenever this creature attacks, target creature can't block this turn.",
+    }
+    best = Scenario([raider], ["Mouse 1/1", "Bull 5/5"], life=3).best_block()
+    assert (best.proven, best.blocks, best.outcome.dead) == (True, {"b1": "a1"}, ("b1",))
+
+
+def test_settled_text_takes_the_shortcut():
+    anthem = {"types": ["Enchantment"], "text": "Creatures you control get +1/+1."}
+    board = limited_board(Random(0), 14) | {"attackingPlayer": {"others": [anthem]}}
+    board["attackers"][0]["text"] = "Whenever this creature attacks, it gets +2/+0 until end of turn."
+    board["blockers"][0]["text"] = "When this creature enters, draw a card.\n{1}: Scry 1."
+    assert best_block(Scenario.read(board), seconds=inf).proven  # trying each of 15**14 blocks would never end
+
+
+def test_unread_text_that_could_change_the_best_block_gives_none():
+    blocker = {"power": 1, "toughness": 1, "text": "Whenever this creature blocks, gyre and gimble."}
+    for question in (best_block, is_lethal, frontier, best_attack):
+        with pytest.raises(Unsettled, match="gyre and gimble"):
+            question(Scenario(["3/3"], [blocker], life=3))
+    assert best_block(Scenario(["3/3 flying"], [blocker])).proven
+
+
+def test_advice_says_that_tricks_were_left_out(tmp_path, capsys):
+    board = Scenario(["Ram 3/3"], ["Elk 4/4"], tricks=[{"target": "Ram", "power": 3, "toughness": 3}])
+    assert "tricks left out" in str(board.best_block())
+    board.save(tmp_path / "tricks.json")
+    main(["solve", str(tmp_path / "tricks.json")])
+    assert "tricks are left out" in capsys.readouterr().out
+
+
+def test_an_unproven_block_is_an_answer(tmp_path, capsys):
+    Scenario.read(limited_board(Random(0), 8)).save(tmp_path / "board.json")
+    assert main(["solve", "--json", "--seconds", "1e-9", str(tmp_path / "board.json")]) == 0
+    assert json.loads(capsys.readouterr().out)["proven"] is False

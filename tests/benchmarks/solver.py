@@ -10,15 +10,16 @@ from random import Random
 from statistics import median
 
 from ortools.sat.python import cp_model
-from protocol.analysis.search import Search
 
 from protocol import Scenario
 from protocol.analysis.attacks import best_attack
 from protocol.analysis.blocks.cases import surviving
 from protocol.analysis.blocks.columns import as_packings
 from protocol.analysis.blocks.lineup import Lineup
+from protocol.analysis.blocks.packed import Packed
 from protocol.analysis.solver import best_block, frontier
 from protocol.errors import Budget
+from protocol.rules.search.shortcut import Fights
 from tests.benchmarks.timing import Row, p95, shown, timed
 from tests.boards import limited_board
 
@@ -44,14 +45,16 @@ def cp_sat(packing):
 
 def race(board, largest_gang):
     whole, solution = timed(best_block, board)
-    budget = Budget("", seconds=10)
-    lineup = Lineup(board, budget)
+    combat = board.declaring
+    lineup = Lineup(
+        Fights.at(combat.position, combat.legal_blocks.blockers), combat.legal_blocks, Budget("", seconds=10)
+    )
     lineup.take_up_all()
     for attacker in lineup.attacker_kinds:
         attacker.defences[:] = [each for each in attacker.defences if len(each.members) <= largest_gang]
     [packing] = as_packings(lineup, surviving(lineup, 1), Budget(""))
     baseline, optimum = timed(cp_sat, packing)
-    search = Search(lineup, Budget(""))
+    search = Packed(combat, Budget(""), 1, None, lineup)
     searching, _ = timed(search.surviving)
     assert optimum == (packing.gain_of(search.found[0].score) if search.found else None)
     return whole, searching, baseline, solution.proven

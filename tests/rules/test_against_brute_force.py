@@ -20,7 +20,7 @@ def nonzero(splits):
 
 
 @seeded
-@given(boards(3, 4) | boards(4, 4, REQUIREMENTS), randoms)
+@given(boards(3, 4) | boards(4, 4, REQUIREMENTS + REQUIREMENTS[:3]), randoms)
 def test_checking_counting_and_listing_blocks(board, random):
     expected, rules = brute_force.legal_blocks(board), Scenario.read(board).legal_blocks
     assert rules.count() == len(expected)

@@ -70,3 +70,9 @@ def test_huge_collections_are_counted_and_listed_lazily():
     assert Scenario(["1/1"] * 50, ["1/1"] * 50).legal_blocks.count() == 51**50
     lured = Scenario(["1/1"] * 29 + [f"1/1 {LURE}"], ["1/1"] * 30).legal_blocks
     assert list(islice(lured, 2)) == [{f"b{number}": "a30" for number in range(1, 31)}]
+
+
+def test_each_instance_of_a_lure_is_a_requirement():
+    lure = "all creatures able to block this creature do so"
+    board = Scenario([f"2/2 {lure}, {lure}", f"2/2 {lure}"], ["1/1"])
+    assert [*board.legal_blocks] == [{"b1": "a1"}]

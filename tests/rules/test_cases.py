@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from string import ascii_lowercase
 
 import pytest
 
@@ -18,12 +19,18 @@ def run(command, name, folder, capsys):
     return zip(cases, map(json.loads, capsys.readouterr().out.splitlines()), strict=True)
 
 
-@pytest.mark.parametrize("name", ["rules", "forge", "disputed"])
+def section(rule):
+    return rule.rstrip(ascii_lowercase)
+
+
+@pytest.mark.parametrize("name", ["rules", "forge", "disputed", "printed"])
 def test_resolve(name, tmp_path, capsys):
     for case, got in run("resolve", name, tmp_path, capsys):
         expect = dict(case["expect"])
+        if ids := expect.pop("unread", None):
+            assert sorted({line["id"] for line in got["unread"]}) == ids, case["name"]
         if rule := expect.pop("rule", None):
-            assert rule[:-1] in [violation["rule"][:-1] for violation in got["violations"]], case["name"]
+            assert section(rule) in [section(violation["rule"]) for violation in got["violations"]], case["name"]
         assert {key: got[key] for key in expect} == expect, case["name"]
 
 

@@ -104,3 +104,17 @@ def test_an_outcome_tells_who_dealt_what_and_why_each_died():
         "  Knight dies: it was dealt damage by a source with deathtouch. (704.5h)",
         "Dead: Knight. Attacking player's life: 20 to 22.",
     ]
+
+
+def test_the_account_says_why_an_indestructible_blocker_lives():
+    assert "b1 has lethal damage, but is indestructible. (702.12b)" in str(
+        fight("5/5 trample", "2/2 indestructible").resolve()
+    )
+
+
+def test_a_battle_has_its_own_rules():
+    siege = {"id": "siege", "kind": "battle", "counters": 3}
+    board = Scenario([{"power": 5, "toughness": 5, "abilities": ["trample"], "attacking": "siege"}], permanents=[siege])
+    assert board.resolve().events[-1].rule == "704.5v"
+    [violation] = board.check(splits={"regular": {"a1": {"siege": 3, "player-1": 2}}}).violations
+    assert violation.rule == "702.19b"

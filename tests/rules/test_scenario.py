@@ -1,11 +1,12 @@
 import json
 import subprocess
 import sys
+from numbers import Integral
 from pathlib import Path
 
 import pytest
 
-from protocol import BadInput, Creature, Scenario
+from protocol import BadInput, Creature, Scenario, Trick
 from protocol.cli import main
 from protocol.text.keywords import ABILITIES, find_ability
 
@@ -143,3 +144,58 @@ def test_a_permanent_may_be_attacked_by_name():
     assert board("sage") == board("p1") and board("Sage").resolve().counters == {"p1": 3}
     with pytest.raises(BadInput, match='did you mean "Sage"'):
         board("Sagge")
+
+
+def test_names_mean_the_same_everywhere():
+    board = Scenario(["Rhino 4/4 trample"], ["Bear 2/2"], blocks={"bear": "RHINO"})
+    assert board.legal_blocks.check({"Bear": "Rhino"}).legal
+    assert board.legal_splits("Rhino").check({"Bear": 4}).legal
+    assert {"Bear": 2, "the defending player": 2} in board.legal_splits("Rhino")
+    for check in (board.legal_blocks.check, board.check):
+        with pytest.raises(BadInput, match='did you mean "Bear"'):
+            check({"Baer": "Rhino"})
+
+
+def test_an_exact_name_beats_an_id_in_another_case():
+    assert Scenario(["Ram 3/3"], ["B0 2/2", "B1 2/2"], blocks={"B1": "Ram"}).blocks == {"b2": "a1"}
+
+
+def test_models_can_be_built_directly():
+    assert Creature("Bear 2/2 trample", tapped=True) == Creature.read("Bear 2/2 trample, tapped")
+    with pytest.raises(BadInput, match='did you mean "flying"'):
+        Creature(abilities="flyng", power=1, toughness=1)
+    with pytest.raises(BadInput, match="needs one `target`, or else `text`"):
+        Trick(power=1)
+
+
+def test_any_whole_number_type_will_do():
+    class Wide:
+        def __int__(self):
+            return 3
+
+    Integral.register(Wide)  # as numpy's are
+    assert Creature(power=Wide(), toughness=Wide()) == Creature("3/3")
+
+
+def test_negative_values_and_the_old_order_survive_saving():
+    saved = {"attackers": [{"id": "a1", "power": -1, "toughness": 2, "value": -5}], "blockers": [], "rules": "ordered"}
+    assert Scenario.read(saved).to_json() == saved
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ({"attackers": [{"power": 1, "toughness": 1, "text": "x" * 5001}]}, "at most 5000"),
+        ({"attackingPlayer": {"others": [{"power": 1}]}}, "both a power and a toughness"),
+        ({"attackingPlayer": {"others": [{"attachedTo": "Nobody"}]}}, 'unknown id or name "Nobody"'),
+        ({"attackingPlayer": {"others": [{}] * 501}}, "at most 500"),
+        ({"attackers": ["1/1"], "choices": {"a1": {"target": ["a1"]}}}, 'did you mean "targets"'),
+        ({"attackers": [{"power": 1, "toughness": 1, "counters": {"Oil": 1, "oil": 2}}]}, "listed twice"),
+        ({"tricks": [{"text": "Draw a card."}]}, "needs `by`"),
+        ({"attackers": ["1/1"], "tricks": [{"text": "Draw a card.", "by": "a1"}]}, "`by` is a player"),
+        ({"attackers": ["1/1"], "tricks": [{"target": "a1", "when": "later"}]}, "beforeBlocks"),
+    ],
+)
+def test_bad_cards_as_printed_name_the_cause(data, message):
+    with pytest.raises(BadInput, match=message):
+        Scenario.read(data)

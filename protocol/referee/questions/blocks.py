@@ -20,7 +20,6 @@ from protocol.referee.questions.names import id_for
 from protocol.rules.blocking import LegalBlocks
 from protocol.rules.combat import Combat
 from protocol.rules.constraints import Attack, Blocks, pairs_of
-from protocol.rules.play.evasion import as_printed
 from protocol.rules.scenario import Scenario
 from protocol.rules.verdict import Verdict, Violation, listed
 from protocol.text.gist import Bearing
@@ -95,7 +94,9 @@ class BlockQuestion:
             scenario = _scenario(prompt, asked, field, text.phrases)
         except BadInput as error:
             return bare._setting_aside(field, f"The state does not make a board ({error}).", current=True)
-        legal, unshown = missing_facts.filled_from_prompt(_banning(as_printed(scenario), text.bans), bare.legal, field)
+        legal, unshown = missing_facts.filled_from_prompt(
+            _banning(LegalBlocks.on(scenario), text.bans), bare.legal, field
+        )
         doubts = [
             *_doubts_in(asked, legal.capacity),
             *text.doubts,

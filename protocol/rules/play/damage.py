@@ -11,7 +11,7 @@ from protocol.text.qualities import has_quality
 
 
 def is_protected(now: Characteristics, source: Characteristics) -> bool:
-    """702.16."""
+    """702.16a."""
     return any(has_quality(source, quality) for quality in now.traits.protections)
 
 

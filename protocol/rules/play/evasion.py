@@ -1,11 +1,8 @@
 """Who may block whom in a position, and who must (509.1a-c), from keywords and from text."""
 
 from collections.abc import Iterator
-from functools import partial
 
-from protocol.rules.blocking import LegalBlocks
-from protocol.rules.board import Board
-from protocol.rules.constraints import Attack
+from protocol.rules.constraints import Attack, Constraints
 from protocol.rules.play.layers import characteristics, in_force
 from protocol.rules.play.position import Context, Position
 from protocol.rules.play.scope import Scope
@@ -23,11 +20,9 @@ def barriers[One: Described](attacker: One, blocker: One, lands: frozenset[str])
     return [(owner, it) for owner, it, bars in tests if bars and bars(Pair(attacker, blocker, lands, it.word))]
 
 
-def legal_blocks(position: Position) -> LegalBlocks:
+def constraints_in(position: Position) -> Constraints:
     now, lands = characteristics(position), _lands(position)
-    rules = [(rule, context) for rule, context in in_force(position) if isinstance(rule, BlockRule)]
-    bans = [(rule, context) for rule, context in rules if not rule.required]
-    calls = [(rule, context) for rule, context in rules if rule.required]
+    bans, calls = _rules(position, required=False), _rules(position, required=True)
     blockers = tuple(_defenders(position))
     untapped = {id: now[id].traits for id in blockers if position.present(id) and not position.objects[id].tapped}
     attacks = {}
@@ -49,25 +44,13 @@ def legal_blocks(position: Position) -> LegalBlocks:
             tuple(blocker for blocker in able if calls for _ in _binding(position, calls, blocker, id)),
         )
     capacity = {id: len(attacks) if it.any_blocks else 1 + it.extra_blocks for id, it in untapped.items()}
-    return LegalBlocks(
+    return Constraints(
         attacks,
         blockers,
         {id: traits.must_block for id, traits in untapped.items() if traits.must_block},
         frozenset(id for id, traits in untapped.items() if traits.not_alone),
         {id: most for id, most in capacity.items() if min(most, len(attacks)) > 1},
-        position.names,
-        board=position.board,
-        reasons=partial(_reasons, position, bans),
     )
-
-
-def as_printed(board: Board) -> LegalBlocks:
-    """Before anything triggers. This lays a board out even if its combat cannot be played."""
-    position = Position.at_start(board)
-    for attacker in board.attackers:
-        target = attacker.attacking or position.defending_player
-        position.objects[attacker.id] = position.objects[attacker.id]._replace(attacking=target)
-    return legal_blocks(position)
 
 
 def _defenders(position: Position) -> Iterator[str]:
@@ -85,6 +68,12 @@ def _lands(position: Position) -> frozenset[str]:
     return frozenset(subtype for land in theirs if "land" in land.types for subtype in land.subtypes)
 
 
+def _rules(position: Position, *, required: bool) -> _Rules:
+    return [
+        (it, context) for it, context in in_force(position) if isinstance(it, BlockRule) and it.required == required
+    ]
+
+
 def _binding(position: Position, rules: _Rules, blocker: str, attacker: str) -> list[Context]:
     """The rules that speak of this block."""
     binding = []
@@ -95,7 +84,8 @@ def _binding(position: Position, rules: _Rules, blocker: str, attacker: str) -> 
     return binding
 
 
-def _reasons(position: Position, bans: _Rules, blocker: str, attacker: str) -> list[tuple[str, str]]:
+def reasons_against(position: Position, blocker: str, attacker: str) -> list[tuple[str, str]]:
+    """Each rule that keeps a blocker from an attacker, and a sentence that says how."""
     now, names = characteristics(position), position.names
     if not position.present(blocker):
         return [("509.1a", f"{names[blocker]} has left the battlefield, so it can't block.")]
@@ -106,6 +96,6 @@ def _reasons(position: Position, bans: _Rules, blocker: str, attacker: str) -> l
         phrase = f'"{it.phrase}"' if it.ability.rule == "509.1b" else it.phrase
         because = f"{names[attacker if is_attackers else blocker]} has {phrase}, so {it.summary}"
         reasons.append((it.ability.rule, f"{cannot}: {because}."))
-    for context in _binding(position, bans, blocker, attacker):
+    for context in _binding(position, _rules(position, required=False), blocker, attacker):
         reasons.append(("509.1b", f'{cannot}: {names[context.source]} says "{context.line}"'))
     return reasons

@@ -6,7 +6,7 @@ abilities come first and then resolved effects, in the order in which they resol
 two permanents arrived first, so where that would decide the matter we give no answer.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from types import UnionType
@@ -42,18 +42,22 @@ def characteristics(position: Position) -> Mapping[str, Characteristics]:
     """Of every object, by id: as it stands, or as it last stood on the battlefield."""
     if position.characteristics is None:
         layers = _Layers(position)
-        position.characteristics = layers.work_out()
+        now = layers.work_out()
         if any(_asks_for_size(effect.static) for effect in layers.statics):
-            position.characteristics = _Layers(position, position.characteristics).work_out()
+            now = _Layers(position, now).work_out()
+        position.characteristics = now
+        position.abilities = [
+            (text, Context(id, permanent.controller, text.line, text.is_keyword))
+            for id, permanent in position.permanents()
+            for text in now[id].whole_text
+        ]
     return position.characteristics
 
 
-def abilities_in(position: Position) -> Iterator[tuple[TextAbility, Context]]:
+def abilities_in(position: Position) -> Sequence[tuple[TextAbility, Context]]:
     """Every ability on the battlefield that is more than a keyword's name."""
-    now = characteristics(position)
-    for id, permanent in position.permanents():
-        for text in now[id].whole_text:
-            yield text, Context(id, permanent.controller, text.line, text.is_keyword)
+    characteristics(position)
+    return position.abilities
 
 
 def in_force(position: Position) -> list[InForce]:
@@ -89,7 +93,10 @@ class _Layers:
         self.position, self.draft = position, draft
         self.now = {id: thing.last_known or thing.printed for id, thing in position.objects.items()}
         self.statics = [
-            effect for id, permanent in position.permanents() for effect in self._statics(id, permanent.printed)
+            effect
+            for id, permanent in position.permanents()
+            if permanent.printed.whole_text
+            for effect in self._statics(id, permanent.printed)
         ]
         self.resolved = [_Continuous(effect.changes, effect.context, ids=effect.ids) for effect in position.lasting]
         self.overwritten: dict[str, list[tuple[Change, Context]]] = {}

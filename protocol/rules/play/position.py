@@ -1,7 +1,6 @@
 """Everything that is so at one moment of a combat."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from copy import copy
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -67,7 +66,7 @@ class Characteristics(NamedTuple):
     @property
     def whole_text(self) -> tuple[TextAbility, ...]:
         """What its keywords stand for, and then its text."""
-        return _spelled_out(self.abilities) + self.text
+        return _spelled_out(self.abilities) + self.text if self.abilities else self.text
 
     def gaining(self, abilities: Iterable[Ability], line: str) -> Characteristics:
         phrases = tuple(ability for ability in abilities if isinstance(ability, str))
@@ -189,7 +188,7 @@ class Event:
         return sentence(self.message) + (f" ({self.rule})" if self.rule else "")
 
 
-@dataclass(slots=True)
+@dataclass
 class Position:
     """Only a `Game` changes one, and only its own copy."""
 
@@ -231,6 +230,8 @@ class Position:
     last_checked: Mapping[str, Characteristics] = field(default_factory=dict, compare=False)
     characteristics: Mapping[str, Characteristics] | None = field(default=None, compare=False)
     """Kept here by `layers.characteristics` until the next change."""
+    abilities: Sequence[tuple[TextAbility, Context]] = field(default=(), compare=False)
+    """Worked out and kept with those."""
 
     @classmethod
     def at_start(cls, board: Board, tricks: Iterable[Trick] = ()) -> Position:
@@ -255,7 +256,8 @@ class Position:
         return cls(board, names, objects, life, poison, tuple(tricks), happened=(Happening("draw", attacker.id),))
 
     def copy(self) -> Position:
-        twin = copy(self)
+        twin = object.__new__(Position)  # several times as quick as `copy.copy`, and searches do little else
+        vars(twin).update(vars(self))
         twin.objects, twin.life, twin.poison = dict(self.objects), dict(self.life), dict(self.poison)
         return twin
 

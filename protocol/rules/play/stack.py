@@ -131,7 +131,7 @@ def _fate(game: Game, id: str, permanent: GameObject, now: Characteristics) -> t
                 and "role" in game.now[other].subtypes
             )
             if newest != id:
-                return "gives way to a newer Role", "704.5y"
+                return "gives way to a newer Role", "704.5z"
     return None
 
 

@@ -10,7 +10,6 @@ from protocol.rules.assignment import Assignment
 from protocol.rules.blocking import LegalBlocks
 from protocol.rules.board import Board
 from protocol.rules.names import id_named
-from protocol.rules.play.evasion import legal_blocks
 from protocol.rules.play.game import Decision
 from protocol.rules.play.position import Position
 from protocol.rules.play.steps import STAGES, advance
@@ -95,7 +94,7 @@ class State:
 
     @cached_property
     def legal_blocks(self) -> LegalBlocks:
-        return legal_blocks(self.position)
+        return LegalBlocks.at(self.position)
 
     @property
     def step(self) -> Step | None:

@@ -136,7 +136,7 @@ def _cannot_target(game: Game, context: Context, ids: Ids) -> Impossible:
 
 
 def _can_target(game: Game, context: Context, id: str) -> bool:
-    """702.11, 702.16b, 702.18."""
+    """702.11b, 702.16b, 702.18a."""
     source, hostile = game.now[context.source], game.position.controller_of(id) != context.controller
     if id not in game.now:
         return not (hostile and _has_hexproof(game, id))

@@ -154,7 +154,8 @@ class Fight:
             for second in self._amounts(hurt, REGULAR, self.most_regular):
                 still_short = minds_lethal and self.most_regular > 0 and second < hurt.lethal_from(attacker)
                 dies = second and hurt.suffers(attacker.blow_at(hurt, second)).dies
-                if first and results and not (dies or minds_lethal or attacker.traits.wither):
+                clears_the_way = minds_lethal and not (short and still_short)
+                if first and results and not (dies or clears_the_way or attacker.traits.wither):
                     continue  # a wound that comes to nothing is spare damage
                 result = Result(first, second, short, still_short, self._harm(blow), blow.lifelink)
                 results[result] = worth if dies else 0, ((), id, first if FIRST in self.steps else second)
