@@ -20,6 +20,7 @@ nav:
       - Restrictions and requirements: notebooks/blocking.ipynb
       - Lethal damage and trample: notebooks/lethal-damage.ipynb
       - The two damage steps: notebooks/damage-steps.ipynb
+      - Cards that change a combat: notebooks/card-text.ipynb
       - What engines get wrong: notebooks/gallery.ipynb
       - Every reported case: cases.md
       - Abilities: abilities.md

@@ -40,9 +40,7 @@ def _is_a_pump(line: Line) -> bool:
     match line.abilities:
         case [Activated(effects=effects)] if not line.unread:
             parts = parts_of(effects)
-            return any(
-                isinstance(it, Apply | PutCounters) or (isinstance(it, Do) and it.verb == "regenerate") for it in parts
-            )
+            return any(isinstance(it, Apply | PutCounters) or (isinstance(it, Do) and it.verb == "regenerate") for it in parts)
     return False
 
 

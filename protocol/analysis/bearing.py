@@ -150,9 +150,7 @@ def _watched_by(ability: _Working, early: Set[str]) -> set[str]:
     match ability:
         case text.Triggered(on, effects, when, condition):
             verbs = set(_verbs_of(on))
-            if not verbs.isdisjoint(
-                early
-            ):  # what it consults can change only before then, and so only by the other side
+            if not verbs.isdisjoint(early):  # what it consults can change only before then, and so only by the other side
                 verbs |= _consulted((effects, when, condition)) - _LATE
             harmless_after_damage = _LATE
         case text.Static():

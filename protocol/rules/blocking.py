@@ -31,6 +31,8 @@ class LegalBlocks(Constraints):
     names: Mapping[str, str] = field(default_factory=dict, repr=False)
     caveats: tuple[str, ...] = ()
     position: Position | None = field(default=None, repr=False, compare=False)
+    bans: Mapping[tuple[str, str], str] = field(default_factory=dict, repr=False, compare=False)
+    """By blocker and attacker, a reason against a block that the position does not show."""
 
     @classmethod
     def at(cls, position: Position) -> LegalBlocks:
@@ -80,6 +82,8 @@ class LegalBlocks(Constraints):
             reasons.append(("509.1a", f"{other} is not attacking, so {name} can't block it."))
         if self.position and not reasons:
             reasons = reasons_against(self.position, blocker, attacker)
+        if ban := self.bans.get((blocker, attacker)):
+            reasons.append(("509.1b", f"{name} can't block {other}: {ban}"))
         reasons = reasons or [("509.1b", f"{name} is not among the valid blockers for {other}.")]
         return [Violation(rule, message, (blocker, attacker)) for rule, message in reasons]
 

@@ -213,14 +213,7 @@ def _banning(legal: LegalBlocks, bans: Mapping[tuple[str, str], str]) -> LegalBl
         id: replace(attack, able=frozenset(blocker for blocker in attack.able if (blocker, id) not in bans))
         for id, attack in legal.attacks.items()
     }
-
-    def reasons(blocker: str, attacker: str) -> list[tuple[str, str]]:
-        found = legal.reasons(blocker, attacker) if legal.reasons else []
-        if ban := bans.get((blocker, attacker)):
-            found.append(("509.1b", f"{legal.names[blocker]} can't block {legal.names[attacker]}: {ban}"))
-        return found
-
-    return replace(legal, attacks=attacks, reasons=reasons)
+    return replace(legal, attacks=attacks, bans=bans)
 
 
 def _scenario(prompt: Prompt, asked: ChooseBlockers, field: Battlefield, phrases: Mapping[str, list[str]]) -> Scenario:

@@ -79,6 +79,8 @@ def _tricks(moment: Moment, game: Game) -> None:
     position = game.position
     place = next((place for place, trick in enumerate(position.tricks) if trick.when == moment), None)
     planned = None if place is None else position.tricks[place]
+    if moment == "afterFirstStrike" and not (position.first_strikers or planned):
+        return
     if trick := game.ask(Decision("trick", (planned and planned.by) or position.attacking_player, (planned,))):
         position.stage -= 1  # there may be another
         if place is not None and trick == planned:

@@ -63,7 +63,7 @@ def _from_each(keyword: str, qualities: tuple[str, ...]) -> Abilities:
 
 
 def _protection(kind: Test) -> Abilities:
-    """From what the table has no word for (702.16)."""
+    """From what the table has no word for (702.16a)."""
     targeted = Triggered(On(TARGETS[1:] if CREATURE in parts_of(kind) else TARGETS, object=ITSELF), unread())
     return BlockRule(kind, ITSELF), Instead(On(DAMAGE, kind, ITSELF), times=0, prevents=True), targeted
 
