@@ -24,7 +24,11 @@ def at_its_best(creature: Creature, role: Role) -> Contender | None:
         was, now = entrant(before, attacks), entrant(after, attacks)
         if not (now.possible and now.striking and now.striking.able):
             return now.possible and after.met and not before.met and was.striking != now.striking
-        return now.entangled or (was.opening, was.declaring, was.striking) != (now.opening, now.declaring, now.striking)
+        return now.whole.entangled or (was.opening, was.declaring, was.striking) != (
+            now.opening,
+            now.declaring,
+            now.striking,
+        )
 
     best = printed._replace(met=any(line.has_switch and line.bears_on_combat for line in creature.lines))
     for line in filter(_is_a_pump, creature.lines):
@@ -40,7 +44,9 @@ def _is_a_pump(line: Line) -> bool:
     match line.abilities:
         case [Activated(effects=effects)] if not line.unread:
             parts = parts_of(effects)
-            return any(isinstance(it, Apply | PutCounters) or (isinstance(it, Do) and it.verb == "regenerate") for it in parts)
+            return any(
+                isinstance(it, Apply | PutCounters) or (isinstance(it, Do) and it.verb == "regenerate") for it in parts
+            )
     return False
 
 

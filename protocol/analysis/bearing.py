@@ -30,36 +30,55 @@ _LIFE = ("gain life", "lose life")
 _BY_KEYWORD = {
     "first_strike": (BETWEEN_STRIKES,),
     "double_strike": (BETWEEN_STRIKES,),
-    "trample": (TRAMPLE, "lose life", "counter"),
-    "as_though_unblocked": (TRAMPLE, "lose life", "counter"),
+    "trample": (TRAMPLE, "lose life"),
+    "as_though_unblocked": (TRAMPLE, "lose life"),
     "lifelink": ("gain life",),
     "wither": ("counter",),
+    "toxic": ("counter",),
     "afflict": ("lose life",),
 }
 
 _KNOWN = frozenset(
-    "NoneType bool int str tuple Role Target Those Chosen ControllerOf Remembered Is Has Related Compare Not AllOf AnyOf "
-    "Switch On Count Stat Counters Sum Product ThatMuch Happened InGraveyard Unread Static Instead BlockRule Triggered "
-    "Activated Pump SetSize SwitchSize Gain Lose Obey Become If May OneOf ForEach Reflexive Apply Impose DealDamage "
-    "Fight Do PutCounters ChangeLife Create Return Attach Proliferate Act Perhaps TookPart".split()
+    "NoneType bool int str tuple Role Target Those Chosen ControllerOf Remembered Is Has Related Compare Not AllOf "
+    "AnyOf Switch On Count Stat Counters Sum Product ThatMuch Happened InGraveyard Unread Static Instead BlockRule "
+    "Triggered Activated Pump SetSize SwitchSize Gain Lose Obey Become If May OneOf ForEach Reflexive Apply Impose "
+    "DealDamage Fight Do PutCounters ChangeLife Create Return Attach Proliferate Act Perhaps TookPart".split()
 )
 """The vocabulary that this module has taken into account. Text with anything newer is always played in full."""
 
+_REWRITES = text.SetSize | text.SwitchSize | text.Lose | text.Become
 _Working = text.Static | text.Triggered | text.Instead | text.BlockRule
 
 
-class Bearing(NamedTuple):
-    entangled: bool
-    """Whether it watches something that the dummy cannot stand for, and that may happen whatever it fights."""
+class Reach(NamedTuple):
+    """What some text watches and does, besides what happens in every duel."""
+
     watches: frozenset[str]
     does: frozenset[str]
-    """Besides what happens in every duel."""
+    entangled: bool
+    """Whether it watches something that the dummy cannot stand for, and that may happen whatever it fights."""
+
+    def is_clear_of(self, other: Reach) -> bool:
+        if self.entangled or other.entangled:
+            return False
+        return self.watches.isdisjoint(other.does) and other.watches.isdisjoint(self.does)
+
+
+class Bearing(NamedTuple):
+    early: Reach
+    """Up to combat damage."""
+    whole: Reach
     working: tuple[object, ...]
     """The abilities and tricks that can have any effect."""
     shaping: tuple[object, ...]
     """Of those, the ones that can change a creature before damage."""
     words: frozenset[str] | None
     """The types and keywords that make a difference to it; None if colors do, or anything may."""
+
+    steady: bool
+    """Whether what shapes it goes on doing the same when its size, its keywords or its state is changed."""
+    rewrites: bool
+    """Whether it can tell a printed size or ability from one that is given."""
 
     @property
     def is_solitary(self) -> bool:
@@ -77,11 +96,13 @@ def bearing_of(abilities: tuple[text.Ability, ...], tricks: text.Effects, attack
     working = [part for part in parts if isinstance(part, _Working) and (hostile or _can_happen(part, attacks))]
     keywords = [found for part in parts if isinstance(part, str) and (found := find_ability(part))]
     by_keywords = {verb for it in keywords for trait in it.ability.traits for verb in _BY_KEYWORD.get(trait, ())}
+    by_keywords -= set() if attacks or hostile else {TRAMPLE, "lose life"}
     early = _following(_EARLY | _done_by(tricks) | (_BY_TRICKS if tricks else set()), working)
     late = _following(_LATE | by_keywords, working)
     within = [*parts_of((*working, tricks))]
 
-    entangled = not (_is_inward(tricks, hostile, aimed=True) and all(type(it).__name__ in _KNOWN for it in within))
+    meddles = not (_is_inward(tricks, hostile, aimed=True) and all(type(it).__name__ in _KNOWN for it in within))
+    reacts = False
     watches = _consulted(tricks)
     shaping: list[object] = [tricks] if tricks else []
     for ability in working:
@@ -92,12 +113,20 @@ def bearing_of(abilities: tuple[text.Ability, ...], tricks: text.Effects, attack
         inward, watched = _is_inward(ability, hostile), _watched_by(ability, early)
         if isinstance(ability, text.Instead | text.BlockRule):
             inward = False
-        entangled |= not watched.isdisjoint(late if inward else late | early)
+        meddles |= not (inward or watched.isdisjoint(early))
+        reacts |= not watched.isdisjoint(late)
         watches |= watched - _EARLY
         if occasions is None or not occasions.isdisjoint(early):
             shaping.append(ability)
-    does = (early | late) - _EARLY - _LATE
-    return Bearing(entangled, frozenset(watches), does, (*working, tricks), tuple(shaping), _asked(within, keywords))
+    return Bearing(
+        Reach(frozenset(watches), early - _EARLY, meddles),
+        Reach(frozenset(watches), (early | late) - _EARLY - _LATE, meddles or reacts),
+        (*working, tricks),
+        tuple(shaping),
+        _asked(within, keywords),
+        steady=not any(map(_is_passing, parts_of(tuple(shaping)))),
+        rewrites=any(isinstance(part, _REWRITES) for part in within),
+    )
 
 
 def _following(verbs: Set[str], working: Sequence[_Working]) -> frozenset[str]:
@@ -112,8 +141,6 @@ def _asked(within: Sequence[object], keywords: Sequence[Instance]) -> frozenset[
     if any(asks_anything) or any(map(_asks_about_colors, within)):
         return None
     words = {part.word if isinstance(part, Is) else part.keyword for part in within if isinstance(part, Is | terms.Has)}
-    if any(it.phrase == "flying" for it in keywords):
-        words |= {"flying", "reach"}
     if "tapped" in words or any(isinstance(part, On) and {"tap", "untap"} & {*part.verbs} for part in within):
         words.add("vigilance")
     return frozenset(words)
@@ -150,7 +177,9 @@ def _watched_by(ability: _Working, early: Set[str]) -> set[str]:
     match ability:
         case text.Triggered(on, effects, when, condition):
             verbs = set(_verbs_of(on))
-            if not verbs.isdisjoint(early):  # what it consults can change only before then, and so only by the other side
+            if not verbs.isdisjoint(
+                early
+            ):  # what it consults can change only before then, and so only by the other side
                 verbs |= _consulted((effects, when, condition)) - _LATE
             harmless_after_damage = _LATE
         case text.Static():
@@ -241,7 +270,7 @@ def _may_kill(part: object) -> bool:
             return verb not in ("tap", "untap", "regenerate")
         case text.Apply() | text.Create():
             return False
-    return _touches_creatures(part) or isinstance(part, text.SetSize | text.SwitchSize | text.Lose | text.Become)
+    return _touches_creatures(part) or isinstance(part, _REWRITES)
 
 
 def _is_inward(meaning: object, hostile: bool, aimed: bool = False) -> bool:
@@ -287,6 +316,15 @@ def _is_player(who: terms.Who) -> bool:
     if isinstance(who, terms.Those | terms.Target):
         return any(test in (Is("player"), Related("is", Role.OPPONENT)) for test in _conjuncts(who.kind))
     return who in _PLAYERS or isinstance(who, terms.ControllerOf)
+
+
+def _is_passing(part: object) -> bool:
+    match part:
+        case Is(word):
+            return word in ("tapped", "attacking", "blocking", "blocked", "unblocked")
+        case On(verbs):
+            return "tap" in verbs
+    return isinstance(part, terms.Has | terms.Stat | _REWRITES)
 
 
 def _asks_about_colors(part: object) -> bool:

@@ -21,11 +21,11 @@ from protocol.text.keywords import Traits
 from protocol.text.qualities import has_quality
 
 _DEADLY = ("first strike", "double strike", "deathtouch", "indestructible", "infect", "wither", "flanking")
-_IDLE = {
-    True: ("haste", "vigilance", "lifelink", "trample", "reach", "can't block"),
-    False: ("haste", "vigilance", "lifelink", "trample", "reach", "flying", "menace", "defender"),
-}
-"""The keywords that change no attacker's fight, and no blocker's, unless something asks about them or watches."""
+_AIRBORNE = frozenset(("flying", "reach"))
+_IDLE = _AIRBORNE | {"haste", "vigilance", "lifelink", "trample", "menace", "defender"}
+"""The keywords that change nothing once a block is made, unless something asks about them or watches."""
+_IDLE_FOR = {True: _IDLE - {"flying", "menace", "defender"}, False: _IDLE}
+"""And before, for an attacker and for a blocker."""
 
 
 class Body(NamedTuple):
@@ -72,10 +72,9 @@ class Entrant:
         abilities = tuple(ability for card in cards for ability in _abilities_of(card))
         tricks = tuple(effect for trick in contender.tricks for effect in _effects_of(trick))
         self.bearing = bearing = bearing_of(abilities, tricks, attacks, contender.hostile)
-        self.watches, self.does = bearing.watches, bearing.does
-        aims_away = any(FOE in (trick.targets or ()) for trick in contender.tricks)
-        self.entangled = aims_away or bearing.entangled
-        """Whether each of its fights has to be played by the rules."""
+        self.early, self.whole = bearing.early, bearing.whole
+        if any(FOE in (trick.targets or ()) for trick in contender.tricks):
+            self._entangle(early=True)
         self.possible = True
         """False if its tricks cannot be played on it."""
         looks: list[Look] = []
@@ -83,11 +82,16 @@ class Entrant:
             looks += self._rehearse(dummies)
         self.opening, self.declaring, self.striking = (*looks, None, None, None)[:3]
 
+    def _entangle(self, *, early: bool) -> None:
+        self.whole = self.whole._replace(entangled=True)
+        self.early = self.early._replace(entangled=early or self.early.entangled)
+
     def _rehearse(self, dummies: int) -> Iterator[Look]:
         creature = self.contender.creature
         now = printed_on(creature)
         if self.contender == Contender(creature) and not (creature.counters or now.whole_text):
-            self.entangled |= not are_known(now.abilities)
+            if not are_known(now.abilities):
+                self._entangle(early=False)
             yield from [Look.of(now, creature.damage, self.attacks or not creature.tapped)] * 3
             return
         dummy = Creature(power=0, toughness=1000)
@@ -104,54 +108,73 @@ class Entrant:
         except Impossible:
             self.possible = False
         except Undecided as error:
-            self.entangled |= not isinstance(error, Unsettled)
+            if not isinstance(error, Unsettled):
+                self._entangle(early=True)
 
     def _until(self, state: State, *kinds: str) -> State:
         """A choice may depend on the opponent, unless nothing that shapes the creature could offer one."""
         while (decision := state.decision) and decision.kind not in kinds:
-            self.entangled |= decision.kind == "choice" and bool(self.bearing.shaping)
+            if decision.kind == "choice" and self.bearing.shaping:
+                self._entangle(early=True)
             state = state.after(next(iter(decision.options)))
         return state
 
     def _look(self, position: Position) -> Look:
         id = ATTACKER if self.attacks else "b1"
         thing = position.objects[id]
-        self.entangled |= not is_plain(position, id) or bool(position.losers)
+        if position.losers or not is_plain(position, id):
+            self._entangle(early=bool(position.losers))
         ready = position.present(id) and not thing.tapped
         able = thing.in_combat if self.attacks or position.blocks else ready
         return Look.of(characteristics(position)[id], thing.damage, able, is_lost(position, id))
 
-    def meets_plainly(self, other: Entrant) -> bool:
-        """Whether the two looks tell how their fight goes."""
-        if self.entangled or other.entangled:
-            return False
-        return self.watches.isdisjoint(other.does) and other.watches.isdisjoint(self.does)
+    def likeness(self, other: Entrant, *, blocked: bool) -> tuple[object, ...]:
+        """All of it that can matter against `other`, so that creatures which are alike share one playing.
 
-    def likeness(self, other: Entrant) -> tuple[object, ...]:
-        """All of it that can matter in a fight with `other`, so that creatures which are alike share one playing."""
-        creature, words, their_words = self.contender.creature, self.bearing.words, other.bearing.words
-        if words is None or their_words is None:
-            asked: object = creature.colors, self._described
-        else:
-            asked = self._described & (words | their_words)
-        stirred = self.entangled or self.watches & (self.does | other.does) or other.watches & self.does
-        return self._essences[bool(stirred)], asked
+        With `blocked`, their looks have shown that the block is made, and all that comes before damage.
+        """
+        ours, theirs = self.whole, other.whole
+        stirred = ours.entangled or ours.watches & (ours.does | theirs.does) or theirs.watches & ours.does
+        look = self.striking if blocked else self._constant_look
+        if stirred or (other.bearing.rewrites and self.bearing.shaping) or not (look and self.bearing.steady):
+            return self._essence, self._seen_by(other), self._seen_by(self)
+        idle = _IDLE if blocked else _IDLE_FOR[self.attacks]
+        flies = not self.attacks and not blocked and other.may_fly
+        phrases = (phrase for phrase in look.now.abilities if phrase not in idle or (flies and phrase in _AIRBORNE))
+        asked = self._seen_by(other), other.bearing.words and other.bearing.words.intersection(look.now.abilities)
+        colored = self.bearing.words is None and self._seen_by(self)
+        return look.body, look.able, frozenset(phrases), asked, colored, self._state
+
+    def _seen_by(self, asker: Entrant) -> object:
+        creature, words = self.contender.creature, asker.bearing.words
+        return (creature.colors, self._described) if words is None else self._described & words
+
+    @cached_property
+    def may_fly(self) -> bool:
+        return "flying" in self._essence
+
+    @cached_property
+    def _constant_look(self) -> Look | None:
+        looks = {look and (look.body, look.now.abilities) for look in (self.opening, self.declaring, self.striking)}
+        return self.declaring if len(looks) == 1 and not self.contender.tricks else None
 
     @cached_property
     def _described(self) -> frozenset[str]:
-        creature = self.contender.creature
-        printed = printed_on(creature)
+        printed = printed_on(self.contender.creature)
         return frozenset((*printed.type_line, *printed.abilities))
 
     @cached_property
-    def _essences(self) -> tuple[str, str]:
-        """Without and with the text that only something else can set off. A string is hashed only once."""
+    def _state(self) -> str:
+        """As a string, which is hashed only once."""
         creature, *brought = self.contender
+        return repr((creature.tapped, creature.token, creature.counters, brought))
+
+    @cached_property
+    def _essence(self) -> str:
+        creature = self.contender.creature
         phrases = sorted(it for it in _abilities_of(creature) if isinstance(it, str))
-        deciding = [phrase for phrase in phrases if phrase not in _IDLE[self.attacks]]
-        state = creature.power, creature.toughness, creature.damage, creature.tapped, creature.token, creature.counters
-        common = state, brought, self.opening is None
-        return repr((common, deciding, self.bearing.shaping)), repr((common, phrases, self.bearing.working))
+        size = creature.power, creature.toughness, creature.damage
+        return repr((size, self._state, phrases, self.bearing.working, self.opening is None))
 
 
 entrant = lru_cache(maxsize=2**14)(Entrant)

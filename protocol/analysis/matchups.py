@@ -92,10 +92,13 @@ def _may_block(attacker: Look, blocker: Look, lands: frozenset[str]) -> bool:
 
 
 def _duel(attacker: Entrant, blocker: Entrant) -> Result:
-    if attacker.meets_plainly(blocker):
-        result = _by_looks(attacker, blocker) if attacker.possible and blocker.possible else None
+    result: Result | None
+    if not attacker.early.is_clear_of(blocker.early):
+        result = _by_the_rules(attacker, blocker, blocked=False)
+    elif attacker.possible and blocker.possible:
+        result = _by_looks(attacker, blocker)
     else:
-        result = _by_the_rules(attacker, blocker)
+        result = None
     return result or _duel(_unaided(attacker), _unaided(blocker))
 
 
@@ -104,26 +107,31 @@ def _unaided(one: Entrant) -> Entrant:
     return entrant(one.contender._replace(tricks=()), one.attacks)
 
 
-def _by_looks(attacker: Entrant, blocker: Entrant) -> Result:
+def _by_looks(attacker: Entrant, blocker: Entrant) -> Result | None:
     if attacker.opening and blocker.opening and not attacker.opening.traits.may_attack:
         return Result.STAYS
     one, other = attacker.declaring, blocker.declaring
     if not (one and other):
         return Result.UNSETTLED
+    is_clear = attacker.whole.is_clear_of(blocker.whole)
     if other.lost or not one.able:
-        return Result.of(one.lost, other.lost)
+        return Result.of(one.lost, other.lost) if is_clear else _by_the_rules(attacker, blocker, blocked=False)
     if one.traits.minimum_blockers > 1 or other.traits.not_alone or not _may_block(one, other, blocker.lands):
         return Result.SLIPS
     one, other = attacker.striking, blocker.striking
     if not (one and other):
         return Result.UNSETTLED
+    if not is_clear:
+        return _by_the_rules(attacker, blocker, blocked=one.able and other.able)
     if not (one.able and other.able):
         return Result.of(one.lost, other.lost)
     return _clash(one.body_against(other), other.body_against(one))
 
 
-def _by_the_rules(attacker: Entrant, blocker: Entrant) -> Result | None:
-    if (pair := (attacker.likeness(blocker), blocker.likeness(attacker))) not in _played:
+def _by_the_rules(attacker: Entrant, blocker: Entrant, *, blocked: bool) -> Result | None:
+    """None if a trick cannot be played."""
+    pair = blocked, attacker.likeness(blocker, blocked=blocked), blocker.likeness(attacker, blocked=blocked)
+    if pair not in _played:
         if len(_played) > _MOST_PLAYED:
             _played.clear()
         try:
@@ -193,7 +201,7 @@ class Matchups(Charted, Table):
 
         def able(blocker: Entrant, alone: Result) -> bool | None:
             one, other = attacker.declaring, blocker.declaring
-            if one and other and attacker.meets_plainly(blocker):
+            if one and other and attacker.early.is_clear_of(blocker.early):
                 return _may_block(one, other, blocker.lands)
             needs_company = one and other and (one.traits.minimum_blockers > 1 or other.traits.not_alone)
             return None if alone in UNKNOWN or needs_company else alone is not Result.SLIPS
@@ -203,12 +211,12 @@ class Matchups(Charted, Table):
     @cached_property
     def _sociable(self) -> dict[int, tuple[Entrant, Look, Look]]:
         """The blockers that look the same beside any other, by position, with how they look."""
-        done = frozenset[str]().union(*(blocker.does for blocker in self._blockers))
+        done = frozenset[str]().union(*(blocker.whole.does for blocker in self._blockers))
         return {
             position: (blocker, blocker.declaring, blocker.striking)
             for position, blocker in enumerate(self._blockers)
             if blocker.declaring and blocker.striking and blocker.striking.able == blocker.declaring.able
-            if blocker.bearing.is_solitary and blocker.watches.isdisjoint(done)
+            if blocker.bearing.is_solitary and blocker.whole.watches.isdisjoint(done)
         }
 
     def _partners(self, attacker: Entrant) -> dict[int, Body | None]:
@@ -220,7 +228,7 @@ class Matchups(Charted, Table):
         takes_two = traits.minimum_blockers <= 2 <= (traits.maximum_blockers or 2)
         partners: dict[int, Body | None] = {}
         for position, (blocker, before, ready) in self._sociable.items():
-            if attacker.meets_plainly(blocker):
+            if attacker.whole.is_clear_of(blocker.whole):
                 body = ready.body_against(striking)
                 if striking.body_against(ready) != striking.body:
                     body = body._replace(abilities=(*body.abilities, "protection from everything"))
