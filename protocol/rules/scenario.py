@@ -193,7 +193,7 @@ class Scenario(Board):
         played = self._with(blocks, splits)
         return played._start.until(lambda _: False, Given(played.blocks, played.splits)).outcome
 
-    def best_block(self, *, min_life: int = 1, seconds: float = 10) -> Solution:
+    def best_block(self, *, min_life: int = 1, seconds: float = 10) -> "Solution":  # quoted, or `help` fails
         """The defender's best block, without the scenario's own plays: see `protocol.analysis.best_block`."""
         from protocol.analysis.solver import best_block
 
