@@ -13,7 +13,7 @@ from protocol.rules.scenario import Scenario
 from protocol.rules.verdict import Verdict
 from protocol.ui.actions import form_action
 from protocol.ui.declaration import BlockingPanel, Declaration
-from protocol.ui.exchange import Source, draw_exchange, draw_paste_box
+from protocol.ui.exchange import Source, draw_paste_box
 from protocol.ui.markup import Markup, join, tag
 from protocol.wire import Prompt, Response
 
@@ -40,6 +40,8 @@ class BlockBuilder(BlockingPanel):
 
     @property
     def prompt(self) -> Prompt:
+        if self._declaration.obstacle:
+            raise self._declaration.obstacle
         return self._declaration.question.prompt
 
     @property
@@ -63,6 +65,9 @@ class BlockBuilder(BlockingPanel):
         kept = _Work.read(work)
         self._open(kept.source, kept.blocks)
 
+    def put(self, scenario: Scenario) -> None:
+        self._open(Source.of(scenario), self.blocks)
+
     def on_paste(self, fields: Blocks) -> None:
         self._open(Source.of(fields["text"]), {})
 
@@ -70,7 +75,7 @@ class BlockBuilder(BlockingPanel):
         if source.scenario is None:
             declaration = Declaration(source.question(BlockQuestion), pasted=True)
         else:
-            declaration = Declaration(BlockQuestion.on(Scenario.read(source.scenario)))
+            declaration = Declaration.on(Scenario.read(source.scenario))
         blocks = _by_id(declaration.question, blocks)
         self._source, self._declared, self.picked = source, declaration, None
         self.blocks = dict(blocks)
@@ -90,7 +95,7 @@ class BlockBuilder(BlockingPanel):
         self.blocks = dict(declaration.blocks)
 
     def draw(self, live: bool) -> Markup:
-        exchange = draw_exchange(self._declaration.question, self.blocks, live)
+        exchange = self._declaration.draw_exchange(live)
         wire = tag("div.stack", exchange, live and draw_paste_box(form_action(self.on_paste)))
         return join(self._draw_table(live), tag("div.columns", self._draw_judgement(live, self.draw_undo()), wire))
 

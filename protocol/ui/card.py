@@ -1,29 +1,40 @@
-"""One creature as a card. The drawing is our own: a landscape in its colors, varied by its name."""
+"""One permanent as a card. The drawing is our own: a landscape in its colors, varied by its name."""
 
+import re
+from functools import lru_cache
 from typing import Any
 from zlib import crc32
 
-from protocol.rules.creature import Creature
+from protocol.rules.creature import Creature, Printed
+from protocol.text import phrases_in, read_text
 from protocol.text.keywords import REQUIREMENT, TRIGGER, read_ability
 from protocol.text.qualities import COLORS
 from protocol.ui.markup import Markup, tag
 
 _COLOR_WORDS = {letter: word for word, letter in COLORS.items()}
+_REMINDER = re.compile(r" \([^()]*\)")
 
 
 def card(
-    creature: Creature | None, name: str = "", *, now: Creature | None = None, fate: str = "", **attributes: Any
+    creature: Printed | None,
+    name: str = "",
+    *,
+    now: Creature | None = None,
+    fate: str = "",
+    ignoring: bool = False,
+    **attributes: Any,
 ) -> Markup:
     """A card, face down if all that we know of the creature is its `name`.
 
     Args:
         now: The creature after triggers, tricks and damage.
         fate: A word to stamp across it, such as "dies".
+        ignoring: Whether it is played without its unread lines.
         attributes: With a `data_action` among them, the card is a button.
     """
     name = (creature and (creature.name or creature.id)) or name or "Creature"
     seed = crc32(name.encode(errors="replace"))
-    colors = creature.actual_colors if creature else ()
+    colors = creature.actual_colors if isinstance(creature, Creature) else creature.colors if creature else ()
     look = "gold" if len(colors) > 1 else _COLOR_WORDS[colors[0]] if colors else "plain" if creature else "back"
     pips = (tag(f"span.pip.{_COLOR_WORDS[each]}", each, role="img", aria_label=_COLOR_WORDS[each]) for each in colors)
     is_button = "data_action" in attributes
@@ -37,13 +48,13 @@ def card(
             fate and tag("span.fate", fate),
             style=f"--sun:{15 + seed % 70}%;--peak:{15 + seed // 70 % 70}%",
         ),
-        creature and _printed(now or creature, creature),
+        creature and _printed(now or creature, creature, _lines(creature.text, creature.name, bool(now), ignoring)),
         type="button" if is_button else None,
         **attributes,
     )
 
 
-def distinct_abilities(creature: Creature) -> list[str]:
+def distinct_abilities(creature: Printed) -> list[str]:
     """Without the repeats that do nothing: a second trample goes, and a second flanking stays."""
     abilities = creature.abilities
     return [phrase for place, phrase in enumerate(abilities) if phrase not in abilities[:place] or _adds_up(phrase)]
@@ -59,16 +70,37 @@ def _tail(id: str) -> str:
     return id if len(id) <= 6 else f"…{id[-4:]}"
 
 
-def _printed(now: Creature, before: Creature) -> list[object]:
-    kinds = " ".join((*before.types, *before.subtypes))
-    changed = (now.power, now.toughness) != (before.power, before.toughness)
+def _printed(now: Printed, before: Printed, lines: tuple[Markup, ...]) -> list[object]:
+    kinds = " ".join((*before.supertypes, *before.types, *before.subtypes))
+    changed = before.power is not None and (now.power, now.toughness) != (before.power, before.toughness)
     size = f"{before.power}/{before.toughness}"
+    counters = (tag("span.marker", f"{number} × {kind}") for kind, number in now.counters.items() if number)
     return [
-        tag("span.text", kinds and tag("i", kinds), tag("span", ", ".join(distinct_abilities(now)))),
+        tag(
+            "span.text",
+            kinds and tag("i", kinds),
+            tag("span", ", ".join(distinct_abilities(now))),
+            lines,
+            counters,
+            title=before.text or None,
+        ),
         tag(
             "span.foot",
             before.tapped and tag("span.tapped", "tapped"),
             now.damage > 0 and tag("span.wound", now.damage, tag("span.unseen", " damage"), title="Damage marked"),
-            tag("span.size", changed and tag("s", size), f"{now.power}/{now.toughness}"),
+            now.power is not None and tag("span.size", changed and tag("s", size), f"{now.power}/{now.toughness}"),
         ),
     ]
+
+
+@lru_cache(maxsize=4096)
+def _lines(text: str, name: str | None, has_keywords: bool, ignoring: bool) -> tuple[Markup, ...]:
+    """Without reminder text, and without lines of keywords if the card `has_keywords` listed as they stand."""
+    drawn = []
+    for line in read_text(text, name):
+        if line.unread:
+            note = tag("b", "Left out: " if ignoring else "Unread: ")
+            drawn.append(tag("span.line.unread", note, tag("s", line.text) if ignoring else line.text))
+        elif not (has_keywords and line.abilities and phrases_in(line.abilities) == line.abilities):
+            drawn.append(tag("span.line" + ".idle" * (not line.bears_on_combat), _REMINDER.sub("", line.text)))
+    return tuple(drawn)

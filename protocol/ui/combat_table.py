@@ -18,7 +18,7 @@ from protocol.ui.actions import button, form_action, upload_button
 from protocol.ui.block_builder import BlockBuilder
 from protocol.ui.damage_splitter import DamageSplitter
 from protocol.ui.declaration import BlockingPanel, Declaration
-from protocol.ui.exchange import draw_exchange, draw_paste_form, read_pasted
+from protocol.ui.exchange import draw_paste_form, read_pasted
 from protocol.ui.markup import Markup, join, tag
 from protocol.ui.pictures import draw_json
 from protocol.ui.share import draw_links, read_link
@@ -84,7 +84,7 @@ class CombatTable(BlockingPanel):
 
     @property
     def outcome(self) -> Outcome | None:
-        """None while a block or a split is illegal."""
+        """None while a play is illegal or impossible, or the outcome turns on unread text."""
         return self.play.result if isinstance(self.play.result, Outcome) else None
 
     @property
@@ -96,6 +96,8 @@ class CombatTable(BlockingPanel):
     def responses(self) -> list[Response]:
         """The block's message and then each split's, as far as the first step with an illegal one."""
         splits = self.play.divisions.values() if isinstance(self.play.divisions, dict) else ()
+        if self._declaration.obstacle or self._declaration.moot:
+            return []
         return [self.response, *(division.question.respond(division.split) for division in splits)]
 
     @property
@@ -214,9 +216,9 @@ class CombatTable(BlockingPanel):
         )
 
     def _draw_blocking(self) -> Markup:
-        later = bool(self.scenario.tricks or self.scenario.splits)
+        later = bool(self.scenario.splits) or any(trick.when != "beforeBlocks" for trick in self.scenario.tricks)
         aside = later and tag("p.muted", "This preview leaves out your tricks and splits. Outcome has them.")
-        wire = draw_exchange(self._declaration.question, self.scenario.blocks, live=True)
+        wire = self._declaration.draw_exchange(live=True)
         judgement = tag("div.stack", self._draw_judgement(live=True), aside)
         return join(self._draw_table(live=True), tag("div.columns", judgement, wire))
 
@@ -226,12 +228,15 @@ class CombatTable(BlockingPanel):
             draw_json("Responses", [response.to_json() for response in self.responses], live=True),
             tag("p", button("Save the wire log", self.on_transcript, enabled=self.outcome is not None)),
         )
-        return join(self.play.draw_position(), tag("div.columns", self.play.draw_result(brief=False), wire))
+        return join(
+            self.play.draw_position(),
+            tag("div.columns", self.play.draw_result(brief=False, on_ignore=self.on_ignore), wire),
+        )
 
 
 def _last_stage(scenario: Scenario) -> Stage:
     if not scenario.attackers:
         return "edit"
-    if not scenario.legal_blocks.check(scenario.blocks).legal:
+    if Declaration.on(scenario).verdict.status == "illegal":
         return "block"
     return "damage" if scenario.splits else "tricks" if scenario.tricks else "block"

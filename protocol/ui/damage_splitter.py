@@ -5,18 +5,20 @@ from typing import Any
 
 from traitlets import Dict, validate
 
-from protocol.errors import BadInput
+from protocol.errors import BadInput, CombatLabError, Undecided
 from protocol.referee import DamageQuestion
 from protocol.rules.blocking import LegalBlocks
-from protocol.rules.constraints import Attack
+from protocol.rules.constraints import Attack, each_of
 from protocol.rules.model import Model
 from protocol.rules.outcome import Outcome
+from protocol.rules.play.targets import Impossible
 from protocol.rules.scenario import Scenario
 from protocol.rules.splitting import Split
 from protocol.rules.timing import Step
 from protocol.rules.verdict import Verdict
 from protocol.ui.actions import form_action
-from protocol.ui.board import Table, draw_board
+from protocol.ui.board import Table, draw_board, laid_out
+from protocol.ui.choices import draw_obstacle, with_choice
 from protocol.ui.division import Division, Verb, divisions
 from protocol.ui.exchange import Source, draw_exchange, draw_paste_box
 from protocol.ui.markup import Markup, join, tag
@@ -80,47 +82,69 @@ class DamageSplitter(Panel):
     def on_split(self, _step: Step | None, _attacker: str, verb: Verb, id: str, typed: str) -> None:
         self.split = dict(self._division.edited(verb, id, typed).split)
 
+    def on_ignore(self, ids: tuple[str, ...]) -> None:
+        scenario = with_choice(Scenario.read(self._source.scenario), ids, ignore_unread=True)
+        self._open(Source.of(scenario), self._attacker, self._step, self.split or None)
+
     def on_paste(self, fields: dict[str, str]) -> None:
         self._open(Source.of(fields["text"]))
 
     def _open(
         self, source: Source, attacker: str | None = None, step: Step | None = None, split: Split | None = None
     ) -> None:
+        division: Division | CombatLabError
         if source.scenario is None:
             division = Division(source.question(DamageQuestion), pasted=True)
         else:
             scenario = Scenario.read(source.scenario)
-            division = _find_division(scenario, attacker and scenario.id_of(attacker), step)
-        rows = _rows(division.question, division.split if split is None else split)
+            try:
+                division = _find_division(scenario, attacker and scenario.id_of(attacker), step)
+            except (Undecided, Impossible) as error:
+                division = error
+        rows = {}
+        if isinstance(division, Division):
+            rows = _rows(division.question, division.split if split is None else split)
         self._source, self._attacker, self._step, self._divided = source, attacker, step, division
         self.split = rows
 
     @validate("split")
     def _read_split(self, proposal: Any) -> dict[str, int]:
-        return _rows(self._divided.question, proposal.value)
+        if isinstance(self._divided, Division):
+            return _rows(self._divided.question, proposal.value)
+        if proposal.value:
+            raise self._divided
+        return {}
 
     @property
     def _division(self) -> Division:
+        if isinstance(self._divided, CombatLabError):
+            raise self._divided
         if self._divided.split != self.split:
             self._divided = replace(self._divided, split=dict(self.split))
         return self._divided
 
     def draw(self, live: bool) -> Markup:
+        on_ignore = self.on_ignore if live else None
+        if isinstance(self._divided, CombatLabError):
+            scenario = Scenario.read(self._source.scenario)
+            return join(draw_board(scenario, scenario.blocks), draw_obstacle(self._divided, scenario, on_ignore))
         now = self._division
         rows = now.draw(self.on_split if live else None)
         doubts = (tag("p.muted", doubt) for doubt in now.question.disagreements)
+        why = now.obstacle and draw_obstacle(now.obstacle, now.question.scenario, on_ignore)
         undo = live and tag("div.row", self.draw_undo())
         paste = live and draw_paste_box(form_action(self.on_paste))
         wire = tag("div.stack", draw_exchange(now.question, now.split, live), paste)
-        return join(self._draw_fight(), tag("div.columns", tag("div.stack", rows, doubts, undo), wire))
+        return join(self._draw_fight(), tag("div.columns", tag("div.stack", rows, why, doubts, undo), wire))
 
     def _draw_fight(self) -> Markup:
         """The attackers and the blockers that are in combat. A bare prompt tells of one fight only."""
         legal, combat = self._division.question.legal, self._division.question.combat
         if combat:
             position = self.outcome or combat.outcome
-            everyone = LegalBlocks.on(position.board)
-            return Table(everyone, position.blocks, position, bystanders=False, fights=[legal.attacker]).draw()
+            everyone = laid_out(position.board)
+            fights = each_of(position.blocks.get(legal.attacker, legal.attacker))
+            return Table(everyone, position.blocks, position, bystanders=False, fights=fights).draw()
         gang = tuple(each.id for each in legal.assignees if each.kind == "blocker")
         fight = LegalBlocks({legal.attacker: Attack(frozenset(gang))}, gang, names=legal.names)
         return draw_board(fight, dict.fromkeys(gang, legal.attacker))
@@ -142,6 +166,10 @@ def _find_division(scenario: Scenario, attacker: str | None, step: Step | None) 
         if attacker in (None, id) and step in (None, its_step):
             given = scenario.splits.get(its_step, {})
             return Division(division.question, given.get(id, {}), {each: given[each] for each in given if each != id})
+    if scenario.declaring.over:
+        raise Impossible(
+            f"The combat is over before blocks, so there is no damage to divide. {scenario.resolve().summary}"
+        )
     who = f"{scenario.names[attacker]} has no" if attacker else "No attacker has"
     raise BadInput(
         f"{who} damage to divide{f' in the step {step}' if step else ''}: "

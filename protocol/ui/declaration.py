@@ -1,22 +1,27 @@
 """A block as it is being built, for the block builder and the combat table."""
 
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
-from protocol.analysis.solver import Solution, best_block
-from protocol.errors import Undecided
+from protocol.analysis.solver import Solution, best_block_from
+from protocol.errors import CombatLabError, Unsettled
 from protocol.referee import BlockQuestion
 from protocol.rules.combat import Combat
-from protocol.rules.constraints import Blocks
+from protocol.rules.constraints import Blocks, blocks_of, each_of, pairs_of
 from protocol.rules.outcome import Outcome
 from protocol.rules.scenario import Scenario
+from protocol.rules.trick import Trick
 from protocol.rules.verdict import Verdict, describe_blocks, sentence
 from protocol.ui.actions import action, button
-from protocol.ui.board import Table
-from protocol.ui.markup import Markup, tag
+from protocol.ui.board import Table, laid_out
+from protocol.ui.choices import draw_obstacle, offer_to_play_on, with_choice
+from protocol.ui.exchange import draw_exchange
+from protocol.ui.markup import Markup, join, tag
 from protocol.ui.panel import Panel
 from protocol.ui.pictures import SIGNS, at_fault, draw_preview, draw_verdict, draw_violations
+from protocol.wire import ChooseBlockers, Prompt
 
 SOLVER_SECONDS = 1
 
@@ -29,23 +34,73 @@ class Declaration:
     blocks: Blocks = field(default_factory=dict)
     pasted: bool = False
     """Whether the board was read from an engine's state, whose cards may have text that we do not model."""
+    obstacle: CombatLabError | None = None
+    """Why the combat cannot be played as far as its blocks. The `question` then only lays the board out."""
+
+    @classmethod
+    def on(cls, scenario: Scenario) -> Self:
+        try:
+            return cls(BlockQuestion.on(scenario), scenario.blocks)
+        except CombatLabError as error:
+            asked = ChooseBlockers(attackers=(), available_blocker_ids=())
+            prompt = Prompt(prompt_id=1, deciding_player_id=scenario.defending_player.id, input=asked)
+            return cls(BlockQuestion(prompt, asked, laid_out(scenario), scenario), scenario.blocks, obstacle=error)
+
+    @cached_property
+    def opening(self) -> Combat | None:
+        """The combat as blockers are about to be declared, if it is ours to play."""
+        scenario = self.question.scenario
+        return scenario.declaring if scenario and not (self.pasted or self.obstacle) else None
+
+    @property
+    def moot(self) -> bool:
+        """Whether the combat is over before blockers are declared."""
+        return bool(self.opening and self.opening.over)
 
     @cached_property
     def verdict(self) -> Verdict:
-        return self.question.check(self.blocks)
+        legal = self.question.legal
+        blank = Verdict("blocks", blocks=self.blocks, names=legal.names, board=legal.board)
+        if error := self.obstacle:
+            return replace(blank, unknowns=(str(error),), unread=error.unread if isinstance(error, Unsettled) else ())
+        return blank if self.moot else self.question.check(self.blocks)
 
     @cached_property
+    def preview(self) -> Outcome | CombatLabError | None:
+        """What would come of it against the best splits, with no tricks after blocks, or why that cannot be told."""
+        scenario = self.question.scenario
+        if self.obstacle or not scenario or self.verdict.status == "illegal":
+            return self.obstacle
+        try:
+            return Combat.after_blocks(scenario, self.blocks, _before_blocks(scenario)).finish()
+        except CombatLabError as error:
+            return error
+
+    @property
     def outcome(self) -> Outcome | None:
-        """What would come of it against the attacker's best splits, with no tricks, if that can be told."""
-        if self.question.scenario and self.verdict.status != "illegal":
-            with suppress(Undecided):
-                return Combat.after_blocks(self.question.scenario, self.blocks).finish()
-        return None
+        return self.preview if isinstance(self.preview, Outcome) else None
 
     def moved(self, blocker: str, attacker: str | None) -> Declaration:
-        """With one blocker sent at an attacker, or home."""
+        """With one blocker sent at an attacker, or home. One that can block several keeps as many as it can."""
         others = {each: its for each, its in self.blocks.items() if each != blocker}
-        return replace(self, blocks=others | {blocker: attacker} if attacker else others)
+        kept = [each for each in each_of(self.blocks.get(blocker)) if each != attacker]
+        blocked = [*kept, attacker][-self.question.legal.capacity.get(blocker, 1) :] if attacker else []
+        return replace(self, blocks=others | blocks_of((blocker, each) for each in blocked))
+
+    def toggled(self, blocker: str, attacker: str) -> Declaration:
+        """With one block made, or taken back."""
+        pairs = pairs_of(self.blocks)
+        if (blocker, attacker) not in pairs:
+            return self.moved(blocker, attacker)
+        return replace(self, blocks=blocks_of(pair for pair in pairs if pair != (blocker, attacker)))
+
+    def draw_exchange(self, live: bool) -> Markup | None:
+        """No engine would ask about a combat that does not reach its blocks."""
+        return None if self.obstacle or self.moot else draw_exchange(self.question, self.blocks, live)
+
+
+def _before_blocks(scenario: Scenario) -> list[Trick]:
+    return [trick for trick in scenario.tricks if trick.when == "beforeBlocks"]
 
 
 class BlockingPanel(Panel):
@@ -53,7 +108,7 @@ class BlockingPanel(Panel):
 
     picked: str | None = None
     _advising = False
-    _solved: tuple[Scenario, Solution | None] | None = None
+    _solved: tuple[Scenario, Solution | CombatLabError] | None = None
 
     @property
     def _declaration(self) -> Declaration:
@@ -63,13 +118,21 @@ class BlockingPanel(Panel):
         """Make this the present declaration."""
         raise NotImplementedError
 
+    def put(self, scenario: Scenario) -> None:
+        """Make this the board."""
+        raise NotImplementedError
+
+    def on_ignore(self, ids: tuple[str, ...]) -> None:
+        if scenario := self._declaration.question.scenario:
+            self.put(with_choice(scenario, ids, ignore_unread=True))
+
     def on_pick(self, id: str) -> None:
-        attackers, picked = self._declaration.question.legal.attacks, self.picked
-        if picked is None or (picked in attackers) == (id in attackers):
-            self.picked = None if id == picked else id
-        else:
-            blocker, attacker = (picked, id) if id in attackers else (id, picked)
-            self.on_drop(None if self._declaration.blocks.get(blocker) == attacker else attacker, blocker)
+        legal, picked = self._declaration.question.legal, self.picked
+        self.picked = None if id == picked else id
+        for blocker, attacker in ((picked, id), (id, picked)) if picked else ():
+            if blocker in legal.blockers and attacker in legal.attacks:
+                self.picked = None
+                self._declare(self._declaration.toggled(blocker, attacker))
 
     def on_lift(self, id: str | None) -> None:
         self.picked = id
@@ -92,28 +155,35 @@ class BlockingPanel(Panel):
     def on_advise(self) -> None:
         self._advising = not self._advising
 
-    def _draw_table(self, live: bool) -> Markup:
+    def _draw_table(self, live: bool, switches: Callable[[str], list[Markup]] | None = None) -> Markup:
         now = self._declaration
-        table = Table(now.question.legal, now.blocks, now.outcome, at_fault(now.verdict))
+        position = now.outcome or (now.opening.outcome if now.opening else None)
+        table = Table(now.question.legal, now.blocks, position, at_fault(now.verdict), certain=not now.obstacle)
         if not live:
             return tag("div", table.draw())
-        table = replace(table, click=self.on_pick, picked=self.picked, blocking=self)
+        table = replace(table, click=self.on_pick, picked=self.picked, blocking=self, switches=switches)
         escape = action(self.on_lift, None) if self.picked else None
         return tag("div", self._draw_headline(), table.draw(), data_escape=escape)
 
     def _draw_headline(self) -> Markup:
         """The verdict in one line over the table, since on a laptop's screen the whole of it is below the fold."""
-        verdict, outcome = self._declaration.verdict, self._declaration.outcome
+        now = self._declaration
+        verdict, preview = now.verdict, now.preview
         reasons = (*(sentence(each.message) for each in verdict.violations), *verdict.unknowns)
-        gist = next(iter(reasons), outcome.summary if outcome else "")
-        status = f"{SIGNS[verdict.status]} {verdict.status.capitalize()}"
+        gist = next(iter(reasons), preview.summary if isinstance(preview, Outcome) else str(preview or ""))
+        status = "Over before blocks" if now.moot else f"{SIGNS[verdict.status]} {verdict.status.capitalize()}"
         return tag(f"div.headline.{verdict.status}", data_status=status, data_gist=gist, aria_hidden=True)
 
     def _draw_judgement(self, live: bool, *more_buttons: Markup) -> Markup:
         """The verdict and what would come of the block, with the buttons that go with them."""
         now = self._declaration
         preview = now.outcome and draw_preview(now.outcome, now.pasted)
+        if isinstance(now.preview, CombatLabError):
+            offer = offer_to_play_on(now.preview, now.question.scenario, self.on_ignore if live else None)
+            preview = join(not now.obstacle and tag("p", sentence(str(now.preview))), offer)
         judgement = draw_verdict(now.verdict, preview, (tag("p.muted", each) for each in now.question.disagreements))
+        if now.moot:
+            judgement = tag("div.box.stack", tag("p", tag("b", "The combat is over before blocks.")), preview)
         if not live:
             return judgement
         buttons = (
@@ -127,36 +197,41 @@ class BlockingPanel(Panel):
 
     def _draw_hint(self) -> Markup:
         legal, picked = self._declaration.question.legal, self.picked
-        if picked is None:
+        if not picked or picked not in (*legal.attacks, *legal.blockers):
             return tag("p.muted", "Click a blocker and then an attacker, or drag one to the other.")
         is_attacker = picked in legal.attacks
         pairs = [(id, picked) for id in legal.blockers] if is_attacker else [(picked, id) for id in legal.attacks]
+        pairs = [] if self._declaration.obstacle else pairs
         reasons = {reason.message: reason for pair in pairs for reason in legal.why_not(*pair)}
         name = tag("b", legal.names.get(picked, picked))
         return tag(
             "div.box.stack.hint",
             tag("p", ("Choose who blocks ", name, ".") if is_attacker else ("Choose what ", name, " blocks.")),
+            (most := legal.capacity.get(picked, 1)) > 1
+            and tag("p", f"It can block {most} attackers: pick it for each."),
             bool(reasons) and tag("ul", draw_violations(reasons.values())),
         )
 
     def _draw_advice(self, board: Scenario) -> Markup:
         best, now = self._best_block(board), self._declaration
-        if best is None:
-            return tag("p.box", "This board has too many possibilities to find the best block.")
+        if isinstance(best, CombatLabError):
+            return draw_obstacle(best, board, None if isinstance(now.preview, Unsettled) else self.on_ignore)
         played = best.blocks == now.blocks
         return tag(
             "div.box.stack",
             tag("p.heading", "The best block" if best.proven else "The best block found in time, not proven best"),
-            tag("p", tag("b", describe_blocks(best.blocks, board.names)), ". ", best.outcome.summary),
+            tag("p", tag("b", describe_blocks(best.blocks, best.outcome.names)), ". ", best.outcome.summary),
             now.outcome and not played and tag("p", best.given_up_by(now.outcome)),
             tag("p", button("Put it on the board", self.on_block, best.blocks, enabled=not played, data_key="best")),
         )
 
-    def _best_block(self, scenario: Scenario) -> Solution | None:
+    def _best_block(self, scenario: Scenario) -> Solution | CombatLabError:
         """Solved once for a board, however its blocks change."""
-        board = scenario.replace(blocks={}, tricks=(), splits={})
+        board = scenario.replace(blocks={}, tricks=_before_blocks(scenario), splits={})
         if not self._solved or self._solved[0] != board:
-            self._solved = board, None
-            with suppress(Undecided):
-                self._solved = board, best_block(board, seconds=SOLVER_SECONDS)
+            try:
+                best = best_block_from(board.start(), seconds=SOLVER_SECONDS)
+                self._solved = board, replace(best, proven=best.proven and best.outcome.proven)
+            except CombatLabError as error:
+                self._solved = board, error
         return self._solved[1]

@@ -1,13 +1,12 @@
 """One attacker's damage as it is being divided, for the damage splitter and the combat table."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 from typing import Literal
 
-from protocol.errors import BadInput, Undecided
+from protocol.errors import BadInput, CombatLabError
 from protocol.referee import DamageQuestion
 from protocol.rules.outcome import Outcome
 from protocol.rules.scenario import Scenario
@@ -39,12 +38,25 @@ class Division:
         return self.question.check(self.split)
 
     @cached_property
+    def _dealt(self) -> Outcome | CombatLabError | None:
+        if not (combat := self.question.combat):
+            return None
+        try:
+            return combat.deal({**self.others, self.question.legal.attacker: self.split}).outcome
+        except IllegalPlay:
+            return None
+        except CombatLabError as error:
+            return error
+
+    @property
     def outcome(self) -> Outcome | None:
         """The position after this step, if the board is known and the split is legal."""
-        if self.question.combat:
-            with suppress(IllegalPlay, Undecided):
-                return self.question.combat.deal({**self.others, self.question.legal.attacker: self.split}).outcome
-        return None
+        return self._dealt if isinstance(self._dealt, Outcome) else None
+
+    @property
+    def obstacle(self) -> CombatLabError | None:
+        """Why a legal split has no outcome."""
+        return self._dealt if isinstance(self._dealt, CombatLabError) else None
 
     @property
     def left(self) -> int:

@@ -6,10 +6,13 @@ from pathlib import Path
 from traitlets import Instance
 
 from protocol.analysis.solver import SECONDS, Solution, frontier
+from protocol.errors import CombatLabError, Undecided
 from protocol.rules.board import Board
+from protocol.rules.play.targets import Impossible
 from protocol.rules.verdict import describe_blocks
 from protocol.ui.actions import action
 from protocol.ui.board import draw_board
+from protocol.ui.choices import draw_obstacle, with_choice
 from protocol.ui.markup import Markup, join, tag
 from protocol.ui.panel import Panel
 
@@ -22,14 +25,29 @@ class Frontier(Panel):
     chosen = Instance(Solution, allow_none=True, help="The point that is on the board. `observe` or link it.")
 
     def __init__(self, board: Board, *, seconds: float = SECONDS) -> None:
-        self.board, self.points = board, frontier(board, seconds=seconds)
-        self.chosen = self.points[0] if self.points else None
+        self._seconds = seconds
+        self._open(board)
         super().__init__()
+
+    def _open(self, board: Board) -> None:
+        self.board, self.points = board, list[Solution]()
+        self._obstacle: CombatLabError | None = None
+        try:
+            self.points = frontier(board, seconds=self._seconds)
+        except (Undecided, Impossible) as error:
+            self._obstacle = error
+        self.chosen = self.points[0] if self.points else None
+
+    def on_ignore(self, ids: tuple[str, ...]) -> None:
+        self._open(with_choice(self.board, ids, ignore_unread=True))
 
     def on_choose(self, place: int) -> None:
         self.chosen = self.points[place]
 
     def draw(self, live: bool) -> Markup:
+        if self._obstacle:
+            why = draw_obstacle(self._obstacle, self.board, self.on_ignore if live else None)
+            return join(draw_board(self.board), why)
         if not self.chosen:
             return join(draw_board(self.board), tag("p.box", "The attack is lethal through every block."))
         doubt = not all(point.proven for point in self.points) and "Time ran out, so there may be better blocks."
@@ -48,7 +66,7 @@ class Frontier(Panel):
         best = self.points[0]
         life, material = point.assured_life - best.assured_life, best.score.material - point.score.material
         trade = "The best block" if point is best else f"{life} more life for {material} material"
-        return join(tag("b", trade, ": "), describe_blocks(point.blocks, self.board.names), ".")
+        return join(tag("b", trade, ": "), describe_blocks(point.blocks, point.outcome.names), ".")
 
     def _chart(self, live: bool) -> Markup:
         """Points are HTML over a stretched SVG staircase, so that text keeps its size at any width."""

@@ -14,6 +14,7 @@ from protocol.ui.markup import Markup, copy_button, join, still, tag
 
 SIGNS = {"legal": "✓", "illegal": "✕", "unknown": "?"}
 
+_WHEN = {"beforeBlocks": "Before blocks:", "afterFirstStrike": "After first strike:"}
 _JSON_KEY = re.compile(r'("(?:[^"\\]|\\.)*")(:?)')
 _FLAT_JSON = re.compile(r"([\[{])\n ++((?:[^\n\[\]{}]++\n *+)++)([\]}])")
 _JSON_LINE = 56
@@ -37,7 +38,10 @@ def picture(thing: object) -> str:
 
 
 def tell_tricks(scenario: Scenario) -> list[str]:
-    return [trick.told(scenario.names) for trick in scenario.tricks]
+    return [
+        " ".join(filter(None, (_WHEN.get(trick.when), trick.told(scenario.names), trick.text and f"“{trick.text}”")))
+        for trick in scenario.tricks
+    ]
 
 
 def at_fault(verdict: Verdict) -> set[str]:
@@ -55,15 +59,18 @@ def draw_violations(violations: Iterable[Violation]) -> list[Markup]:
 
 
 def draw_verdict(verdict: Verdict, *more: object) -> Markup:
-    """The verdict and all its reasons, then anything `more`."""
+    """The verdict and all its reasons, then anything `more`, or else what text it leaves out."""
     reasons = [*draw_violations(verdict.violations), *(tag("li", unknown) for unknown in verdict.unknowns)]
+    following = join(more) or (
+        verdict.board and verdict.board.played_without and tag("p", verdict.board.played_without)
+    )
     nearest = None if verdict.suggestion is None else describe_blocks(verdict.suggestion, verdict.names)
     return tag(
         f"div.box.stack.verdict.{verdict.status}",
         tag("p.status", tag("span", SIGNS[verdict.status], " ", aria_hidden=True), verdict.title),
         bool(reasons) and tag("ul", reasons),
         nearest and tag("p", f"A legal block close to it: {nearest}."),
-        more,
+        following,
         (tag("p.muted", caveat) for caveat in verdict.caveats),
     )
 

@@ -1,5 +1,6 @@
 """Puzzles: a board to play on, which says whether you have found the best play and keeps it until you ask."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property
 from typing import Any, Literal, NamedTuple
@@ -8,7 +9,7 @@ from traitlets import List, validate
 
 from protocol.analysis.attacks import BestAttack, best_attack
 from protocol.analysis.solver import Solution, best_block
-from protocol.errors import BadInput
+from protocol.errors import BadInput, CombatLabError, Undecided
 from protocol.rules.model import Model
 from protocol.rules.play.layers import characteristics
 from protocol.rules.play.position import Position
@@ -16,7 +17,8 @@ from protocol.rules.scenario import Scenario
 from protocol.rules.verdict import describe_blocks, listed
 from protocol.ui.actions import button
 from protocol.ui.block_builder import BlockBuilder
-from protocol.ui.board import Table, draw_board
+from protocol.ui.board import Table, draw_board, laid_out
+from protocol.ui.choices import draw_obstacle, offer_to_play_on, with_choice
 from protocol.ui.markup import Markup, join, tag
 from protocol.ui.panel import Panel
 from protocol.ui.pictures import SIGNS, draw_account, draw_verdict
@@ -58,17 +60,26 @@ class BlockPuzzle(BlockBuilder):
     @property
     def _best(self) -> Solution | None:
         board = self._declaration.question.scenario
-        return self._best_block(board) if board else None
+        best = self._best_block(board) if board else None
+        return best if isinstance(best, Solution) else None
+
+    @property
+    def _obstacle(self) -> CombatLabError | None:
+        now = self._declaration
+        found = (now.preview, now.question.scenario and self._best_block(now.question.scenario))
+        return next((each for each in found if isinstance(each, CombatLabError)), None)
 
     def _mark(self) -> Mark:
         now = self._declaration
         if now.verdict.status == "illegal":
             return Mark("illegal", "Illegal", now.verdict.violations[0].message)
         if not (now.outcome and (best := self._best)):
-            return Mark("unknown", "Cannot tell", "This board has too many possibilities.")
+            return Mark("unknown", "Cannot tell", str(self._obstacle))
+        if now.moot:
+            return Mark("unknown", "Nothing to solve", "The combat is over before blocks.")
         score = now.outcome.score
         if score >= best.score:
-            return Mark("legal", "Solved", "No block is better.") if best.proven else _UNPROVEN
+            return Mark("legal", "Solved", "No block is better.") if best.proven and now.outcome.proven else _UNPROVEN
         if not score.survives:
             return Mark("illegal", "Not yet", "You lose the game.")
         if score.material < best.score.material:
@@ -83,9 +94,9 @@ class BlockPuzzle(BlockBuilder):
         if not live:
             return draw_board(now.question.legal, now.blocks)
         summary = now.outcome and tag("p", now.outcome.summary)
-        judgement = (
-            draw_verdict(replace(now.verdict, suggestion=None)) if not now.verdict else self._mark().draw(summary)
-        )
+        judgement = self._mark().draw(summary, offer_to_play_on(self._obstacle, now.question.scenario, self.on_ignore))
+        if now.verdict.status == "illegal":
+            judgement = draw_verdict(replace(now.verdict, suggestion=None))
         answer = button("Show the answer", self.on_advise, aria_pressed=self._advising)
         told = self._draw_hint(), judgement, self._advising and self._draw_answer()
         return join(
@@ -110,7 +121,11 @@ class AttackPuzzle(Panel):
 
     @property
     def solved(self) -> bool:
-        return self._mark().tone == "legal"
+        return not self._obstacle and self._mark().tone == "legal"
+
+    @property
+    def _obstacle(self) -> CombatLabError | None:
+        return self._attacks.obstacle(tuple(self.attackers))
 
     def save_work(self) -> dict[str, Any]:
         return {"board": self._attacks.board.to_json(), "attackers": list(self.attackers)}
@@ -120,8 +135,11 @@ class AttackPuzzle(Panel):
         self._open(Scenario.read(kept.board), kept.attackers)
 
     def on_toggle(self, id: str) -> None:
-        if id in self._attacks.board.legal_blocks.attacks:
+        if any(id == attacker.id for attacker in self._attacks.board.attackers):
             self.attackers = list(set(self.attackers) ^ {id})
+
+    def on_ignore(self, ids: tuple[str, ...]) -> None:
+        self._open(with_choice(self._attacks.board, ids, ignore_unread=True), self.attackers)
 
     def on_answer(self) -> None:
         self._answering = not self._answering
@@ -146,11 +164,17 @@ class AttackPuzzle(Panel):
         board = self._attacks.board
         if not live:
             return draw_board(board)
+        if error := self._obstacle:
+            return join(
+                draw_board(board), draw_obstacle(error, board, self.on_ignore), tag("div.row", self.draw_undo())
+            )
         mark, reply = self._mark(), self._attacks.reply(tuple(self.attackers))
-        table = Table(board.legal_blocks, reply.blocks, click=self.on_toggle, sent=self.attackers)
+        table = Table(laid_out(board), reply.blocks, click=self.on_toggle, sent=self.attackers)
         played = (
             tag(
-                "p", f"The defender's best reply: {describe_blocks(reply.blocks, board.names)}. ", reply.outcome.summary
+                "p",
+                f"The defender's best reply: {describe_blocks(reply.blocks, reply.outcome.names)}. ",
+                reply.outcome.summary,
             )
             if self.attackers
             else tag("p.muted", "Click a creature to attack with it, and again to keep it home.")
@@ -182,9 +206,20 @@ class _Attacks:
     def __init__(self, board: Scenario) -> None:
         self.board = board
         self.reply = cache(self._reply)
-        now = characteristics(Position.at_start(board))
-        self.able = [attacker.id for attacker in board.attackers if now[attacker.id].traits.may_attack]
-        self.compelled = [id for id in self.able if now[id].traits.must_attack]
+        self.obstacle = cache(self._obstacle)
+        self.able, self.compelled = list[str](), list[str]()
+        with suppress(Undecided):  # which `obstacle` meets again
+            now = characteristics(Position.at_start(board))
+            self.able = [attacker.id for attacker in board.attackers if now[attacker.id].traits.may_attack]
+            self.compelled = [id for id in self.able if now[id].traits.must_attack]
+
+    def _obstacle(self, sent: tuple[str, ...]) -> CombatLabError | None:
+        """Why this attack cannot be held against the best, if it cannot."""
+        try:
+            _ = self.best, self.reply(sent).outcome
+        except CombatLabError as error:
+            return error
+        return None
 
     @cached_property
     def best(self) -> BestAttack:

@@ -17,7 +17,7 @@ from protocol.rules.scenario import Scenario
 from protocol.rules.timing import TITLES
 from protocol.rules.verdict import sentence
 from protocol.ui.actions import Progress, Task, button, upload_button
-from protocol.ui.board import Table
+from protocol.ui.board import Table, laid_out
 from protocol.ui.combat_table import CombatTable
 from protocol.ui.markup import Markup, join, tag
 from protocol.ui.panel import Panel
@@ -244,7 +244,7 @@ def _draw_board(exchange: Exchange) -> Markup | None:
     if not isinstance(question, DamageQuestion):
         return Table(question.legal, exchange.verdict.blocks, flagged=flagged).draw() if question else None
     board = question.scenario
-    return Table(board.legal_blocks, board.blocks, flagged=flagged, bystanders=False).draw() if board else None
+    return Table(laid_out(board), board.blocks, flagged=flagged, bystanders=False).draw() if board else None
 
 
 def _draw_amounts(exchange: Exchange) -> Markup | None:

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
+from protocol.rules.constraints import each_of
 from protocol.rules.timing import FIRST, TITLES, Step
+from protocol.ui.choices import draw_obstacle
 from protocol.ui.division import Verb
 from protocol.ui.exchange import draw_exchange
 from protocol.ui.markup import Markup, join, tag
-from protocol.ui.table.play import Tabletop, draw_obstacle
+from protocol.ui.table.play import Tabletop
 
 
 @dataclass
@@ -25,7 +27,7 @@ class DamageStage:
     def draw(self) -> Markup:
         play = self.table.play
         if not isinstance(play.divisions, dict):
-            return join(play.draw_position(), draw_obstacle(play.divisions))
+            return join(play.draw_position(), draw_obstacle(play.divisions, play.scenario, self.table.on_ignore))
         splits = [
             tag(
                 "div.columns",
@@ -36,5 +38,6 @@ class DamageStage:
             for (step, attacker), division in play.divisions.items()
         ]
         nothing = tag("p.muted", "No attacker has damage to divide: that takes two blockers, or one and trample.")
-        position = play.draw_position(fights={attacker for _, attacker in play.divisions})
-        return join(position, splits or (nothing, play.draw_result(brief=True)))
+        blocks = play.scenario.blocks
+        position = play.draw_position(fights={it for _, id in play.divisions for it in each_of(blocks.get(id, id))})
+        return join(position, splits or (nothing, play.draw_result(brief=True, on_ignore=self.table.on_ignore)))

@@ -8,7 +8,7 @@ from protocol.rules.scenario import Scenario
 from protocol.text.keywords import ABILITIES, LANDS
 from protocol.text.qualities import COLORS
 from protocol.ui.actions import button, form_action, text_action, tick_action
-from protocol.ui.board import Table
+from protocol.ui.board import Table, laid_out
 from protocol.ui.markup import Markup, join, menu, tag, whole_number
 from protocol.ui.table import changes
 from protocol.ui.table.changes import Side
@@ -83,12 +83,13 @@ class EditStage:
             bool(scenario.creatures) and tag("p", button("Empty the table", self.on_empty, data_once=True)),
         )
         right = (
-            bool(scenario.attackers) and tag("div", self.table.play.draw_result(brief=True), aria_live="polite"),
+            bool(scenario.attackers)
+            and tag("div", self.table.play.draw_result(brief=True, on_ignore=self.table.on_ignore), aria_live="polite"),
             bool(scenario.tricks) and tag("p.muted", "That result counts your tricks, which are not drawn here."),
             self._draw_players(),
         )
         return join(
-            Table(scenario.legal_blocks, scenario.blocks, click=self.table.on_lift, picked=picked).draw(),
+            Table(laid_out(scenario), scenario.blocks, click=self.table.on_lift, picked=picked).draw(),
             tag("div.columns", tag("div.stack", left), tag("div.stack", right)),
         )
 

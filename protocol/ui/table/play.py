@@ -14,10 +14,11 @@ from protocol.rules.scenario import Scenario
 from protocol.rules.timing import FIRST, Step
 from protocol.rules.verdict import IllegalPlay
 from protocol.ui.board import Table
+from protocol.ui.choices import OnIgnore, draw_obstacle
 from protocol.ui.declaration import Declaration
 from protocol.ui.division import Division, divisions
 from protocol.ui.markup import Markup, tag
-from protocol.ui.pictures import at_fault, draw_account, draw_verdict
+from protocol.ui.pictures import at_fault, draw_account
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Play:
 
     @cached_property
     def declaration(self) -> Declaration:
-        return Declaration(BlockQuestion.on(self.scenario), self.scenario.blocks)
+        return Declaration.on(self.scenario)
 
     @cached_property
     def result(self) -> Outcome | CombatLabError:
@@ -39,10 +40,10 @@ class Play:
 
     @cached_property
     def so_far(self) -> Outcome | None:
-        """The outcome, or the position before the step that cannot be played. None if the blocks are illegal."""
+        """The outcome, or the position before the step that cannot be played. None if nothing can be."""
         if isinstance(self.result, Outcome):
             return self.result
-        combat = None
+        combat = self.declaration.opening
         with suppress(CombatLabError):
             combat = self.scenario.combat()
             if combat.step == FIRST:
@@ -71,12 +72,13 @@ class Play:
         picked: str | None = None,
         *,
         fights: Collection[str] | None = None,
+        switches: Callable[[str], list[Markup]] | None = None,
     ) -> Markup:
         """The board, as far as the combat can be played. With `fights`, creatures that do not block are left out."""
         scenario = self.scenario
         flagged = at_fault(self.result.verdict) if isinstance(self.result, IllegalPlay) else ()
         return Table(
-            scenario.legal_blocks,
+            self.declaration.question.legal,
             scenario.blocks,
             self.so_far,
             flagged,
@@ -84,17 +86,13 @@ class Play:
             picked,
             bystanders=fights is None,
             fights=fights or (),
+            switches=switches,
         ).draw()
 
-    def draw_result(self, brief: bool) -> Markup:
+    def draw_result(self, brief: bool, on_ignore: OnIgnore | None = None) -> Markup:
         if isinstance(self.result, Outcome):
             return tag("p.box", self.result.summary) if brief else draw_account(self.result)
-        return draw_obstacle(self.result)
-
-
-def draw_obstacle(error: CombatLabError) -> Markup:
-    """Why the combat cannot be played out."""
-    return draw_verdict(error.verdict) if isinstance(error, IllegalPlay) else tag("p.box.verdict.unknown", str(error))
+        return draw_obstacle(self.result, self.scenario, on_ignore)
 
 
 class Tabletop(Protocol):
@@ -108,4 +106,5 @@ class Tabletop(Protocol):
     def cards(self) -> CardSet: ...
     def put(self, scenario: Scenario) -> None: ...
     def on_lift(self, id: str | None, /) -> None: ...
+    def on_ignore(self, ids: tuple[str, ...], /) -> None: ...
     def reveal(self) -> None: ...

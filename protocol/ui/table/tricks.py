@@ -52,7 +52,12 @@ class TricksStage:
 
     def draw(self) -> Markup:
         play = self.table.play
-        told = tag("div.stack", self._draw_played(), play.draw_result(brief=True), aria_live="polite")
+        told = tag(
+            "div.stack",
+            self._draw_played(),
+            play.draw_result(brief=True, on_ignore=self.table.on_ignore),
+            aria_live="polite",
+        )
         return join(
             play.draw_position(self.table.on_lift, self.target),
             tag("div.columns", self.target and self._draw_form(), told),
