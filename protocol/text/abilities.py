@@ -59,6 +59,7 @@ class Instead:
     """Replaces the amount of some damage, life gained or counters put with `amount * times + plus` (614, 615).
 
     `die` and `create` can be replaced too: a permanent that dies zero times stays, unless `then` takes it away.
+    To `cast` or `activate` zero times is to be forbidden to, and to `enter` with a `then` is to arrive that way.
     """
 
     on: On

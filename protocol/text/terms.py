@@ -109,8 +109,8 @@ class Related:
     """It stands so to at least one of `to`. "Another" is `Not(Related("is", Role.SELF))`."""
 
     how: Literal[
-        "is", "controlled by", "attached to", "bearing", "blocking", "blocked by", "attacking", "sharing a color with",
-        "sharing a creature type with", "sharing a name with",
+        "is", "controlled by", "attached to", "bearing", "blocking", "blocked by", "attacking", "attacked by",
+        "sharing a color with", "sharing a creature type with", "sharing a name with",
     ]  # fmt: skip
     to: Who
 

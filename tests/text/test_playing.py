@@ -45,6 +45,14 @@ def case(expected, *board, **more):
     return pytest.param(board, more, expected, id=str((*board, *more.values()))[:90])
 
 
+def check(board, more, expected):
+    if expected == UNSETTLED:
+        with pytest.raises(Unsettled):
+            play(*board, **more)
+    else:
+        assert play(*board, **more) == expected
+
+
 UNSETTLED = "unsettled"
 WATCHER = "Whenever you draw a card, each opponent loses 1 life."
 
@@ -108,6 +116,28 @@ CASES = [
     case(("", 20, 19), ["1/1"], tricks=cast("Target player looks at the top card of their library.", "player-1")),
     case(("", 18, 19), ["1/1"], theirs=["2/2: Ward—Pay 2 life."], tricks=cast("Tap target creature.", "y1")),
 
+    case(("b1", 20, 20), ["2/2"], ["0/4"], tricks=cast(
+        "Target creature gets +2/+0 if it's night. Then it deals damage equal to its power to another target creature.",
+        "a1", "b1")),
+    case(("", 20, 20), ["2/2"], ["0/2"], theirs=["Aura on b1: Enchant creature"], tricks=cast(
+        "Tap target creature. Tap target Aura attached to that creature. "
+        "If that creature would die this turn, exile it instead.", "b1", "y1")),
+    case(("b1", 20, 20), ["2/2"], ["2/2"],
+         tricks=cast("Choose reach or first strike. Creatures you control gain that ability until end of turn.")),
+
+    # What is idle is only that
+    case(("", 20, 18), ["1/1: As long as there are no cards in your library, this creature has double strike."],
+         choices={"a1": {"met": True}}),
+    case(("", 20, 19), ["1/1 Wolf: Whenever this creature attacks, tap target creature an opponent controls. "
+                        "You gain 2 life if you control another Wolf."], theirs=["1/1"]),
+    case(("", 22, 19), ["1/1: Whenever this attacks, forage.\nWhenever you forage, you gain 2 life."], ours=["Food"]),
+    case(UNSETTLED, ["1/1: Whenever this attacks, mill a card.\n"
+                     "Whenever one or more cards are put into your graveyard from your library, you gain 2 life."]),
+    case(UNSETTLED, ["1/1: Whenever this creature attacks, draw a card, then discard a card. "
+                     "If you discarded a land card, put a +1/+1 counter on this creature."]),
+    case(UNSETTLED, ["1/1: Whenever this attacks, reveal the top card of your library. "
+                     "If it's a land card, put it into your hand and you gain 3 life."]),
+
     # What is unread matters only if it comes up
     case(("", 20, 19), ["1/1: When this creature dies, glimmer."]),
     case(UNSETTLED, ["1/1: When this creature dies, glimmer."], ["3/3"]),
@@ -131,11 +161,7 @@ CASES = [
 
 @pytest.mark.parametrize(("board", "more", "expected"), CASES)
 def test_a_combat_plays_from_its_text(board, more, expected):
-    if expected == UNSETTLED:
-        with pytest.raises(Unsettled):
-            play(*board, **more)
-    else:
-        assert play(*board, **more) == expected
+    check(board, more, expected)
 
 
 def test_the_manuals_examples_are_read():

@@ -93,6 +93,7 @@ class Resolution:
                 if isinstance(ability, text.Instead):
                     ability = replace(ability, plus=self._amount(ability.plus))
                 roles = {Role.SUBJECT: self.context.subject, Role.OBJECT: self.context.object}
+                roles = {**self.context.remembered, **roles}
                 position.imposed += (InForce(ability, self.context._replace(remembered=roles)),)
             case text.DealDamage():
                 self._deal(effect)

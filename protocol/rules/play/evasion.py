@@ -24,7 +24,8 @@ def constraints_in(position: Position) -> Constraints:
     now, lands = characteristics(position), _lands(position)
     bans, calls = _rules(position, required=False), _rules(position, required=True)
     blockers = tuple(_defenders(position))
-    untapped = {id: now[id].traits for id in blockers if position.present(id) and not position.objects[id].tapped}
+    creatures = (id for id in blockers if position.present(id) and "creature" in now[id].types)
+    untapped = {id: now[id].traits for id in creatures if not position.objects[id].tapped}
     attacks = {}
     for id in position.attackers:
         traits = now[id].traits
@@ -89,6 +90,8 @@ def reasons_against(position: Position, blocker: str, attacker: str) -> list[tup
     now, names = characteristics(position), position.names
     if not position.present(blocker):
         return [("509.1a", f"{names[blocker]} has left the battlefield, so it can't block.")]
+    if "creature" not in now[blocker].types:
+        return [("509.1a", f"{names[blocker]} is not a creature, so it can't block.")]
     reasons = [("509.1a", f"{names[blocker]} is tapped, so it can't block.")] * position.objects[blocker].tapped
     cannot = f"{names[blocker]} can't block {names[attacker]}"
     for owner, it in barriers(now[attacker], now[blocker], _lands(position)):

@@ -26,7 +26,7 @@ from protocol.rules.play.position import (
 )
 from protocol.rules.play.scope import Scope
 from protocol.text.abilities import Instead, Triggered
-from protocol.text.terms import On
+from protocol.text.terms import On, Role
 
 MOST_OPTIONS = 5000
 MOST_OBJECTS = 5000
@@ -132,16 +132,15 @@ class Game:
             return
         position, verbs = self.position, {happening.verb for happening in happenings}
         for ability, context in in_force(position):
-            if (
-                isinstance(ability, Instead)
-                and ability.is_unread
-                and self.scope(context).matching(ability.on, happenings)
-            ):
-                raise Unsettled([context.unread], position.names)
+            if isinstance(ability, Instead) and (ability.is_unread or "enter" in ability.on.verbs):
+                for happening in happenings:
+                    self.replace(happening, InForce(ability, context))
             if isinstance(ability, Triggered) and not verbs.isdisjoint(ability.on.verbs):
                 scope = self.scope(context)
                 for occasion in _occasions(ability.on, scope, happenings):
                     seen = _seeing(context, occasion)
+                    if host := position.objects[context.source].attached_to:
+                        seen = seen._replace(remembered={**seen.remembered, Role.ATTACHED: (host,)})
                     if self.scope(seen).holds(ability.when):
                         position.waiting += (InForce(ability, seen),)
         position.happened += tuple(happenings)
@@ -242,9 +241,10 @@ class Game:
             return
         position, now = self.position, self.now
         self.announce([Happening(how, id) for id in ids for how in dict.fromkeys((verb, "leave"))])
+        attachments = {id: position.attachments(id) for id in ids}
         zone: Zone = "graveyard" if verb == "die" else "elsewhere"
         for id in ids:
-            self.update(id, zone=zone, last_known=now[id])
+            self.update(id, zone=zone, last_known=now[id], last_attachments=attachments[id])
         if verb == "die":
             position.dead |= {id for id in ids if "creature" in now[id].types}
         position.lasting = tuple(

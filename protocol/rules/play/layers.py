@@ -43,7 +43,7 @@ def characteristics(position: Position) -> Mapping[str, Characteristics]:
     if position.characteristics is None:
         layers = _Layers(position)
         now = layers.work_out()
-        if any(_asks_for_size(effect.static) for effect in layers.statics):
+        if any(_asks_for_size(effect.static) for effect in (*layers.statics, *layers.resolved) if effect.static):
             now = _Layers(position, now).work_out()
         position.characteristics = now
         position.abilities = [
@@ -78,7 +78,7 @@ def check_readable(position: Position) -> None:
         raise Unsettled(unread, position.names)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Continuous:
     changes: tuple[Change, ...]
     context: Context
@@ -111,8 +111,9 @@ class _Layers:
             keywords = [kind for kind, number in its_counters.items() if number and find_ability(kind)]
             self.now[id] = self.now[id].gaining(keywords, "") if keywords else self.now[id]
         # An effect that asks who has a keyword waits for those that give one (613.8a).
-        self.statics.sort(key=lambda effect: _asks_for_keywords(effect.static))
-        self._apply(Gain | Lose)
+        self.statics.sort(key=lambda effect: bool(_keywords_asked(effect.static)))
+        waiting = [effect for effect in self.statics if self._waits_for_resolved(effect)]
+        self._apply(Gain | Lose, [effect for effect in self.statics if effect not in waiting], self.resolved, waiting)
         self._apply(SetSize)
         for id, its_counters in counters.items():
             for kind, number in its_counters.items():
@@ -136,8 +137,13 @@ class _Layers:
             effect for effect in self.statics if effect.ids is not None or effect.context.source not in silenced
         ]
 
-    def _apply(self, layer: type | UnionType) -> None:
-        for effects in (self.statics, self.resolved):
+    def _waits_for_resolved(self, static: _Continuous) -> bool:
+        asked = _keywords_asked(static.static)
+        changes = (change for effect in self.resolved if asked and not effect.static for change in effect.changes)
+        return any(_undoes(Lose(asked), change) or _undoes(change, Gain(asked)) for change in changes)
+
+    def _apply(self, layer: type | UnionType, *order: list[_Continuous]) -> None:
+        for effects in order or (self.statics, self.resolved):
             for effect in effects:  # a static ability that is gained joins the list as we go
                 for change in effect.changes:
                     if isinstance(change, layer):
@@ -227,8 +233,8 @@ def _undoes(change: Change, other: Change) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _asks_for_keywords(static: Static) -> bool:
-    return any(isinstance(part, Has) for part in parts_of((static.who, static.condition)))
+def _keywords_asked(static: Static) -> tuple[str, ...]:
+    return tuple(part.keyword for part in parts_of((static.who, static.condition)) if isinstance(part, Has))
 
 
 @lru_cache(maxsize=1024)

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from protocol.rules.play.game import Game
-from protocol.rules.play.position import Characteristics, Context, GameObject, Happening, Ids
+from protocol.rules.play.position import Characteristics, Context, GameObject, Happening, Ids, InForce, OnStack
 from protocol.rules.play.scope import Scope
 from protocol.rules.play.wording import number_of
 from protocol.text.abilities import Create
 from protocol.text.qualities import COLORS
+from protocol.text.terms import Role
 
 TOKEN = "token"
 
@@ -97,6 +98,7 @@ def return_to_battlefield(
         for other, attachment in list(position.permanents()):
             if attachment.attached_to == id:
                 game.update(other, attached_to=other)  # an illegal attachment, for state-based actions to undo
+        _part_with_the_past(game, id)
         position.objects[id] = GameObject(position.objects[id].controller, position.objects[id].printed, tapped=tapped)
         game.changed()
         enters_with = [counter for line in position.board.cards[id].lines for counter in line.enters_with]
@@ -105,6 +107,31 @@ def return_to_battlefield(
     _tell(game, context, "returns to the battlefield", cards)
     game.announce([Happening("enter", id) for id in cards])
     return cards
+
+
+def _part_with_the_past(game: Game, id: str) -> None:
+    """Whatever is still to happen to a card that is coming back speaks of the object that it was."""
+    position = game.position
+    was = game.add("former", game.name(id), position.objects[id]._replace(zone="elsewhere"))
+
+    def former(ids: Ids) -> Ids:
+        return tuple(was if each == id else each for each in ids)
+
+    def looking_back[Entry: (OnStack, InForce)](entry: Entry) -> Entry:
+        old = entry.context
+        return entry._replace(
+            context=old._replace(
+                subject=former(old.subject),
+                object=former(old.object),
+                that=former(old.that),
+                targets={target: former(ids) for target, ids in old.targets.items()},
+                remembered={role: former(ids) for role, ids in {Role.SELF: (old.source,), **old.remembered}.items()},
+            )
+        )
+
+    position.stack = tuple(map(looking_back, position.stack))
+    position.waiting = tuple(map(looking_back, position.waiting))
+    position.imposed = tuple(map(looking_back, position.imposed))
 
 
 def attach(game: Game, ids: Ids, host: str) -> None:

@@ -96,6 +96,7 @@ class GameObject(NamedTuple):
     blocked: bool = False
     blocking: Ids = ()
     last_known: Characteristics | None = None
+    last_attachments: Ids = ()
 
     @property
     def in_combat(self) -> bool:
@@ -124,6 +125,7 @@ class Context(NamedTuple):
     that: Ids = ()
     targets: Mapping[Target, Ids] = {}
     remembered: Mapping[Role, Ids] = {}
+    """Who had a role earlier: the host as the ability triggered, the parties as an effect was imposed."""
 
     @property
     def rule(self) -> str | None:
@@ -282,6 +284,12 @@ class Position:
     def permanents(self) -> Iterator[tuple[str, GameObject]]:
         return ((id, permanent) for id, permanent in self.objects.items() if permanent.zone == "battlefield")
 
+    def attachments(self, id: str) -> Ids:
+        """What is attached to it, or was as it left."""
+        if not self.present(id):
+            return self.objects[id].last_attachments
+        return tuple(other for other, attachment in self.permanents() if attachment.attached_to == id)
+
     @property
     def attackers(self) -> list[str]:
         return [id for id, permanent in self.permanents() if permanent.attacking]
@@ -306,6 +314,8 @@ COUNTER_OF = {"planeswalker": "loyalty", "battle": "defense"}
 
 def _object_of(card: Printed, controller: str, board: Board) -> GameObject:
     printed = printed_on(card, ignoring_unread=board.choices_of(card.id).ignore_unread)
+    if card.attached_to:  # a creature card that is bestowed or reconfigured (702.103b, 702.151b)
+        printed = printed._replace(types=tuple(type for type in printed.types if type != "creature"))
     return GameObject(
         controller,
         printed,

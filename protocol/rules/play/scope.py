@@ -128,14 +128,14 @@ class Scope(NamedTuple):
         position, context = self.position, self.context
         match role:
             case Role.SELF:
-                return (context.source,)
+                return context.remembered.get(role, (context.source,))
             case Role.YOU:
                 return (context.controller,)
             case Role.EACH:
                 return () if each is None else (each,)
             case Role.ATTACHED:
-                host = self._object(context.source).attached_to
-                return () if host is None else (host,)
+                host = self._object(context.source).attached_to or context.source
+                return context.remembered.get(role, ()) if host == context.source else (host,)
             case Role.OPPONENT:
                 return (position.opponent_of(context.controller),)
             case Role.ATTACKING_PLAYER:
@@ -177,20 +177,19 @@ class Scope(NamedTuple):
             case "unblocked":
                 return thing.attacking is not None and self.position.blocks is not None and not thing.blocked
             case "enchanted":
-                return any(self._is(attachment, "aura") for attachment in self._attachments(id))
+                return any(self._is(attachment, "aura") for attachment in self.position.attachments(id))
             case "equipped":
-                return any(self._is(attachment, "equipment") for attachment in self._attachments(id))
+                return any(self._is(attachment, "equipment") for attachment in self.position.attachments(id))
             case "modified":  # 700.9
-                attached = (self._object(attachment).controller for attachment in self._attachments(id))
+                attached = (self._object(attachment).controller for attachment in self.position.attachments(id))
                 return any(thing.counters.values()) or self._is(id, "equipped") or thing.controller in attached
         if word in COLOR_WORDS:
             return has_quality(now, word)
         return "changeling" in now.abilities and is_creature_type(word)
 
-    def _attachments(self, id: str) -> list[str]:
-        return [other for other, attachment in self.position.permanents() if attachment.attached_to == id]
-
     def _related(self, id: str, how: str, other: str) -> bool:
+        if how == "attacked by":
+            return other in self.now and self._object(other).attacking == id
         if how == "is" or id not in self.now:
             return how == "is" and id == other
         thing = self._object(id)
@@ -209,7 +208,7 @@ class Scope(NamedTuple):
             return False
         match how:
             case "bearing":
-                return self._object(other).attached_to == id
+                return other in self.position.attachments(id)
             case "sharing a name with":
                 return self._name(id) == self._name(other)
             case "sharing a creature type with":

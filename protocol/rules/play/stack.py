@@ -1,5 +1,9 @@
 """What happens whenever a player would get priority (117.5): state-based actions, then triggers, one at a time."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
 from protocol.rules.play.damage import is_protected, lethal_rule
 from protocol.rules.play.effects import count_resolution, finish_replacements, resolve
 from protocol.rules.play.game import Game
@@ -79,6 +83,7 @@ def _triggers(game: Game, trigger: Triggered, context: Context) -> bool:
 def _state_based_actions(game: Game) -> None:
     position, now = game.position, game.now
     doomed = [(id, fate) for id, permanent in position.permanents() if (fate := _fate(game, id, permanent, now[id]))]
+    doomed += [(id, ("gives way to another legend of its name", "704.5j")) for id in _surplus_legends(game, doomed)]
     dying = []
     for id, (reason, rule) in doomed:
         count_resolution(game, Context(id, position.controller_of(id)))
@@ -91,7 +96,9 @@ def _state_based_actions(game: Game) -> None:
     position.checked &= not doomed
 
     for id, permanent in list(position.permanents()):
-        if permanent.deathtouched:  # it counts only until the next check
+        if permanent.in_combat and "creature" not in now[id].types:  # 506.4
+            game.remove_from_combat(id)
+        elif permanent.deathtouched:  # it counts only until the next check
             position.objects[id] = permanent._replace(deathtouched=False)
         if permanent.counters and (pairs := min(permanent.counters.get(kind, 0) for kind in _OPPOSITES)):  # 704.5q
             game.update(
@@ -105,6 +112,17 @@ def _state_based_actions(game: Game) -> None:
 
 
 _OPPOSITES = ("+1/+1", "-1/-1")
+
+
+def _surplus_legends(game: Game, doomed: Sequence[tuple[str, object]]) -> Iterator[str]:
+    """Of the legendary permanents that share a name and a controller, all but the one that is kept."""
+    position, namesakes = game.position, defaultdict[tuple[str, str], list[str]](list)
+    for id, permanent in position.permanents():
+        if "legendary" in game.now[id].supertypes and (card := position.board.cards.get(id)) and card.name:
+            namesakes[permanent.controller, card.name].append(id)
+    for (player, name), ids in namesakes.items():
+        kept = game.choose(player, ids[0], f"Keep which {name}?", combinations(ids, 1))
+        yield from (id for id in ids if id not in kept and id not in dict(doomed))
 
 
 def _fate(game: Game, id: str, permanent: GameObject, now: Characteristics) -> tuple[str, str] | None:

@@ -48,12 +48,13 @@ def _begin(game: Game) -> None:
 
 
 def _declare_attackers(game: Game) -> None:
-    """508.1. The board says who attacks, and we do not ask whether they could."""
+    """508.1. The board says who attacks, and of those only one that is no longer an untapped creature stays home."""
     position = game.position
     attacks = {
         attacker.id: attacker.attacking or position.defending_player
         for attacker in position.board.attackers
         if position.present(attacker.id) and attacker.id not in position.dead
+        if "creature" in game.now[attacker.id].types and (attacker.tapped or not position.objects[attacker.id].tapped)
     }
     tapping = [id for id in attacks if "vigilance" not in game.now[id].abilities]
     for id, target in attacks.items():

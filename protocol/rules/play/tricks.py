@@ -57,6 +57,7 @@ def _cast(game: Game, trick: Trick) -> None:
     assert trick.by and trick.text
     spell = GameObject(trick.by, Characteristics(colors=trick.colors, types=("instant",)), "stack")
     id = game.add("trick", trick.name or "the instant", spell)
+    _check_allowed(game, Happening("cast", trick.by, id))
     game.tell("trick", trick.told(game.position.names), id)
     _put_on_stack(game, read_spell(trick.text, trick.name), Context(id, trick.by, trick.text), trick)
     game.announce([Happening("cast", trick.by, id)])
@@ -78,6 +79,7 @@ def _activate(game: Game, trick: Trick, id: str) -> None:
     payment = Resolution(game, context)
     if (ability.once and (id, line) in position.spent) or not game.scope(context).holds(ability.condition):
         raise Impossible(f"{name}'s ability can't be activated now: {line}")
+    _check_allowed(game, Happening("activate", context.controller, id))
     if not payment.can_do(ability.cost):
         raise Impossible(f"{name}'s cost can't be paid: {line}")
     position.spent |= {(id, line)}
@@ -87,6 +89,13 @@ def _activate(game: Game, trick: Trick, id: str) -> None:
     top, *rest = position.stack
     position.stack = (top._replace(context=top.context._replace(that=payment.context.that)), *rest)
     game.announce([Happening("activate", context.controller, id)])
+
+
+def _check_allowed(game: Game, attempt: Happening) -> None:
+    """601.3, 602.5."""
+    for ban in game.replacements({attempt.verb}):
+        if not game.replace(attempt, ban).amount:
+            raise Impossible(f"{game.cause(ban.context)} forbids that trick: {ban.context.line}")
 
 
 def _put_on_stack(game: Game, effects: Effects, context: Context, trick: Trick) -> None:

@@ -31,7 +31,7 @@ from protocol.text.grammar.amounts import times
 from protocol.text.grammar.changes import Clauses, Form, gains, pump, together
 from protocol.text.grammar.keywords import Abilities, joined
 from protocol.text.grammar.nouns import CREATURE, YOURS, all_of, at_least, has_least
-from protocol.text.grammar.pronouns import SAID, Pending, Sort, mention, other, read_apart, refuse, target, unread
+from protocol.text.grammar.pronouns import SAID, Pending, Sort, its, mention, other, read_apart, refuse, target, unread
 from protocol.text.matcher import define, define_predicate
 from protocol.text.qualities import COLORS
 from protocol.text.terms import (
@@ -44,6 +44,7 @@ from protocol.text.terms import (
     Counters,
     InGraveyard,
     Is,
+    Related,
     Role,
     Stat,
     Target,
@@ -83,6 +84,10 @@ def for_a_while(clauses: Clauses) -> Effects:
             case _:
                 effects.append(Impose(clause))
     return tuple(effects)
+
+
+def _gains_one_of(who: Who, options: tuple[Abilities, ...]) -> Effects:
+    return (OneOf(tuple(for_a_while(gains(who, option)) for option in options)),)
 
 
 def _by(player: Who, whom: Who) -> Who:
@@ -163,7 +168,7 @@ def _endure(who: Who, amount: Amount) -> Effects:
 def _forage(player: Who) -> Effects:
     """We take the cards before the Food."""
     food = (Do("sacrifice", Chosen(Is("food"), player)),)
-    return (If(at_least(InGraveyard(player), 3), (Act("leave graveyard", 1, player),), food),)
+    return (If(at_least(InGraveyard(player), 3), (Act("leave graveyard", 1, player),), food), Act("forage", 1, player))
 
 
 def _sacrifice(player: Who, whom: Who) -> Effects:
@@ -204,7 +209,8 @@ define("life", "An amount of life", {
 define("victim", "What is dealt damage", {
     "itself": Role.EACH,
     "that spell or ability's controller": Role.SUBJECT,
-    "the player or planeswalker (it's|its|that creature is|~ is) attacking": Role.DEFENDING_PLAYER,
+    "the player or planeswalker (its|<thing> (is|'s)) attacking":
+        lambda who: Those(Related("attacked by", who or its())),
     "<object>": lambda who: who,
 })
 define("blow", "Damage, and what is dealt it", {
@@ -231,6 +237,9 @@ define("tokens", "Tokens to create", {
     "a number of [<arrival>] <token> <equal to>": lambda how, token, amount: (amount, replace(token, **how or {})),
 })
 define("with counters", "Counters that it comes back with", {"with <counters> on it": lambda counters: counters})
+define("options", "Keywords to choose from", {
+    "<keyword> [, <keyword>] [, <keyword>] [,] or <keyword>": lambda *options: tuple(filter(None, options)),
+})
 define("tapped", "Tapped", {"tapped": True})
 define("same control", "Under the control that it had", {
     "under (its owner's|their owner's|their owners') control": None,
@@ -264,6 +273,7 @@ define_predicate("action", "What a player does", {
         for_a_while(pump(its or who, (Stat("power", Role.EACH), 0))),
     "double (<owner> power and toughness|the power and toughness of <who>)": lambda _, its, who:
         for_a_while(pump(its or who, (Stat("power", Role.EACH), Stat("toughness", Role.EACH)))),
+    "choose <options>. <subject> gain[s] that ability": lambda _, options, who: _gains_one_of(who, options),
     "choose <group> [and <group>]": lambda _, *groups:
         tuple(Apply(who, ()) if isinstance(who, Target) else refuse() for who in groups if who),
 
@@ -311,8 +321,7 @@ define_predicate("deed", "What a player or a permanent does", {
         lambda who, boost, _, each: for_a_while(pump(who, boost, each)),
     "get[s] <boost> or <boost>":
         lambda who, *boosts: (OneOf(tuple(for_a_while(pump(who, boost)) for boost in boosts)),),
-    "gain[s] [your choice of] <keyword> [, <keyword>] [, <keyword>] [,] or <keyword>": lambda who, *options:
-        (OneOf(tuple(for_a_while(gains(who, option)) for option in options if option)),),
+    "gain[s] [your choice of] <options>": _gains_one_of,
     "gain[s] protection from the color of your choice":
         lambda who: (OneOf(tuple(for_a_while(gains(who, (f"protection from {color}",))) for color in COLORS)),),
     "deal[s] <blow> [, <blow>] [[,] and <blow>]": _blows,

@@ -40,7 +40,7 @@ def _describes_a_card(words: Sequence[str], place: int) -> bool:
     """ "Creature" may stand in "a creature or land card", but not by itself."""
     word = words[place]
     is_a_kind = word.removeprefix("non") in _KIND_WORDS or is_subtype(word)
-    return is_a_kind and not {"card", "cards"}.isdisjoint(words[place : place + 7])
+    return is_a_kind and not {"card", "cards"}.isdisjoint(words[place : place + 12])
 
 
 def _card_talk(words: Sequence[str], start: int) -> Iterator[int]:
@@ -48,13 +48,15 @@ def _card_talk(words: Sequence[str], start: int) -> Iterator[int]:
     if opening.startswith(("draw", "discard", "mill")) and not SAID.get().lenient:  # those we can usually count
         return
     if opening.partition(" ")[0] in _OPENERS or opening in ("exile the top", "exiles the top", "exile cards from"):
-        named = False
+        named, plain = False, True
         for place in range(start, len(words)):
             word = words[place]
             named = word == "named" or (named and word not in ",.")
             if not (named or word.lower() in _CARD_WORDS or _describes_a_card(words, place)):
                 return
-            if word not in ",." and (place + 1 == len(words) or words[place + 1] in (",", ".", "and")):
+            plain &= word.lower() not in (".", "if", "unless", "may")  # or else what is joined on would turn on a card
+            follower = words[place + 1] if place + 1 < len(words) else "."
+            if word not in ",." and (follower == "." or (plain and follower in (",", "and"))):
                 yield place + 1
 
 

@@ -198,7 +198,6 @@ define("rule", "A rule for the combat, with no subject before it", {
         _obeys("may assign its combat damage as though it weren't blocked"),
     "damage that would be dealt by <who> can't be prevented": _obeys("deals damage that can't be prevented"),
     "<owner> base power and toughness become[s] <size>": lambda who, size: _changes(who, SetSize(*size)),
-    "(its|their) activated abilities can't be activated [unless they're mana abilities]": (),
     "<owner> base power and toughness become[s] equal to <owner> power and toughness":
         lambda who, model: _changes(who, SetSize(Stat("power", model), Stat("toughness", model))),
     "<damage> [that would be dealt by <those>] can't be prevented":

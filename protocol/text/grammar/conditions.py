@@ -6,7 +6,7 @@ A scenario shows no hand, no graveyard and nothing of the turn so far, so a cond
 from typing import Any
 
 from protocol.text.grammar.nouns import CREATURE, DAMAGE, PLAYER, YOURS, all_of, any_of, at_least, being, is_a
-from protocol.text.grammar.pronouns import Sort, it_as_subject, mention, other, that_player, unread_test
+from protocol.text.grammar.pronouns import Sort, it_as_subject, mention, other_of_yours, that_player, unread_test
 from protocol.text.matcher import define, define_predicate, define_run
 from protocol.text.terms import (
     ANYTHING,
@@ -57,16 +57,15 @@ def _more(who: Who, kind: Test, than: Who) -> Test:
 
 _NOT_A_CONDITION = (*".,•:", "instead", "gets", "get", "gains", "can't", "then")
 define_run("vague condition", "A condition that we cannot read", without=_NOT_A_CONDITION)
-define_run(
-    "unseen", "Part of one on cards that we do not see", without=(*_NOT_A_CONDITION, "or", "and", "control", "turn")
-)
+define_run("unseen", "Part of one on cards that we do not see",
+           without=(*_NOT_A_CONDITION, "or", "and", "control", "turn", "way"))  # fmt: skip
 
 # fmt: off
 define("some", "A bound and a kind", {
     "<how many> <kind>": lambda bound, kind: (bound, kind),
     "<number> <kinds>": lambda number, kind: ((">=", number), kind),
-    "another <kind>": lambda kind: ((">=", 1), all_of(kind, other())),
-    "another <kind> or (a|an) <kind>": lambda one, another: ((">=", 1), any_of(all_of(one, other()), another)),
+    "another <kind>": lambda kind: ((">=", 1), all_of(kind, other_of_yours())),
+    "another <kind> or (a|an) <kind>": lambda one, another: ((">=", 1), any_of(all_of(one, other_of_yours()), another)),
     "(a|an) <kind> or (a|an) <kind>": lambda one, another: ((">=", 1), any_of(one, another)),
 })
 define("one player", "The player that a condition is about", {
@@ -125,6 +124,8 @@ define("fact", "One condition", {
     "<owner> <stat> (is|was) <comparison>": lambda who, what, bound: Compare(Stat(what, who), *bound),
     "(there are|there is|there's) <how many> <counter> on <bearer>":
         lambda bound, counter, who: Compare(Counters(counter, who), *bound),
+    "there are <how many> <counter> among <kinds>":
+        lambda bound, counter, kind: Compare(Counters(counter, Those(kind)), *bound),
     "<one player> control[s|led] <some> [as you cast ~]": lambda who, some: _controls(who, *some),
     "<one player> control[s] <some> and <some>":
         lambda who, one, another: all_of(_controls(who, *one), _controls(who, *another)),
@@ -184,6 +185,7 @@ define("fact", "One condition", {
         lambda _: Switch(_happened("leave graveyard", being(Role.YOU))),
     "(a|an) <card> and (a|an) <card> are in <whose> graveyard":
         lambda one, another, whose: all_of(*(_in_graveyard((">=", 1), kind, whose) for kind in (one, another))),
+    "there are <how many> <quiet> (exiled with ~|in your library)": lambda *_: Switch(),
     "<one player> own[s] <quiet> in exile [<quiet>]": lambda *_: Switch(),
     "(you have an enduring story|you cast <quiet> from <quiet>)": lambda *_: Switch(),
     "<some> you controlled left the battlefield this turn":

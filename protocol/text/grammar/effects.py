@@ -102,6 +102,13 @@ def _if(condition: Test, effects: Effects) -> Effects:
     return (Unread(SAID.get().line) in parts_of(condition) and perhaps(effects)) or (If(condition, effects),)
 
 
+def _only_if(effects: Effects, condition: Test) -> Effects:
+    """A condition at the end binds its own sentence alone, so the targets are named apart from it."""
+    if len(effects) != 1:
+        refuse()
+    return (*(Apply(who, ()) for who in _named_in(effects) if isinstance(who, Target)), *_if(condition, effects))
+
+
 def _otherwise(effects: Effects) -> Sequel:
     def sequel(last: Effects) -> Effects:
         match last:
@@ -212,10 +219,8 @@ define("sentence", "One sentence of an effect", {
     "<ability word> <sentence>": lambda _, effects: effects,
     "<duration>, <sentence>": lambda _, effects: effects,
     "<clauses> [<x is>]": _with_x,
-    "<clauses> if <condition>": lambda effects, condition:
-        _if(condition, effects) if len(effects) == 1 else refuse(),
-    "<clauses> unless <condition>": lambda effects, condition:
-        (If(Not(condition), effects),) if len(effects) == 1 else refuse(),
+    "<clauses> if <condition>": _only_if,
+    "<clauses> unless <condition>": lambda effects, condition: _only_if(effects, Not(condition)),
     "<clauses> unless <player> <deeds>": lambda effects, who, deeds: (May(deeds(who), otherwise=effects, who=who),),
     "<clauses> at [the] end of combat":
         lambda effects: _delayed(event("end combat"), effects) if len(effects) == 1 else refuse(),

@@ -231,7 +231,7 @@ define("controlled", "Whose spell or ability", {
     "an opponent controls": lambda: _player(being(Role.OPPONENT)),
 })
 define("act", "What a player does that changes nothing by itself", {
-    **{f"{verb}[s]": verb for verb in ("surveil", "proliferate", "investigate")},
+    **{f"{verb}[s]": verb for verb in ("surveil", "proliferate", "investigate", "forage")},
     "(scry|scries)": "scry",
     "commit[s] a crime": "commit a crime",
 })
@@ -284,7 +284,8 @@ define_predicate("happens", "What a party does or undergoes", {
     "cast[s] a spell that targets": lambda who: event("target with spell", who, per="subject"),
     "remove[s] one or more <counter> from <party>": lambda who, kind, whom:
         _with_amount(event(f"remove {kind or refuse()} counter", who, whom)),
-    "cast[s] (a|an) (aura|creature|artifact|enchantment|equipment) spell <words>": lambda who, _: (),
+    "cast[s] (a|an) (aura|creature|artifact|enchantment|equipment) spell (with|of|from|that) <detail>":
+        lambda who, _: (),
     "cast[s] (your|their) <ordinal> <kind> (each|in a|of the) turn":
         lambda who, nth, kind: _limited(event("cast", who, _one(kind)), nth=nth),
     "cast[s] (your|their) first <kind> during each opponent's turn":
@@ -314,19 +315,18 @@ define_predicate("happens", "What a party does or undergoes", {
 })
 define("never happens", "What no effect that we read can bring about", {
     "(is|are) turned face up": None,
-    "(mutates|explores|connives|transforms [into <detail>]|specializes|evolves|phases (in|out)|exploits <detail>)":
+    "(mutates|explores|connives|transforms [into <detail>]|specializes|phases (in|out)|exploits <detail>)":
         None,
     "become[s] (monstrous|saddled|crewed|plotted|level <number>)": None,
     "(crews|saddles) <detail>": None,
     "play[s] a land [<detail>]": None,
-    "(cycle|roll|flip|unlock|fully unlock|venture|complete|clash|forage|foretell|discover|kick|vote)[s] [<detail>]":
+    "(cycle|roll|flip|unlock|fully unlock|venture|complete|clash|foretell|discover|kick|vote)[s] [<detail>]":
         None,
-    "(manifest dread|collect evidence|give a gift|solve a case|win a coin flip|blight <detail>)": None,
-    "(waterbend|earthbend|airbend) [<nothing happening>]": None,
+    "(manifest dread|collect evidence|give a gift|solve a case|win a coin flip)": None,
+    "(earthbend|airbend) [<nothing happening>]": None,
     "turn <detail> face up": None,
     "(cycle|discard) (~|it)": None,
     "(is|are) countered": None,
-    "(is|are) put into (your hand|a graveyard|your graveyard) from your (graveyard|library|hand)": None,
 })
 define_predicate("roughly happens", "The same, with details that we cannot read", {
     "enter[s] [<detail>]": lambda who, *_: roughly("enter", subject=who),
@@ -358,6 +358,13 @@ define_predicate("roughly happens", "The same, with details that we cannot read"
     "(cast[s]|play[s]|copy|copies) <words>": lambda who, *_: roughly("cast", subject=who),
     "(search[es]|shuffle[s]) <detail>": lambda who, *_: roughly("move cards"),
     "leave[s] (your|a|an opponent's) graveyard [<detail>]": lambda who, *_: roughly("leave graveyard"),
+    "(is|are) put into your hand from your (graveyard|library)":
+        lambda who: roughly("leave graveyard", "move cards", "draw"),
+    "(is|are) put into <whose> graveyard from (your|a|their) (library|hand)":
+        lambda who, _: roughly("mill", "discard", "surveil", "put in graveyard"),
+    "evolves": lambda who: roughly("put +1/+1 counter", object=who),
+    "blight [<detail>]": lambda who, _: roughly("put -1/-1 counter", subject=who),
+    "waterbend [<nothing happening>]": lambda who, _: roughly("pay mana", "add mana", subject=who),
     "(is|are) put into <whose> graveyard [from <detail>]":
         lambda who, *_: roughly("die", "mill", "discard", "surveil", "put in graveyard", "cast"),
 })

@@ -165,6 +165,7 @@ _BEARING = """get gets gain gains has have lose loses block blocks blocked attac
     become becomes destroy when whenever instead . • :""".split()
 define_run("aside", "Words that say nothing of combat", without=(*_BEARING, ",", "can't"))
 define_run("casting words", "The same, with commas", without=_BEARING)
+define_run("card kinds", 'Words before "cards"', without=(*_BEARING, "as", "if", "while", "unless"))
 define_run("counter words", "Words that only describe counters", without=(*_BEARING, "with"))
 define_run("about costs", "Words that can only be about paying", without=(
     *_BEARING,
@@ -204,6 +205,7 @@ define("static sentence", "Statements, with their condition", {
     "if <condition>, <thing> enters [the battlefield] [with <counters> on it and] with <grants>":
         lambda condition, who, _, abilities: _provided(gains(who, abilities), condition),
     "[<proviso>,] <idle>": lambda *_: (),
+    "[<proviso>,] <arrivals>": lambda condition, clauses: _provided(clauses, condition),
 })
 define("static", "A static ability", {
     "<static sentence>. otherwise, <statements>": _otherwise,
@@ -234,20 +236,21 @@ define("about casting", "A sentence about casting spells", {
     "~ can't be countered [<rider>]": None,
     "this effect <casting words>": None,
 })
+define("newcomer", "What enters before the combat", {"(~|it|that <aside>|each <aside> planeswalker <aside>)": None})
 define("idle", "A sentence about something other than combat", {
     "~ enters [the battlefield] [tapped] with <counters> [on (it|him|her)]": _enters_with,
-    "[if ...,] <casting words> enter[s] [the battlefield] [tapped|untapped] [and] [with <counter words>] [<rider>]":
-        None,
+    "[if ...,] <newcomer> enters [the battlefield] [tapped|untapped] [and] [with <counter words>] [<rider>]": None,
+    "[<aside>] land[s] [<aside>] enter[s] [the battlefield] (tapped|untapped)": None,
     "[if ...,] <casting words> escapes with ...": None,
-    "as ~ (enters|is turned face up) <casting words>": None,
+    "as (~|it) (enters|is turned face up) <casting words>": None,
     "if you (do|don't), <casting words> enters <counter words>": None,
     "if you cast it any time a sorcery couldn't have been cast, ...": None,
     "if a spell or ability an opponent controls causes you to discard ~, ...": None,
     "(as long as|while) ~ is in your graveyard ...": None,
     "if ~ is in a graveyard, ...": None,
-    "[<opener>] <casting words> (can be cast|can cast spells|can't (draw|cycle)|don't lose unspent) <casting words>":
+    "[<opener>] <casting words> (can be cast|can't (draw|cycle)|don't lose unspent) <casting words>":
         None,
-    "<casting words> (card|cards) in <casting words> (has|have|lose|loses) ...": None,
+    "[<opener>] <card kinds> (card|cards) in <aside> (has|have|lose|loses) ...": None,
     "<casting words> may (play an additional land|cast <casting words> as though they had flash) [<aside>]": None,
     "<casting words> play with <aside> revealed": None,
     "<casting words> spell[s] [you cast] [<aside>] (has|have) affinity <aside>": None,
@@ -255,9 +258,8 @@ define("idle", "A sentence about something other than combat", {
     "as an additional cost to cast ...": None,
     "<casting words> spell[s] [you cast|you control] [<aside>] (has|have) (<idle keyword>|flash)": None,
     "<casting words> (cost|costs) [you pay] [cost] <mana> (less|more) [<rider>]": None,
-    "<casting words> can't (be countered|be cast|cast <casting words>|search libraries|play <casting words>) [<rider>]":
-        None,
-    "<casting words> can't be activated [<rider>]": None,
+    "<casting words> can't (be countered|cast ~|search libraries|play <aside>) [<rider>]": None,
+    "<casting words> can't cast <casting words> from (graveyards|exile) [<aside>]": None,
     "(you|players|each player) (has|have) no maximum hand size": None,
     "<aside> maximum hand size is ...": None,
     "(you may|players) (look at|play with|spend|activate|choose not to untap) <casting words>": None,

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Never
 from protocol.text.abilities import Effects, Unread, parts_of
 from protocol.text.layout import words_of
 from protocol.text.matcher import Parse, Unreadable
-from protocol.text.terms import ANYTHING, Is, Not, Related, Role, Target, Test, Who
+from protocol.text.terms import ANYTHING, Compare, Is, Not, Related, Role, Target, Test, Who
 
 MOST_PARTS = 1000
 
@@ -155,7 +155,7 @@ def it_as_object() -> Any:
 def that(noun: Test = ANYTHING) -> Any:
     """ "That creature" is never the card itself. It is the latest to have been called so, or else the only one."""
     things = [each for each in reversed(SAID.get().mentions) if each.sort in _ONE and each.who is not Role.SELF]
-    called_so = [each for each in things if noun in parts_of(each.kind)]
+    called_so = [each for each in things if noun in parts_of(each.kind, skipping=(Related, Compare, Not))]
     named = list(dict.fromkeys(each.who for each in called_so or things))
     if len(named) > 1 and (named[0] is Role.THAT or not called_so):
         refuse()
@@ -201,6 +201,15 @@ def other() -> Test:
         refuse()
     who: Who = named[0] if named[0] in (Role.SELF, Role.ATTACHED) or isinstance(named[0], Target) else refuse()
     return Not(Related("is", who))
+
+
+def other_of_yours() -> Test:
+    """In "if you control another", which is not said of an opponent's creature."""
+    named = _named(Sort.THING)
+    if not (Role.SELF in named and isinstance(named[0], Target)):
+        return other()
+    is_theirs = Related("controlled by", Role.OPPONENT) in parts_of(named[0].kind)
+    return Not(Related("is", Role.SELF)) if is_theirs else refuse()
 
 
 def has_target() -> bool:

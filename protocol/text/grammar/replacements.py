@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
-from protocol.text.abilities import DealDamage, Do, Effects, Instead, parts_of
+from protocol.text.abilities import DealDamage, Do, Effects, Instead, PutCounters, parts_of
 from protocol.text.grammar.amounts import times
 from protocol.text.grammar.events import ANYONE, Party, bound_to, event, put_counter
-from protocol.text.grammar.nouns import DAMAGE, PLAYER, being
-from protocol.text.grammar.pronouns import refuse, that, unread
+from protocol.text.grammar.nouns import DAMAGE, PLAYER, at_least, being
+from protocol.text.grammar.pronouns import it, refuse, that, them, unread
 from protocol.text.matcher import define
-from protocol.text.terms import ANYTHING, Amount, On, Role, Test, ThatMuch
+from protocol.text.terms import ANYTHING, Amount, Happened, Is, Not, On, Role, Test, ThatMuch
 
 type Alteration = dict[str, Any]
 """Fields of `Instead`."""
@@ -30,6 +30,19 @@ def _instead(verbs: Any, subject: Party, object: Party | None, how: Alteration, 
 
 def _unread(verbs: Any, subject: Party, object: Party | None = None) -> Any:
     return _instead(verbs, subject, object, {"then": unread()})
+
+
+def _one_spell(who: Party, kind: Test) -> Any:
+    has_cast = at_least(Happened(On(("cast",), being(Role.SUBJECT), kind)))
+    return _instead("cast", who, Party(kind), {"times": 0}, has_cast)
+
+
+def _inactive(source: Test) -> tuple[Instead, ...]:
+    return (Instead(On(("activate",), object=source), times=0),)
+
+
+def _arrive(kind: Test, how: Effects) -> tuple[Instead, ...]:
+    return (Instead(On(("enter",), kind), then=how),)
 
 
 def _in_all(how: Alteration) -> Alteration:
@@ -55,6 +68,12 @@ _EXILED = {"times": 0, "then": (Do("exile", Role.SUBJECT),)}
 define("those", "Sources or victims of damage", {
     "<who>": being,
     "players": PLAYER,
+})
+define("arrivals", "How other permanents enter", {
+    "(each <kind>|<kinds>) enter[s] [the battlefield] tapped":
+        lambda each, every: _arrive(each or every, (Do("tap", Role.SUBJECT),)),
+    "(each <kind>|<kinds>) enter[s] [the battlefield] with <counters> on (it|them)": lambda each, every, counters:
+        _arrive(each or every, tuple(PutCounters(kind, amount, Role.SUBJECT) for kind, amount in counters)),
 })
 define("prevented", "How much is prevented", {
     "(that damage|it|all that damage)": {"times": 0, "prevents": True},
@@ -97,6 +116,15 @@ define("rough replacement", "One of which we can read only when it applies", {
     "if <aside> dying causes a triggered ability <anything>": lambda *_: _unread("die", ANYONE),
     "if <aside> attacking causes a triggered ability <anything>": lambda *_: _unread("attack", ANYONE),
     "<aside> entering [the battlefield] don't cause abilities <anything>": lambda *_: _unread("enter", ANYONE),
+    "[<opener>] <aside> can't cast spells or activate <casting words> [.]":
+        lambda *_: _unread(("cast", "activate"), ANYONE),
+    "[<opener>] <casting words> (can't cast|can't be cast|can cast spells) [<casting words>] [.]":
+        lambda *_: _unread("cast", ANYONE),
+    "[<opener>] <casting words> can't be activated [<rider>] [.]": lambda *_: _unread("activate", ANYONE),
+    "<party> can't pay life <casting words> [.]": lambda who, _: _unread(("cast", "activate"), who),
+    "<aside> can't enter the battlefield [.]": lambda _: _unread("enter", Party(Not(Is("token")))),
+    "[<opener>] <casting words> enter[s] [the battlefield] (tapped|with <counter words>) [<rider>] [.]":
+        lambda *_: _unread("enter", ANYONE),
     "if <party> would lose life <anything>": lambda who, _: _unread("lose life", who),
     "damage that would reduce your life total <anything>": lambda _: _unread(DAMAGE, ANYONE, Party(being(Role.YOU))),
 })
@@ -115,6 +143,11 @@ define("replacement", "A prevention or replacement effect", {
         lambda victim, verbs, how: _instead(verbs, ANYONE, victim, _in_all(how)),
     "if <party> would gain life, (you gain|that player gains) <more> instead":
         lambda who, how: _instead("gain life", who, None, how),
+    "<party> can't cast <kinds>": lambda who, kind: _instead("cast", who, Party(kind), {"times": 0}),
+    "<party> can't cast more than one <kind> each turn": _one_spell,
+    "its activated abilities can't be activated [unless they are mana abilities]": lambda: _inactive(being(it())),
+    "their activated abilities can't be activated": lambda: _inactive(being(them())),
+    "activated abilities of <those> can't be activated [unless they are mana abilities]": _inactive,
     "<party> can't gain life": lambda who: _instead("gain life", who, None, {"times": 0}),
     "if one or more <counter> would be put on <party>, <more> <of those> are put on <aside> instead":
         lambda kind, whom, how, *_: _instead(put_counter(kind), ANYONE, whom, how),
