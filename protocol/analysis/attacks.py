@@ -4,6 +4,7 @@ These look at one combat only. What staying home is worth on the next turn does 
 """
 
 from collections.abc import Collection, Hashable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import product
 from time import perf_counter
@@ -11,13 +12,15 @@ from time import perf_counter
 from protocol.analysis.blocks.every_block import ANY_LOSS
 from protocol.analysis.blocks.lineup import Listings, twins_among
 from protocol.analysis.blocks.question import best_reply
+from protocol.analysis.blocks.replies import Replies
 from protocol.analysis.solver import SECONDS, Solution, declaring
-from protocol.errors import Budget
+from protocol.errors import Budget, Undecided
 from protocol.rules.board import Board
 from protocol.rules.combat import Combat
-from protocol.rules.creature import Creature, Printed
+from protocol.rules.creature import Creature
 from protocol.rules.play.layers import characteristics
 from protocol.rules.play.position import Position
+from protocol.rules.score import Score
 from protocol.rules.verdict import listed
 
 
@@ -67,7 +70,7 @@ def stalled(board: Board, *, seconds: float = SECONDS) -> bool | None:
 class _Attacks:
     def __init__(self, board: Board, seconds: float) -> None:
         self._start, self._budget = perf_counter(), Budget("the best attack", seconds=seconds)
-        self._board, self._listings = board, Listings()
+        self._board, self._listings, self._replies = board, Listings(), Replies(board, self._budget)
         traits = {id: now.traits for id, now in characteristics(Position.at_start(board)).items()}
         able = [attacker for attacker in board.attackers if traits[attacker.id].may_attack]
         self._compelled = frozenset(attacker.id for attacker in able if traits[attacker.id].must_attack)
@@ -80,16 +83,20 @@ class _Attacks:
 
     def ever_better(self) -> Iterator[BestAttack]:
         """Each attack that is sure to beat all before it, from the least; then the last again, with its proof."""
-        tried = {self._compelled}
+        searched = {self._compelled}
         for sent in self._candidates():
-            if sent not in tried:
-                tried.add(sent)
-                attack = self._attack(sent, self.best)
-                if not self._proven:
-                    break
-                if (attack.reply.score, len(sent)) < (self.best.reply.score, len(self.best.attackers)):
+            # A reply as good as the best attack's refutes this one. It takes a better one if this sends fewer.
+            to_beat, fewer = self.best.reply.score, len(sent) < len(self.best.attackers)
+            enough = to_beat._replace(poison_avoided=to_beat.poison_avoided + fewer)
+            self._proven &= self._budget.has_time
+            if self._proven and sent not in searched and not self._replies.refute(sent, enough):
+                searched.add(sent)
+                attack = self._attack(sent, enough)
+                if self._proven and attack.reply.score < enough:
                     self.best = attack
                     yield attack
+            if not self._proven:
+                break
         yield replace(self.best, proven=self._proven)
 
     def _candidates(self) -> Iterator[frozenset[str]]:
@@ -107,27 +114,16 @@ class _Attacks:
         for numbers in product(*(range(len(twins), -1, -1) for twins in self._kinds)):
             yield self._compelled.union(*(twins[:number] for twins, number in zip(self._kinds, numbers, strict=True)))
 
-    def _attack(self, sent: Collection[str], rival: BestAttack | None) -> BestAttack:
-        """One reply as good as the rival's refutes this attack. It takes a better one if this sends fewer."""
-        enough = rival.reply.score if rival else None
-        if rival and enough and len(sent) < len(rival.attackers):
-            enough = enough._replace(poison_avoided=enough.poison_avoided + 1)
-        board = self._sending(sent)
+    def _attack(self, sent: Collection[str], enough: Score | None) -> BestAttack:
+        board = sending(self._board, sent)
         combat, found, proven = best_reply(Combat.start(board), self._budget, enough, self._listings)
-        self._proven &= proven and self._budget.has_time
+        self._proven &= proven
+        with suppress(Undecided):  # time ran out, which the next attack will find
+            self._replies.remember(found.blocks)
         reply = Solution(
             board, found.blocks, found.score, found.assured_life, proven, perf_counter() - self._start, combat
         )
         return BestAttack(tuple(attacker.id for attacker in board.attackers), reply, proven=False)
-
-    def _sending(self, sent: Collection[str]) -> Board:
-        """Those at home still count for text, as a lord does."""
-        board, player = self._board, self._board.attacking_player
-        home = [_at_home(attacker) for attacker in board.attackers if attacker.id not in sent]
-        fields = {field: getattr(board, field) for field in Board.model_fields}
-        fields["attackers"] = tuple(attacker for attacker in board.attackers if attacker.id in sent)
-        fields["attacking_player"] = player.model_copy(update={"others": (*home, *player.others)})
-        return Board.model_construct(**fields)
 
     def _likeness(self, attacker: Creature) -> Hashable:
         """A card that has text, or that something points at, is like no other."""
@@ -136,5 +132,12 @@ class _Attacks:
         return attacker.id if pointed_at or attacker.text else attacker.model_copy(update={"id": "", "name": None})
 
 
-def _at_home(attacker: Creature) -> Printed:
-    return attacker.model_copy(update={"attacking": None}) if attacker.attacking else attacker
+def sending(board: Board, sent: Collection[str]) -> Board:
+    """The board with only some of its attack. Those at home still count for text, and targets are chosen anew."""
+    player = board.attacking_player
+    home = [it.model_copy(update={"attacking": None}) for it in board.attackers if it.id not in sent]
+    fields = {field: getattr(board, field) for field in Board.model_fields}
+    fields["attackers"] = tuple(attacker for attacker in board.attackers if attacker.id in sent)
+    fields["attacking_player"] = player.model_copy(update={"others": (*home, *player.others)})
+    fields["choices"] = {id: choices.model_copy(update={"targets": None}) for id, choices in board.choices.items()}
+    return Board.model_construct(**fields)

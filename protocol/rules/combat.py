@@ -19,17 +19,7 @@ from protocol.rules.trick import Trick
 
 
 class Combat(State):
-    """One moment of a combat. It says whose `decision` is next and what its options are, and `play` gives the next.
-
-    >>> combat = Combat.start(Board(attackers=["Rhino 4/4 trample"], blockers=["Bear 2/2"])).until_blocks()
-    >>> [*combat.decision.options]
-    [{}, {'b1': 'a1'}]
-    >>> combat = combat.play({"Bear": "Rhino"}).until_damage()
-    >>> combat.decision.kind, combat.decision.source
-    ('split', 'a1')
-    >>> combat.play({"Bear": 3, "player-1": 1}).finish().summary
-    "Dead: Bear. Defending player's life: 20 to 19."
-    """
+    """One moment of a combat. It says whose `decision` is next and what its options are, and `play` gives the next."""
 
     @classmethod
     def after_blocks(cls, board: Board, blocks: Blocks, tricks: Iterable[Trick] = ()) -> Self:

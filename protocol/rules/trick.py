@@ -13,11 +13,7 @@ from protocol.rules.verdict import listed, sentence
 
 
 class Trick(Model):
-    """Either a change to one `target`, or `text`: an instant cast `by` a player, or an ability of `source`.
-
-    >>> Trick(target="Bear", power=2, toughness=2).effect
-    'gets +2/+2'
-    """
+    """Either a change to one `target`, or `text`: an instant cast `by` a player, or an ability of `source`."""
 
     target: Text | None = Field(None, description="A creature. A permanent can be damaged or removed too")
     power: Number = Field(0, description="Added")

@@ -1,9 +1,10 @@
 import json
+from dataclasses import replace
 from functools import partial
 from itertools import combinations, count
 from math import inf
 from random import Random
-from unittest.mock import patch
+from unittest.mock import ANY, patch
 
 import pytest
 from hypothesis import assume, given, settings, strategies
@@ -58,7 +59,7 @@ def test_the_frontier_and_a_life_total_to_keep(board, min_life):
 
 
 @settings(seeded, max_examples=60)
-@given(boards(3, 2))
+@given(boards(3, 2) | boards(4, 2, DAMAGE))
 def test_the_best_attack(board):
     able = [each for each in board["attackers"] if "defender" not in each["abilities"]]
     attacks = [list(sent) for size in range(len(able) + 1) for sent in combinations(able, size)]
@@ -203,3 +204,16 @@ def test_an_unproven_block_is_an_answer(tmp_path, capsys):
     Scenario.read(limited_board(Random(0), 8)).save(tmp_path / "board.json")
     assert main(["solve", "--json", "--seconds", "1e-9", str(tmp_path / "board.json")]) == 0
     assert json.loads(capsys.readouterr().out)["proven"] is False
+
+
+def test_the_best_attack_chooses_its_own_targets():
+    board = Scenario(["Teacher 3/3 mentor", "Pupil 1/1"], ["Elk 2/2"], choices={"Teacher": {"targets": ["Pupil"]}})
+    assert best_attack(board).proven
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_trying_old_replies_changes_no_attack(seed):
+    board = Scenario.read(limited_board(Random(seed), 5))
+    with patch("protocol.analysis.blocks.replies._plain_fights", lambda _: None):
+        searched = best_attack(board)
+    assert best_attack(board) == replace(searched, reply=ANY)

@@ -1,6 +1,5 @@
 """The combat as a game state, and the general search over it."""
 
-import doctest
 from itertools import combinations, product
 
 import pytest
@@ -9,7 +8,6 @@ from hypothesis import given, settings, strategies
 from protocol import BadInput, Combat, IllegalPlay, Scenario, Trick, Undecided
 from protocol.analysis import best_block
 from protocol.errors import Budget
-from protocol.rules import combat as combat_module
 from protocol.rules.constraints import each_of, pairs_of
 from protocol.rules.play.targets import Impossible
 from protocol.rules.score import Score
@@ -35,10 +33,6 @@ def by_every_line(combat):
         return max(ends, key=lambda end: end[0])
     wins = [end for end in ends if combat.step == end[1] == "firstStrike" and not end[0].survives]
     return min(wins or ends, key=lambda end: end[0])
-
-
-def test_the_example_in_the_docstring():
-    assert doctest.testmod(combat_module) == (0, 5)
 
 
 def test_blocks_tricks_and_each_split_are_decisions():

@@ -83,14 +83,14 @@ def _is_settled(ability: Ability, scope: Scope, mortal: frozenset[str], verbs: f
         case text.Instead(on):
             return verbs.isdisjoint(on.verbs)
         case text.Triggered(on, effects):
-            return verbs.isdisjoint(on.verbs) or _is_block_trigger(scope.context) or _only_acts(effects)
+            return verbs.isdisjoint(on.verbs) or is_block_trigger(scope.context) or _only_acts(effects)
         case text.Static(who):
             outlasts = scope.context.source not in mortal or who in (Role.SELF, Role.ATTACHED)
             return outlasts and all(_is_steady(part, scope, mortal) for part in _terms_in(ability))
     return False
 
 
-def _is_block_trigger(context: Context) -> bool:
+def is_block_trigger(context: Context) -> bool:
     return context.is_keyword and not _BLOCK_TRIGGERS.isdisjoint(read_ability(context.line).ability.traits)
 
 
