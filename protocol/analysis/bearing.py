@@ -87,13 +87,17 @@ class Bearing(NamedTuple):
 
 
 @lru_cache(maxsize=8192)
-def bearing_of(abilities: tuple[text.Ability, ...], tricks: text.Effects, attacks: bool, hostile: bool) -> Bearing:
+def bearing_of(
+    abilities: tuple[text.Ability, ...], tricks: text.Effects, attacks: bool, hostile: bool, survives: bool = False
+) -> Bearing:
     """Of all the `abilities` on one side of a duel, and the effects of `tricks` that target only its creature.
 
-    With `hostile`, some of them are the opponent's, so that "you control" may mean either side.
+    With `hostile`, some of them are the opponent's, so that "you control" may mean either side. With `survives`,
+    it is the bearing on a fight in which nothing on this side dies.
     """
     parts = [*_spelled_out((abilities, tricks))]
     working = [part for part in parts if isinstance(part, _Working) and (hostile or _can_happen(part, attacks))]
+    working = [ability for ability in working if hostile or not (survives and _mourns(ability))]
     keywords = [found for part in parts if isinstance(part, str) and (found := find_ability(part))]
     by_keywords = {verb for it in keywords for trait in it.ability.traits for verb in _BY_KEYWORD.get(trait, ())}
     by_keywords -= set() if attacks or hostile else {TRAMPLE, "lose life"}
@@ -172,6 +176,13 @@ def _can_happen(ability: _Working, attacks: bool) -> bool:
     return True
 
 
+def _mourns(ability: _Working) -> bool:
+    """Whether it waits only for something on its own side to die or leave."""
+    return (
+        isinstance(ability, text.Triggered) and {"die", "leave"} >= {*ability.on.verbs} and _is_ours(ability.on.subject)
+    )
+
+
 def _watched_by(ability: _Working, early: Set[str]) -> set[str]:
     """What sets the ability off, or changes what it does."""
     match ability:
@@ -232,6 +243,8 @@ def _verbs_in(part: object) -> Iterable[str]:
         case text.Perhaps(verbs):
             return *verbs, "enter", "landfall"
         case text.Act(verb):
+            return (verb,)
+        case text.Do("tap" | "untap" as verb):
             return (verb,)
         case text.Do(verb):
             return {verb, "sacrifice"} - _EARLY - _LATE

@@ -17,15 +17,15 @@ from protocol.rules.search.independence import are_known, is_plain
 from protocol.rules.trick import Trick
 from protocol.text import read_spell, read_text
 from protocol.text.abilities import Ability, Activated, Effects
-from protocol.text.keywords import Traits
+from protocol.text.keywords import ABILITIES, EVASION, RESTRICTION, Traits, read_ability
 from protocol.text.qualities import has_quality
 
 _DEADLY = ("first strike", "double strike", "deathtouch", "indestructible", "infect", "wither", "flanking")
 _AIRBORNE = frozenset(("flying", "reach"))
-_IDLE = _AIRBORNE | {"haste", "vigilance", "lifelink", "trample", "menace", "defender"}
-"""The keywords that change nothing once a block is made, unless something asks about them or watches."""
-_IDLE_FOR = {True: _IDLE - {"flying", "menace", "defender"}, False: _IDLE}
-"""And before, for an attacker and for a blocker."""
+_IDLE = frozenset(("reach", "haste", "vigilance", "lifelink", "trample", "prowess"))
+"""The keywords that change nothing, unless something asks about them or watches."""
+_ONLY_FOR_ATTACKING = frozenset(("flying", "menace", "defender", "can't attack", "can't be blocked"))
+_UNTIL_BLOCKED = frozenset(it.phrase for it in ABILITIES if it.kind in (EVASION, RESTRICTION) and not it.prevents)
 
 
 class Body(NamedTuple):
@@ -73,6 +73,8 @@ class Entrant:
         tricks = tuple(effect for trick in contender.tricks for effect in _effects_of(trick))
         self.bearing = bearing = bearing_of(abilities, tricks, attacks, contender.hostile)
         self.early, self.whole = bearing.early, bearing.whole
+        self.surviving = bearing_of(abilities, tricks, attacks, contender.hostile, survives=True).whole
+        """In place of `whole`, for a fight that it lives through."""
         if any(FOE in (trick.targets or ()) for trick in contender.tricks):
             self._entangle(early=True)
         self.possible = True
@@ -84,6 +86,7 @@ class Entrant:
 
     def _entangle(self, *, early: bool) -> None:
         self.whole = self.whole._replace(entangled=True)
+        self.surviving = self.surviving._replace(entangled=True)
         self.early = self.early._replace(entangled=early or self.early.entangled)
 
     def _rehearse(self, dummies: int) -> Iterator[Look]:
@@ -138,9 +141,13 @@ class Entrant:
         look = self.striking if blocked else self._constant_look
         if stirred or (other.bearing.rewrites and self.bearing.shaping) or not (look and self.bearing.steady):
             return self._essence, self._seen_by(other), self._seen_by(self)
-        idle = _IDLE if blocked else _IDLE_FOR[self.attacks]
+        idle = _IDLE | (_UNTIL_BLOCKED if blocked else frozenset() if self.attacks else _ONLY_FOR_ATTACKING)
         flies = not self.attacks and not blocked and other.may_fly
-        phrases = (phrase for phrase in look.now.abilities if phrase not in idle or (flies and phrase in _AIRBORNE))
+        phrases = (
+            it
+            for it in look.now.abilities
+            if read_ability(it).ability.phrase not in idle or (flies and it in _AIRBORNE)
+        )
         asked = self._seen_by(other), other.bearing.words and other.bearing.words.intersection(look.now.abilities)
         colored = self.bearing.words is None and self._seen_by(self)
         return look.body, look.able, frozenset(phrases), asked, colored, self._state

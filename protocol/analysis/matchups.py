@@ -93,7 +93,9 @@ def _may_block(attacker: Look, blocker: Look, lands: frozenset[str]) -> bool:
 
 def _duel(attacker: Entrant, blocker: Entrant) -> Result:
     result: Result | None
-    if not attacker.early.is_clear_of(blocker.early):
+    if not ((attacker.opening and blocker.opening) or attacker.bearing.rewrites or blocker.bearing.rewrites):
+        result = Result.UNSETTLED
+    elif not attacker.early.is_clear_of(blocker.early):
         result = _by_the_rules(attacker, blocker, blocked=False)
     elif attacker.possible and blocker.possible:
         result = _by_looks(attacker, blocker)
@@ -121,11 +123,14 @@ def _by_looks(attacker: Entrant, blocker: Entrant) -> Result | None:
     one, other = attacker.striking, blocker.striking
     if not (one and other):
         return Result.UNSETTLED
-    if not is_clear:
-        return _by_the_rules(attacker, blocker, blocked=one.able and other.able)
     if not (one.able and other.able):
-        return Result.of(one.lost, other.lost)
-    return _clash(one.body_against(other), other.body_against(one))
+        return Result.of(one.lost, other.lost) if is_clear else _by_the_rules(attacker, blocker, blocked=False)
+    result = _clash(one.body_against(other), other.body_against(one))
+    if is_clear:
+        return result
+    ours = attacker.surviving if result in (Result.BEATS, Result.BOUNCES) else attacker.whole
+    theirs = blocker.surviving if result in (Result.LOSES, Result.BOUNCES) else blocker.whole
+    return result if ours.is_clear_of(theirs) else _by_the_rules(attacker, blocker, blocked=True)
 
 
 def _by_the_rules(attacker: Entrant, blocker: Entrant, *, blocked: bool) -> Result | None:

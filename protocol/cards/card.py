@@ -12,9 +12,8 @@ from protocol.cards.overrides import Override
 from protocol.cards.text import as_printed, keywords_in, lines_in
 from protocol.errors import BadInput
 from protocol.rules.creature import Creature, Printed, bonus_of
-from protocol.text import enters_with, phrases_in, read_text
-from protocol.text.abilities import Line, SetSize, Static
-from protocol.text.terms import ANYTHING, Role
+from protocol.text import defines_size, enters_with, phrases_in, read_text
+from protocol.text.abilities import Line
 
 #: The places on the mana curve, and what they are called.
 CURVE = {value: str(value) for value in range(7)} | {7: "7+"}
@@ -41,9 +40,9 @@ class Card(Charted):
     """The file names it, and leaves the rest to a card source."""
     size_doubt: str = ""
     """Why the file's size cannot be trusted."""
+    override: Override | None = None
     size_is_a_date: bool = False
     """A spreadsheet saved it as one, and it could be read either way round."""
-    override: Override | None = None
 
     @property
     def supertypes(self) -> tuple[str, ...]:
@@ -85,7 +84,7 @@ class Card(Charted):
         printed_size = _WHOLE_NUMBER.fullmatch(self.power) and _WHOLE_NUMBER.fullmatch(self.toughness)
         if printed_size or not self.override:
             return lines
-        return tuple(line for line in lines if not _defines_size(line))
+        return tuple(line for line in lines if not defines_size(line))
 
     @property
     def abilities(self) -> tuple[str, ...]:
@@ -185,11 +184,3 @@ def size_of(creature: Creature) -> tuple[int, int]:
 def _bonus(counters: Mapping[str, int]) -> tuple[int, int]:
     bonuses = [(bonus, number) for kind, number in counters.items() if (bonus := bonus_of(kind))]
     return sum(bonus[0] * number for bonus, number in bonuses), sum(bonus[1] * number for bonus, number in bonuses)
-
-
-def _defines_size(line: Line) -> bool:
-    """What it counts may be beyond the grammar, as a graveyard or a hand is."""
-    match line.abilities:
-        case [Static(Role.SELF, [SetSize()], condition)]:
-            return condition == ANYTHING
-    return line.unread and bool(re.search(r"'s (?:power|toughness)[a-z ]* equal to", line.text.replace("’", "'")))

@@ -39,12 +39,12 @@ class CardSet(Charted, Table):
     """Which column was taken for what, in each table of its files."""
 
     @classmethod
-    def of(cls, name: str, rows: Iterable[Card | LeftOut], notes: Iterable[str] = ()) -> Self:
+    def of(cls, name: str, cards: Iterable[Card | LeftOut], notes: Iterable[str] = ()) -> Self:
         """Keep the first card of each name, unless a later one says more."""
         entries: dict[str, Card] = {}
         dropped: list[LeftOut] = []
         namesakes: dict[str, None] = {}
-        for printings, row in enumerate(rows, 1):
+        for printings, row in enumerate(cards, 1):
             if len(entries) >= MAX_CARDS or printings > MAX_PRINTINGS:
                 raise BadInput(f"too many cards: the limit is {MAX_CARDS:,}, in {MAX_PRINTINGS:,} printings")
             if isinstance(row, LeftOut):

@@ -3,6 +3,9 @@
 A creature's score is the share of its fights that it wins, with a draw as half, averaged over attacking and blocking.
 What one side of a fight scores the other does not, so a set averages about a half. Its lead is how far that score
 stands from the median of its mana value.
+
+Unsettled fights are left out of a score. Those that a card's own unread line unsettles are no fair sample: if it reads
+"when this dies", they are all its losses. So a card with many more of them than is usual in its set has no score.
 """
 
 from collections import defaultdict
@@ -16,6 +19,9 @@ from protocol.analysis.duels import UNKNOWN
 from protocol.analysis.matchups import ROLES, Matchups, Shares, score
 from protocol.cards.card import Card, size_of
 from protocol.cards.card_set import CardSet
+
+MOST_UNSETTLED = 0.05
+"""The share of its fights, beyond the usual one, that a card with unread text may leave out and still be scored."""
 
 
 @dataclass(frozen=True)
@@ -32,11 +38,8 @@ class Standing:
     peers: int = 0
     """How many of its mana value are ranked."""
     lead: float | None = None
-
-    @property
-    def score(self) -> float | None:
-        """None unless some of its fights are known in each role."""
-        return _overall(self.attacking, self.blocking)
+    score: float | None = None
+    """None if too few of its fights are known."""
 
     @property
     def unknown(self) -> float:
@@ -57,9 +60,8 @@ def fight_all(cards: CardSet, weighted: bool = False) -> Iterator[Standing]:
         others = [*weights[:position], 0, *weights[position + 1 :]]
         attacking, blocking = (field.shares(creature, role, others) for role in ROLES)
         best = [best_shares(field, creature, role, others) for role in ROLES]
-        yield Standing(
-            card, attacking, blocking, _overall(best[0] or attacking, best[1] or blocking) if any(best) else None
-        )
+        at_best = _overall(best[0] or attacking, best[1] or blocking) if any(best) else None
+        yield Standing(card, attacking, blocking, at_best, score=_overall(attacking, blocking))
 
 
 @dataclass(frozen=True, repr=False)
@@ -75,6 +77,11 @@ class Ranking(Charted, Table):
 
     @classmethod
     def ranked(cls, fought: list[Standing]) -> Ranking:
+        usual = median([standing.unknown for standing in fought if not standing.card.doubtful] or [0])
+        fought = [
+            replace(it, score=None, at_best=None) if it.card.doubtful and it.unknown > usual + MOST_UNSETTLED else it
+            for it in fought
+        ]
         scores = [None if standing.score is None else round(standing.score, 9) for standing in fought]
         by_cost: dict[int | None, list[float]] = defaultdict(list)
         for standing, own in zip(fought, scores, strict=True):
@@ -101,7 +108,7 @@ class Ranking(Charted, Table):
             card, creature = standing.card, standing.card.creature
             assert creature
             about = card.name, *size_of(creature), card.actual_colors, card.rarity, card.mana_value
-            roles = score(standing.attacking), score(standing.blocking)
+            roles = (None if standing.score is None else score(it) for it in (standing.attacking, standing.blocking))
             parts = standing.score, standing.lead, standing.at_best, *roles, standing.unknown
             yield *about, standing.rank, standing.peers or None, *map(in_percent, parts)
 

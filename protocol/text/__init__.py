@@ -9,8 +9,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from protocol.errors import BadInput
-from protocol.text.abilities import Ability, Effects, Line
+from protocol.text.abilities import Ability, Effects, Line, SetSize, Static
 from protocol.text.keywords import find_ability, read_ability, tidy
+from protocol.text.terms import ANYTHING, Role
 
 
 @lru_cache(maxsize=8192)
@@ -72,3 +73,11 @@ def enters_with(text: str, name: str | None = None) -> dict[str, int]:
     for line in read_text(text, name):
         counters.update(dict(line.enters_with))
     return dict(counters)
+
+
+def defines_size(line: Line) -> bool:
+    """Whether it says what a `*` stands for, even where what it counts is beyond the grammar."""
+    match line.abilities:
+        case [Static(Role.SELF, [SetSize()], condition)]:
+            return condition == ANYTHING
+    return line.unread and bool(re.search(r"'s (?:power|toughness)[a-z ]* equal to", line.text.replace("’", "'")))

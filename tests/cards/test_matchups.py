@@ -270,6 +270,12 @@ def test_ranking_is_within_a_cost_and_against_the_whole_set():
     assert Ranking.of(cards).only(cards.where("R")).records() == [rows[0], rows[3]]
 
 
+def test_a_card_whose_losses_are_unsettled_is_not_ranked():
+    sheet = b'Name,Cost,P/T,Text\nRunt,2,1/1,\nGiant,2,5/5,\nHen,2,2/2,"When Hen dies, frobnicate it."\n'
+    rows = Ranking.of(read_cards(sheet + b"Bear,2,2/2,\nElk,2,3/3,", "Five")).records()
+    assert [(row["Name"], row["Rank"]) for row in rows if row["Score (%)"] is None] == [("Hen", None)]
+
+
 def test_shares_leave_out_fights_that_never_happen():
     results = [Result.LOSES, Result.BEATS, Result.UNATTACKED]
     assert shares(results, [1, 3, 50]) == {Result.BEATS: 0.75, Result.LOSES: 0.25}

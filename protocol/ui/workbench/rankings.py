@@ -17,7 +17,8 @@ _WIDEST_LEAD = 0.4
 _METHOD = (
     "Score is the share of its settled fights that a creature wins, attacking and blocking, with a trade or a bounce "
     "as half. Lead is that less the median of its mana value. Menace attacks into pairs of blockers. "
-    "At best is the score with its conditions met and each pump used once."
+    "At best is the score with its conditions met and each pump used once. "
+    "A card whose own unread text unsettles many of its fights is not ranked."
 )
 
 
