@@ -322,6 +322,11 @@ def is_settled(creature: Creature) -> bool:
     return all(entrant(Contender(creature), attacks).striking for attacks in (True, False))
 
 
+def keeps_to_itself(creature: Creature) -> bool:
+    """Whether it is settled, and its text leaves the other side alone. Its fights are then quick to judge."""
+    return is_settled(creature) and not any(entrant(Contender(creature), it).whole.entangled for it in (True, False))
+
+
 def shares(results: Iterable[Result], weights: Iterable[float]) -> dict[Result, float]:
     """Each result's share of the fights that can happen, in the order of `Result`."""
     totals = dict.fromkeys(Result, 0.0)

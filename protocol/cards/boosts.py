@@ -7,19 +7,20 @@ from typing import Literal, NamedTuple
 
 from protocol.analysis.charted import Row, Table
 from protocol.analysis.duels import FOE, ITSELF, UNKNOWN, Contender, Result
-from protocol.analysis.matchups import ROLES, Matchups, Role, needs_company
+from protocol.analysis.matchups import ROLES, Matchups, Role, keeps_to_itself, needs_company
 from protocol.cards.card import Card, size_of
 from protocol.cards.card_set import CardSet
+from protocol.cards.ranking import MOST_UNSETTLED
 from protocol.errors import BadInput, quoted
 from protocol.rules.creature import LONGEST_TEXT, Creature
 from protocol.rules.timing import Moment
 from protocol.rules.trick import Trick
-from protocol.text import read_spell, terms
+from protocol.text import enchants_no_creature, read_spell, terms
 from protocol.text.abilities import Static, Unread, changes_nothing, parts_of
 
 Kind = Literal["trick", "removal", "aura", "equipment", "lord"]
 
-PANEL = 40
+PANEL = 20
 """How many of a set's creatures stand for it when boosts are compared."""
 
 _MOMENTS: tuple[Moment, ...] = ("afterBlocks", "beforeBlocks")
@@ -55,7 +56,7 @@ class Boost:
                 for when in _MOMENTS
                 for aim, hostile in aims
             ]
-        if "Sorcery" in card.types or not card.type_line:
+        if "Sorcery" in card.types or not card.type_line or enchants_no_creature(card.actual_text):
             return []
         abilities = tuple(ability for line in card.lines for ability in line.abilities)
         attachable = not {"Aura", "Equipment"}.isdisjoint(card.subtypes) and not card.is_creature
@@ -94,7 +95,7 @@ class Boost:
             "lord" if not self._way.beside[0].attached_to else "equipment" if "Artifact" in self.card.types else "aura"
         )
 
-    @property
+    @cached_property
     def unread(self) -> tuple[str, ...]:
         if "Instant" not in self.card.types:
             return self.card.unread
@@ -138,7 +139,7 @@ class Flips(Table):
         self.known = 0
         self.unknown = 0
         """The fights that are left out: unsettled ones, and attacks that take two blockers."""
-        self._counted = 0
+        self._unsettled_by_it = self._counted = 0
 
     @classmethod
     def of(cls, boost: Boost, creatures: Iterable[Creature]) -> Flips:
@@ -155,6 +156,7 @@ class Flips(Table):
                 for opponent, before, after in zip(creatures, self.field.results(creature, role), row, strict=True):
                     if before in UNKNOWN or after in UNKNOWN:
                         self.unknown += opponent is not creature
+                        self._unsettled_by_it += after is Result.UNSETTLED and before not in UNKNOWN
                     elif opponent is not creature:
                         self.known += 1
                         if before is not after:
@@ -164,8 +166,10 @@ class Flips(Table):
 
     @property
     def share(self) -> float | None:
-        """Of the fights that are known, those that it flips."""
-        return len(self.flips) / self.known if self.known else None
+        """Of the fights that are known, those that it flips. None if its own unread text hides those that matter."""
+        if not self.known or (self.boost.unread and self._unsettled_by_it > MOST_UNSETTLED * self.known):
+            return None
+        return len(self.flips) / self.known
 
     def __repr__(self) -> str:
         return (
@@ -179,7 +183,10 @@ class Flips(Table):
 
 
 def panel_of(creatures: Sequence[Creature]) -> list[Creature]:
-    """At most `PANEL` of them, evenly spaced from the smallest to the largest."""
-    by_size = sorted(creatures, key=lambda creature: (sum(size_of(creature)), size_of(creature)))
+    """At most `PANEL` of them, evenly spaced by size, and all quick to judge if there are enough."""
+    quick = list(filter(keeps_to_itself, creatures))
+    by_size = sorted(
+        quick if len(quick) >= PANEL else creatures, key=lambda creature: (sum(size_of(creature)), size_of(creature))
+    )
     count = min(PANEL, len(by_size))
     return [by_size[(2 * place + 1) * len(by_size) // (2 * count)] for place in range(count)]

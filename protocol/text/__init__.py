@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from protocol.errors import BadInput
 from protocol.text.abilities import Ability, Effects, Line, SetSize, Static
-from protocol.text.keywords import find_ability, read_ability, tidy
+from protocol.text.keywords import LANDS, find_ability, read_ability, tidy
 from protocol.text.terms import ANYTHING, Role
 
 
@@ -81,3 +81,9 @@ def defines_size(line: Line) -> bool:
         case [Static(Role.SELF, [SetSize()], condition)]:
             return condition == ANYTHING
     return line.unread and bool(re.search(r"'s (?:power|toughness)[a-z ]* equal to", line.text.replace("’", "'")))
+
+
+def enchants_no_creature(text: str) -> bool:
+    """Whether it is the text of an Aura for a land, a player or the like (702.5a)."""
+    kinds = "|".join(("land", *LANDS, "player", "opponent", "artifact", "enchantment", "planeswalker", "equipment"))
+    return bool(re.search(rf"^enchant (?![^(\n]*creature)[^(\n]*\b(?:{kinds})\b(?! controls)", text, re.I | re.M))

@@ -1,24 +1,28 @@
-"""The workbench's speed, on generated cards.
+"""The workbench's speed, on generated cards, and on the card files that COMBATLAB_SETS lists as PATH does.
 
-The matrix is 300 seeded creatures of sizes 0/1 to 7/7 with the invented set's texts, timed with empty caches.
-Its baseline builds and resolves a scenario for a seeded sample of 3,000 pairs, scaled up to all 90,000.
-A what-if is a whole action in Python, from the click's message to the new HTML, on those 300 creatures.
+The matrix is 300 seeded creatures of sizes 0/1 to 7/7 with the invented set's texts, or the files' first 300, timed in
+CPU seconds with empty caches. Its baseline builds and resolves a scenario for a seeded sample of 3,000 pairs.
+A what-if is a whole action in Python, from the click's message to the new HTML: four edits to each of 20 seeded cards.
 The bulk file is 35,000 cards with Scryfall's usual fields (about 4 kB each), half of them creatures, one in
 twenty of two faces. It is timed to the loaded set, and again with every creature's text read and checked.
 """
 
 import json
+import os
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from random import Random
+from statistics import median
 from tempfile import TemporaryDirectory
+from time import process_time
 
 from protocol.analysis import matchups
 from protocol.analysis.bearing import bearing_of
 from protocol.analysis.entrants import entrant
 from protocol.analysis.stalls import count_stalls
 from protocol.cards import Card, CardSet, load_cards, sample_set
+from protocol.errors import Undecided
 from protocol.rules.verdict import IllegalPlay
 from protocol.ui import Workbench
 from tests.benchmarks.timing import Row, median_seconds, p95, shown, timed
@@ -54,7 +58,7 @@ def bulk_entry(number, card):
 
 def resolve_each(pairs):
     for attacker, blocker in pairs:
-        with suppress(IllegalPlay):
+        with suppress(IllegalPlay, Undecided):
             matchups.staged(attacker, blocker).resolve()
 
 
@@ -66,19 +70,37 @@ def cold_matrix(creatures):
     return matchups.Matchups(creatures).matrix
 
 
-def run():
-    cards, random = crowd(300), Random(0)
-    ours = median_seconds(lambda: cold_matrix(cards.creatures), 3)
-    baseline = 30 * timed(resolve_each, [random.choices(cards.creatures, k=2) for _ in range(3000)])[0]
-    yield Row("300 by 300 matrix", shown(ours), f"{shown(baseline)} by resolve ({baseline / ours:.0f}x)", "20x")
+def cpu_seconds(job, *arguments):
+    start = process_time()
+    job(*arguments)
+    return process_time() - start
 
-    matchups._clash.cache_clear()
-    bench = Workbench(cards, view="what if")
+
+def measure(what, cards):
+    creatures, random = cards.creatures[:300], Random(0)
+    ours = min(cpu_seconds(cold_matrix, creatures) for _ in range(2))
+    baseline = (
+        cpu_seconds(resolve_each, [random.choices(creatures, k=2) for _ in range(3000)]) * len(creatures) ** 2 / 3000
+    )
+    size = f"{len(creatures)} by {len(creatures)}"
+    yield Row(f"{size} matrix, {what}", shown(ours), f"{shown(baseline)} by resolve ({baseline / ours:.0f}x)")
+
+    bench, times = Workbench(cards, view="what if"), []
     step, toggle = bench.view.on_step, bench.view.on_toggle
-    edits = [(step, "power", 1), (toggle, "first strike"), (step, "toughness", 1), (toggle, "flying")] * 10
-    yield Row("What-if repaint, p95", shown(p95([timed(bench.act, *edit)[0] for edit in edits])), "", "100 ms")
-    slowest = max(timed(bench.act, bench.study.on_tab, view)[0] for view in bench.views)
-    yield Row("Slowest tab, first opening, 300 creatures", shown(slowest))
+    edits = (step, "power", 1), (toggle, "first strike"), (step, "toughness", 1), (toggle, "flying")
+    for card in random.choices(cards.cards, k=20):
+        bench.act(bench.study.on_pick, card.name)
+        times += (cpu_seconds(bench.act, *edit) for edit in edits)
+    yield Row(f"What-if repaint, {what}", f"{shown(median(times))} (p95 {shown(p95(times))})")
+    for tab in ("rankings", "tricks"):
+        if not bench.views[tab].obstacle():
+            yield Row(f"{tab.capitalize()} tab, {what}", shown(cpu_seconds(bench.act, bench.study.on_tab, tab)))
+
+
+def run():
+    yield from measure("generated", crowd(300))
+    if paths := os.environ.get("COMBATLAB_SETS"):
+        yield from measure("real", CardSet.union([load_cards(path) for path in paths.split(os.pathsep)]))
     yield Row("200 random boards, 4 a side", shown(timed(list, islice(count_stalls(sample_set().creatures), 200))[0]))
 
     with TemporaryDirectory() as folder:
@@ -92,5 +114,4 @@ def run():
                 f"35,000-card bulk file{what}",
                 shown(ours),
                 f"{shown(baseline)} by json.load ({ours / baseline:.1f}x)",
-                "2x",
             )

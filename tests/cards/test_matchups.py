@@ -12,7 +12,7 @@ from protocol.analysis.at_best import at_its_best, best_results
 from protocol.analysis.duels import result_of
 from protocol.analysis.matchups import ROLES, Matchups, Result, shares, staged
 from protocol.analysis.stalls import Stalls, count_stalls, random_board
-from protocol.cards import Boost, Card, Flips, Ranking, read_cards, sample_set
+from protocol.cards import Boost, Card, CardSet, Flips, Ranking, read_cards, sample_set
 from protocol.errors import BadInput
 from protocol.rules.creature import Creature
 from protocol.rules.play.targets import Impossible
@@ -191,8 +191,24 @@ def test_what_a_boost_flips(type_line, text, kind, flips):
 
 
 def test_an_unread_trick_flips_nothing_that_is_known():
-    found = Flips.of(Boost(Card("Gift", "Instant", text="Frobnicate target creature.")), map(printed, ("1/1", "1/2")))
-    assert (found.flips, found.share) == ([], None)
+    creatures = printed("1/1", "Flying"), printed("1/2")  # the flyer slips past before the trick is cast
+    found = Flips.of(Boost(Card("Gift", "Instant", text="Frobnicate target creature.")), creatures)
+    assert (found.known, found.flips, found.share) == (2, [], None)
+
+
+@pytest.mark.parametrize(
+    ("host", "listed"),
+    [
+        ("land", 0),
+        ("player", 0),
+        ("creature an opponent controls", 1),
+        ("artifact or creature", 1),
+        ("permanent an opponent controls", 1),
+    ],
+)
+def test_only_an_aura_that_can_enchant_a_creature_is_a_boost(host, listed):
+    aura = Card("Gift", "Enchantment — Aura", text=f"Enchant {host}\nEnchanted permanent has flying.")
+    assert len(Boost.all_in(CardSet.of("One", [aura]))) == listed
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -55,9 +55,10 @@ class Tricks(View):
     def prepare(self) -> Task:
         for counted in self._whole.count():
             yield Progress(f"Trying {self.boost.card.name}", counted, len(self.study.field.cards))
-        for done, peer in enumerate(self._peers()):
+        peers = list(self._peers())
+        for done, peer in enumerate(peers):
             for _ in peer.count():
-                yield Progress("Trying the others", done, len(self.study.boosts))
+                yield Progress("Trying the others", done, len(peers))
 
     def on_pick(self, name: str) -> None:
         self.name = name
@@ -85,7 +86,7 @@ class Tricks(View):
         )
         main = tag(
             "div.stack",
-            tag("p.finding", finding if whole.known else "Its fights are unsettled.", role="status"),
+            tag("p.finding", finding if whole.share is not None else "Its fights are unsettled.", role="status"),
             tag("p.muted.small", method, left_out),
             tag("div.columns", (self._draw_role(role, whole.flips, live) for role in ROLES)),
             self.draw_fight(live),
