@@ -54,6 +54,7 @@ def check(board, more, expected):
 
 
 UNSETTLED = "unsettled"
+CHARGED = "Whenever this attacks, you may pay {E}{E}. If you do, it gets +2/+0 until end of turn."
 WATCHER = "Whenever you draw a card, each opponent loses 1 life."
 
 # fmt: off
@@ -85,6 +86,9 @@ CASES = [
     case(("", 20, 20), ["3/3"], ["0/1: Protection from nontoken creatures"], blocks={"b1": "a1"}),
     case(("b1", 20, 20), ["3/3: Damage can't be prevented."], ["0/1: Protection from creatures"]),
 
+    case(("", 20, 19), ["1/1: As long as you control a Wall, Wolves glimmer."]),
+    case(UNSETTLED, ["1/1 Wall: As long as you control a Wall, Wolves glimmer."]),
+
     # Replacement effects
     case(("", 20, 17), ["3/3"], ["0/1: If damage would be dealt to this creature, prevent that damage and "
                                  "you lose that much life."]),
@@ -101,6 +105,14 @@ CASES = [
     case(("", 20, 18), ["1/1: Whenever this creature attacks, bolster 1."], ours=["3/3"]),
     case(("x1", 20, 16), ["1/1: Whenever this creature attacks, you may sacrifice another creature. "
                           "If you do, it gets +3/+0."], ours=["1/1"], choices={"a1": {"accept": True}}),
+
+    case(("", 20, 16), ["1/1: Whenever this attacks, amass Imps 2.", "1/1 Army"]),
+    case(("a1", 21, 20), ["1/1: When this dies, incubate 2."], ["3/3"],
+         ours=["1/1: Whenever an artifact enters, you gain 1 life."]),
+
+    case(("", 20, 19), [f"1/1: {CHARGED}"]),
+    case(("", 20, 17), [f"1/1: {CHARGED}"], choices={"a1": {"met": True}}),
+    case(("", 20, 16), [f"1/1: {CHARGED}"] * 2, ours=["1/1: At the beginning of each combat, you get {E}{E}{E}."]),
 
     # Graveyards start empty
     case(("", 20, 19), ["1/1: Whenever this creature attacks, exile target card from a graveyard. You gain 2 life."]),
@@ -138,6 +150,22 @@ CASES = [
     case(UNSETTLED, ["1/1: Whenever this attacks, reveal the top card of your library. "
                      "If it's a land card, put it into your hand and you gain 3 life."]),
 
+    case(("", 20, 17), ["1/1: Surge 2 (Whenever this creature attacks, it gets +2/+0 until end of turn.)"]),
+    case(UNSETTLED, ["1/1: Hurt — This creature gets +2/+0. (This applies only while it is damaged.)"]),
+    case(UNSETTLED, ["1/1: Creatures with no mana cost phase out."]),
+    case(UNSETTLED, ["1/1: At the beginning of each upkeep and each combat, you gain 1 life."]),
+    case(("", 21, 19), ["1/1: Whenever this attacks, scry 1.\nWhenever you cycle a card or scry, you gain 1 life."]),
+    case(("", 20, 17), ["1/1: Whenever this attacks, create a 2/2 Wolf creature token that's tapped and attacking "
+                        "and sacrifice it at the beginning of the next end step."]),
+
+    # What a word reaches
+    case(("", 20, 19), ["1/1 Wolf"], theirs=["1/1: Wolf creatures and Bear creatures you control get +1/+1."]),
+    case(("", 20, 19), ["1/1"], ours=["Aura on a1: Enchanted creature gets +1/+0 for each other Aura you control."]),
+    case(UNSETTLED, ["1/1 Wolf"], ["0/3: Whenever this blocks a creature, if it's a Wolf, you gain 2 life."]),
+    case(("", 17, 19), ["1/1: Whenever this creature attacks, sacrifice a Food or lose 3 life."]),
+    case(("", 20, 18), ["1/1: This creature gets +1/+0 as long as you have one or fewer cards in hand."],
+         choices={"a1": {"met": True}}),
+
     # What is unread matters only if it comes up
     case(("", 20, 19), ["1/1: When this creature dies, glimmer."]),
     case(UNSETTLED, ["1/1: When this creature dies, glimmer."], ["3/3"]),
@@ -162,6 +190,13 @@ CASES = [
 @pytest.mark.parametrize(("board", "more", "expected"), CASES)
 def test_a_combat_plays_from_its_text(board, more, expected):
     check(board, more, expected)
+
+
+@pytest.mark.parametrize(("level", "life"), [(0, 19), (1, 18), (2, 18), (3, 12), (9, 12)])
+def test_a_leveler_is_as_its_counters_say(level, life):
+    text = "Level up {1}\nLEVEL 1-2\n2/2\nLEVEL 3+\n4/4\nDouble strike"
+    leveler = card(f"1/1: {text}") | {"counters": {"level": level}}
+    assert Scenario([leveler], []).resolve().life["player-1"] == life
 
 
 def test_the_manuals_examples_are_read():

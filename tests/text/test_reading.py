@@ -30,7 +30,7 @@ def test_plain_keywords_do_not_load_the_grammar():
 
 
 def test_every_blank_is_defined_and_every_meaning_takes_its_blanks():
-    used = {"line", "spell", "casting", "typed", "~", "..."}
+    used = {"line", "level", "line of a level", "spell", "casting", "typed", "~", "..."}
     for symbol in GRAMMAR.values():
         for template, rule in symbol.rules.items() if isinstance(symbol, Symbol) else ():
             blanks = re.findall("<([a-z ]+)>", template)
@@ -157,7 +157,7 @@ def test_what_cannot_bear_on_a_combat_has_no_abilities(line):
 
 
 def test_what_stands_under_a_level_is_not_the_cards():
-    lines = read_text("Reach\nLevel up {2}\nLEVEL 2-3\n3/3\nFlying", NAME)
+    lines = read_text("Reach\n{2}: Level 2\nFlying", NAME)
     assert lines[0].abilities == ("reach",) and lines[-1].unread
 
 

@@ -10,7 +10,7 @@ from protocol.rules.play.layers import in_force
 from protocol.rules.play.permanents import attach, create_tokens, do_to, return_to_battlefield
 from protocol.rules.play.position import Context, Happening, Ids, InForce, Lasting
 from protocol.rules.play.scope import LAND_WORDS, Scope
-from protocol.rules.play.targets import Impossible, choose_own_targets, subsets
+from protocol.rules.play.targets import Impossible, choose_own_targets, subsets, targets_in
 from protocol.rules.play.wording import describe, number_of
 from protocol.rules.splitting import shares
 from protocol.text import abilities as text
@@ -73,8 +73,8 @@ class Resolution:
             case text.May(do, then, otherwise, who, must):
                 done = self.can_do(do) and (must or self._accepts(who))
                 self.carry_out(do + then if done else otherwise)
-            case text.OneOf():
-                self._with_new_targets((effect,))
+            case text.OneOf(modes):
+                self._with_new_targets((text.OneOf(self._possible(modes) or modes),))
             case text.Reflexive(effects):
                 self._with_new_targets(effects)
             case text.ForEach(who, effects):
@@ -149,9 +149,15 @@ class Resolution:
             case text.If(condition, then, otherwise):
                 branch = then if scope.holds(condition, self.each) else otherwise
                 return bool(branch) and self.can_do(branch)
+            case text.OneOf(modes):
+                return bool(self._possible(modes))
             case text.ChangeLife("pay", amount, who):
                 return all(position.life[player] >= self._amount(amount) for player in self._players(who))
         return True
+
+    def _possible(self, modes: tuple[Effects, ...]) -> tuple[Effects, ...]:
+        """608.2d. Those with targets are judged as the targets are chosen."""
+        return tuple(mode for mode in modes if targets_in(mode) or self.can_do(mode))
 
     def _accepts(self, who: Who) -> bool:
         context, [player, *_] = self.context, self._players(who) or (self.context.controller,)

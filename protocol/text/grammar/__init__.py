@@ -10,10 +10,16 @@ from protocol.text.grammar.pronouns import SAID, Said, read
 from protocol.text.layout import MAX_LINE, lines_of, reminder_of, words_of
 from protocol.text.matcher import TooHard, Unreadable
 from protocol.text.qualities import looks_plural
+from protocol.text.terms import Test
 
 
 def read_permanent(text: str, name: str) -> tuple[Line, ...]:
-    return tuple(_read_line(line, name, applies) for line, applies in lines_of(text))
+    lines, level = [], None
+    for line, applies in lines_of(text):
+        if heading := None if applies else _read("level", line, name)[0]:
+            level = heading
+        lines.append(Line(line, ()) if heading else _read_line(line, name, applies or level))
+    return tuple(lines)
 
 
 def read_instant(text: str, name: str) -> Effects:
@@ -29,12 +35,13 @@ def read_typed(phrase: str) -> tuple[Ability, ...] | None:
     return _read("typed", phrase, "")[0]
 
 
-def _read_line(line: str, name: str, applies: bool) -> Line:
-    abilities, said = _read("line", line, name)
+def _read_line(line: str, name: str, applies: bool | Test | None) -> Line:
+    """It `applies` always, at some level, or when we cannot tell."""
+    abilities, said = _read("line" if isinstance(applies, bool | None) else "line of a level", line, name)
     if abilities is None:
         return Line(line, (Unread(line),))
-    if not applies:
-        return Line(line, restricted(abilities, Unread(line)))
+    if applies is not True:
+        return Line(line, restricted(abilities, applies or Unread(line)))
     keywords = (line for ability in abilities if isinstance(ability, str) for line in spelled_out(ability))
     return Line(line, abilities, sum((line.enters_with for line in keywords), said.enters_with))
 
@@ -42,7 +49,7 @@ def _read_line(line: str, name: str, applies: bool) -> Line:
 def _read(symbol: str, line: str, name: str) -> tuple[Any, Said]:
     """The meaning, or None, and all that was said on the way. Only if some of it is unread do we try to leave less."""
     meaning, said = _read_as(symbol, Said(line), name)
-    if symbol in ("line", "spell") and (meaning is None or Unread(line) in parts_of(meaning)):
+    if symbol in ("line", "line of a level", "spell") and (meaning is None or Unread(line) in parts_of(meaning)):
         narrower = _read_as(symbol, Said(line, lenient=True), name)
         return (meaning, said) if narrower[0] is None else narrower
     return meaning, said

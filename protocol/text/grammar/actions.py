@@ -8,6 +8,7 @@ from protocol.text.abilities import (
     Act,
     Apply,
     Attach,
+    Become,
     BlockRule,
     ChangeLife,
     Create,
@@ -30,7 +31,7 @@ from protocol.text.abilities import (
 from protocol.text.grammar.amounts import times
 from protocol.text.grammar.changes import Clauses, Form, gains, pump, together
 from protocol.text.grammar.keywords import Abilities, joined
-from protocol.text.grammar.nouns import CREATURE, YOURS, all_of, at_least, has_least
+from protocol.text.grammar.nouns import CREATURE, YOURS, all_of, at_least, being, has_least, is_a
 from protocol.text.grammar.pronouns import SAID, Pending, Sort, its, mention, other, read_apart, refuse, target, unread
 from protocol.text.matcher import define, define_predicate
 from protocol.text.qualities import COLORS
@@ -42,11 +43,15 @@ from protocol.text.terms import (
     ControllerOf,
     Count,
     Counters,
+    Happened,
     InGraveyard,
     Is,
+    On,
     Related,
     Role,
     Stat,
+    Sum,
+    Switch,
     Target,
     Those,
     Who,
@@ -159,6 +164,15 @@ def _bolster(amount: Amount) -> Effects:
     return (PutCounters("+1/+1", amount, Chosen(all_of(yours, has_least("toughness", yours)))),)
 
 
+def _amass(subtypes: tuple[str, ...], amount: Amount) -> Effects:
+    army = all_of(Is("army"), CREATURE, YOURS)
+    return (
+        If(at_least(Count(Those(army))), (), (Create(("creature",), (*subtypes, "army"), ("black",)),)),
+        PutCounters("+1/+1", amount, Chosen(army)),
+        Apply(Role.THAT, (Become(subtypes=subtypes, in_addition=True),)),
+    )
+
+
 def _endure(who: Who, amount: Amount) -> Effects:
     """If it has left the battlefield, only the Spirit is of any use."""
     spirit = Create(("creature",), ("spirit",), ("white",), amount, amount, who=ControllerOf(who))
@@ -169,6 +183,12 @@ def _forage(player: Who) -> Effects:
     """We take the cards before the Food."""
     food = (Do("sacrifice", Chosen(Is("food"), player)),)
     return (If(at_least(InGraveyard(player), 3), (Act("leave graveyard", 1, player),), food), Act("forage", 1, player))
+
+
+def _pay_energy(player: Who, amount: int) -> Effects:
+    """A scenario shows no energy, so there is only what this combat brings."""
+    got, paid = (Happened(On((verb,), being(player)), total=True) for verb in ("get energy", "pay energy"))
+    return (If(Switch(at_least(got, Sum((paid, amount)))), (Act("pay energy", amount, player),)),)
 
 
 def _sacrifice(player: Who, whom: Who) -> Effects:
@@ -265,6 +285,8 @@ define_predicate("action", "What a player does", {
     "shuffle[s] <who> into (its owner's|their) library": _does("put in library"),
     "return <who> [from your graveyard] to the battlefield [<tapped>] [<same control>] [<tapped>] [<with counters>]":
         lambda _, who, tapped, __, late, counters: _return(who, tapped or late, counters),
+    "return <who> to the battlefield [<tapped>] under your control [<with counters>]": lambda _, who, *how:
+        (If(is_a(who, YOURS), _return(who, *how), unread()),),
     "attach <who> to <object>": lambda _, what, to: refuse() if what == to else (Attach(what, to),),
     "switch <owner> power and toughness": lambda _, who: (Apply(who, (SwitchSize(),)),),
     "double target creature's power": lambda _: for_a_while(pump(target(CREATURE), (Stat("power", Role.EACH), 0))),
@@ -298,12 +320,17 @@ define_predicate("action", "What a player does", {
     "blight <count>": lambda who, amount: (PutCounters("-1/-1", amount, Chosen(all_of(CREATURE, YOURS))),)
         if who is Role.YOU else refuse(),
     "exert <thing>": lambda who, _: (Act("exert", 1, who),),
-    "get[s] <energy>": lambda who, _: (Act("get energy", 1, who),),
+    "get[s] [<count>] <energy> [<for each>]": lambda who, count, energy, each:
+        (Act("get energy", times(times(energy, count), each), who),),
+    "pay[s] <energy>": _pay_energy,
     "waterbend <mana>": lambda who, _: (Act("pay mana", 1, who),),
     "proliferate": lambda _: (Proliferate(),),
     "proliferate twice": lambda _: (Proliferate(), Proliferate()),
     "forage": _forage,
     "bolster <count>": lambda _, amount: _bolster(amount),
+    "amass <new subtypes> <count>": lambda who, *words: _amass(*words) if who is Role.YOU else refuse(),
+    "incubate <count>": lambda who, amount:
+        (Create(("artifact",), ("incubator",), who=who), PutCounters("+1/+1", amount, Role.THAT)),
     "support <number>": lambda _, most: (PutCounters("+1/+1", 1, target(all_of(CREATURE, other()), 0, most)),),
     "adapt <count>": lambda _, amount:
         (If(Compare(Counters("+1/+1", Role.SELF), "==", 0), (PutCounters("+1/+1", amount, Role.SELF),)),),

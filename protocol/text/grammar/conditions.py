@@ -6,7 +6,7 @@ A scenario shows no hand, no graveyard and nothing of the turn so far, so a cond
 from typing import Any
 
 from protocol.text.grammar.nouns import CREATURE, DAMAGE, PLAYER, YOURS, all_of, any_of, at_least, being, is_a
-from protocol.text.grammar.pronouns import Sort, it_as_subject, mention, other_of_yours, that_player, unread_test
+from protocol.text.grammar.pronouns import Sort, it, mention, other_of_yours, that_player, unread_test
 from protocol.text.matcher import define, define_predicate, define_run
 from protocol.text.terms import (
     ANYTHING,
@@ -119,7 +119,7 @@ define_predicate("state", "What is so of a permanent", {
     "(was|has been) dealt damage this turn": lambda who: Switch(_happened("damage", ANYTHING, being(who))),
 })
 define("fact", "One condition", {
-    "it <state>": lambda state: state(it_as_subject()),
+    "it <state>": lambda state: state(it()),
     "<thing> <state>": lambda who, state: state(who),
     "<owner> <stat> (is|was) <comparison>": lambda who, what, bound: Compare(Stat(what, who), *bound),
     "(there are|there is|there's) <how many> <counter> on <bearer>":
@@ -167,7 +167,7 @@ define("fact", "One condition", {
     "<one player> (has|have) <how many> <card> in (your|their) graveyard":
         lambda who, bound, kind: _in_graveyard(bound, kind, who),
     "there are <number> or more card types among cards in <whose> graveyard": _card_types,
-    "<one player> (has|have) <quiet> in [your|their] hand [than <words>]": lambda *_: Switch(),
+    "<one player> (has|have) [<how many>] <quiet> in [your|their] hand [than <words>]": lambda *_: Switch(),
     "<one player> [has|have] <did> this turn": lambda who, did: Switch(did(who)),
     "<one player> (haven't|hasn't|didn't) <did> this turn": lambda who, did: Switch(Not(did(who))),
     "<some> died this turn": lambda some: Switch(_happened("die", some[1], bound=some[0])),

@@ -32,7 +32,7 @@ from protocol.text.grammar.nouns import ITSELF, being
 from protocol.text.grammar.pronouns import SAID, X, begin_mode, refuse, where_x_is
 from protocol.text.layout import words_of
 from protocol.text.matcher import GRAMMAR, Parse, Terminal, define, define_predicate, define_word
-from protocol.text.terms import Amount, Count, Not, On, Role, Target, Test, Those
+from protocol.text.terms import ANYTHING, Amount, Count, Not, On, Role, Target, Test, Those
 
 type Sequel = Callable[[Effects], Effects]
 """A sentence that leans on the one before it, and so is a function of that one's effects."""
@@ -160,6 +160,11 @@ def _with_x(effects: Effects, amount: Amount | None) -> Effects:
     return where_x_is(effects, amount)
 
 
+def _either(*options: Effects) -> Effects:
+    """Unlike a mode, it is chosen only as it comes to be done."""
+    return (OneOf(options),) if _named_in(options) else (If(ANYTHING, (OneOf(options),)),)
+
+
 def _delayed(events: Events, effects: Effects) -> Effects:
     return tuple(map(Impose, triggers(events, effects)))
 
@@ -173,7 +178,7 @@ def _repeated(kind: Test, effects: Effects) -> Effects:
 
 GRAMMAR["order"] = Terminal(
     'No word, before a verb that gives an order: "draw", but not "draws"',
-    lambda words, at: (at,) if at < len(words) and not words[at].endswith("s") else (),
+    lambda words, at: (at,) if at < len(words) and not re.search("[^s]s$", words[at]) else (),
 )
 define_word("figure", "A number in figures", "[0-9]+")
 define_word("bullet", "What begins a mode", "•", lambda _: begin_mode())
@@ -183,6 +188,7 @@ define("then", "What joins clauses", {"(,|and|, and|, then|then|and then)": None
 define_predicate("deeds", "What one subject does", {
     "[also|each] <deed> [<duration>] [<then> <deeds>]":
         lambda who, one, _, __, more: one(who) + (more(who) if more else ()),
+    "<action> or <action>": lambda who, one, another: _either(one(who), another(who)) if who is Role.YOU else refuse(),
 })
 define("clause", "A subject and what it does, or an order", {
     "<order> <action> [<duration>]": lambda _, action, __: action(Role.YOU),
@@ -197,10 +203,11 @@ define("clauses", "Clauses in a row", {
     "<player> may <deeds>": lambda who, deeds: (May(deeds(who), who=who),),
     "<clause> <then> <clauses>": lambda one, _, more: one + more,
     "<clause>": lambda effects: effects,
-    "<order> <action> or <order> <action>": lambda _, one, __, another: (OneOf((one(Role.YOU), another(Role.YOU))),),
+    "<order> <action> or <order> <action>":
+        lambda _, one, __, another: _either(one(Role.YOU), another(Role.YOU)),
 })
 define("later", "A time after the combat", {
-    "at the beginning of (the|your|their|that player's) next <aside>": None,
+    "at the beginning of (the|your|their|that player's) next [<word> ['s]] [<word>] (step|upkeep|phase)": None,
     "at the beginning of the end step": None,
 })
 define("idle clause", "What makes no difference within a combat", {
@@ -212,7 +219,7 @@ define("idle clause", "What makes no difference within a combat", {
     "the next [<aside>] spell you cast this turn costs ...": None,
     "any player may activate this ability": None,
 })
-define_word("energy", "Energy symbols", r"(?:\{E\})+")
+define_word("energy", "Energy symbols", r"(?:\{E\})+", lambda symbols: symbols.count("E"))
 define("sentence", "One sentence of an effect", {
     "[then] if <condition>, <sentence>": _if,
     "then <sentence>": lambda effects: effects,
@@ -229,7 +236,8 @@ define("sentence", "One sentence of an effect", {
     "<duration>, whenever <events>, <sentence>": lambda _, events, effects: _delayed(events, effects),
     "(sacrifice|exile|return|destroy|draw|put) <one clause> <later> [<one clause>]": lambda *_: (),
     "<later>, ...": lambda _: (),
-    "create ... <later>": lambda _: (),
+    "create (<tokens>|<one clause>) <later>": lambda *_: (),
+    "<clause> <then> (sacrifice|exile|return) <one clause> <later> [<one clause>]": lambda effects, *_: effects,
     "for each <kind>, <order> <action>": lambda kind, _, action: _repeated(kind, action(Role.YOU)),
 })
 define("sequel", "A sentence that leans on the one before", {

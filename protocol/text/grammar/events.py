@@ -186,8 +186,12 @@ define_run("nothing happening", "Words that name no event", without=(".", "•",
 define_run(
     "detail", "Words that can only narrow an event", without=(".", ",", "•", "when", "whenever", *_VERBS.split())
 )
+define_run("plain detail", "The same, with no other event joined on", without=(*".,•", "or", "combat", *_VERBS.split()))
 
 # fmt: off
+define("only detail", "Those, with any bound", {
+    "[one or more] <plain detail> [or (more|greater|less|higher|<noun>|another <noun>) [<plain detail>]]": None,
+})
 define("party", "Who takes part in an event", {
     "you": YOU,
     "(a player|each player|players)": lambda: _player(PLAYER),
@@ -284,7 +288,7 @@ define_predicate("happens", "What a party does or undergoes", {
     "cast[s] a spell that targets": lambda who: event("target with spell", who, per="subject"),
     "remove[s] one or more <counter> from <party>": lambda who, kind, whom:
         _with_amount(event(f"remove {kind or refuse()} counter", who, whom)),
-    "cast[s] (a|an) (aura|creature|artifact|enchantment|equipment) spell (with|of|from|that) <detail>":
+    "cast[s] (a|an) (aura|creature|artifact|enchantment|equipment) spell (with|of|from|that) <only detail>":
         lambda who, _: (),
     "cast[s] (your|their) <ordinal> <kind> (each|in a|of the) turn":
         lambda who, nth, kind: _limited(event("cast", who, _one(kind)), nth=nth),
@@ -315,12 +319,12 @@ define_predicate("happens", "What a party does or undergoes", {
 })
 define("never happens", "What no effect that we read can bring about", {
     "(is|are) turned face up": None,
-    "(mutates|explores|connives|transforms [into <detail>]|specializes|phases (in|out)|exploits <detail>)":
+    "(mutates|explores|connives|transforms [into <only detail>]|specializes|phases (in|out))":
         None,
     "become[s] (monstrous|saddled|crewed|plotted|level <number>)": None,
-    "(crews|saddles) <detail>": None,
-    "play[s] a land [<detail>]": None,
-    "(cycle|roll|flip|unlock|fully unlock|venture|complete|clash|foretell|discover|kick|vote)[s] [<detail>]":
+    "(crews|saddles|saddles a mount or crews|exploits) <only detail>": None,
+    "play[s] a land [<only detail>]": None,
+    "(cycle|roll|flip|unlock|fully unlock|venture|complete|clash|foretell|discover|kick|vote)[s] [<only detail>]":
         None,
     "(manifest dread|collect evidence|give a gift|solve a case|win a coin flip)": None,
     "(earthbend|airbend) [<nothing happening>]": None,
@@ -419,6 +423,6 @@ define("occasion", "When an ability triggers", {
     "at the beginning of <other step> (and|or) when[ever] <events>": lambda _, events: events,
 })
 define("other step", "A step outside combat", {
-    "[<detail>] (upkeep[s]|end step[s]|draw step[s]|main phase[s]) [<detail>]": None,
+    "[<plain detail>] (upkeep[s]|end step[s]|draw step[s]|main phase[s]) [<plain detail>]": None,
 })
 # fmt: on

@@ -1,5 +1,6 @@
 """Keywords: those of the table, those with no bearing on combat, and those that a reminder explains."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from protocol.text.abilities import (
@@ -37,6 +38,7 @@ IDLE = """
 """Keywords that do their work before combat, after it, or off the battlefield."""
 
 _LONGEST_PHRASE = 12
+_OF_COMBAT = r"when[^,]* (?:attack|block|damage|dies)|as long as |(?:this creature|it) (?:has|gets) "
 
 
 def _is_keyword(row: Keyword) -> bool:
@@ -82,6 +84,12 @@ def _explained(word: str) -> Abilities:
     return read_apart("line", reminder, about_itself=True)
 
 
+def _idle(word: str) -> None:
+    """A designer may have taken the word for something new, and then the reminder text speaks of combat."""
+    if word.lower() != "myriad" and re.search(rf"(?i)\b{word}(?: \S+)? \((?:{_OF_COMBAT})", SAID.get().line):
+        refuse()
+
+
 def _quoted(quotation: str) -> Abilities:
     """There "this creature" is whatever has the ability, but a name is still the card that grants it."""
     bearers = {who for who, sort, _ in SAID.get().mentions if sort in (Sort.THING, Sort.THINGS)}
@@ -98,7 +106,7 @@ def joined[T](*parts: tuple[T, ...] | None) -> tuple[T, ...]:
 _KEYWORDS = [row for row in ABILITIES if _is_keyword(row)]
 _define_phrases("table keyword", "A keyword of the table", _KEYWORDS)
 _define_phrases("table phrase", "A phrase of the table", [row for row in ABILITIES if not _is_keyword(row)])
-define_word("idle name", "A keyword with no bearing on combat", lambda word: word.lower() in IDLE)
+define_word("idle name", "A keyword with no bearing on combat", lambda word: word.lower() in IDLE, _idle)
 define_word("cycling", '"Cycling", "Forestcycling"', r"(?i)[a-z]*cycling")
 define_word("quotation", "An ability in quotation marks", r'"[^"]+"', _quoted)
 define_word("word", "Any one word", r"[^\W\d][\w'-]*")

@@ -1,5 +1,6 @@
 """Whole lines: keywords, static abilities, triggered abilities and activated ones."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -35,6 +36,7 @@ from protocol.text.terms import (
     ANYTHING,
     Amount,
     Compare,
+    Counters,
     Happened,
     InGraveyard,
     Not,
@@ -148,9 +150,17 @@ def restricted(abilities: Abilities, condition: Test, once: bool = False) -> Abi
     )
 
 
+def _at_level(levels: str) -> Test:
+    least, _, most = levels.removesuffix("+").partition("-")
+    level = Counters("level", Role.SELF)
+    return all_of(Compare(level, ">=", int(least)), Compare(level, "<=", int(most)) if most else None)
+
+
 def _label(words: str) -> None:
     """An ability word means nothing (207.2c). One that the reminder text explains is a keyword, and may."""
-    if words.lower() in _KEYWORD_LABELS or (words.lower() in SAID.get().reminder.lower() and not _is_own_word(words)):
+    reminder = SAID.get().reminder.lower()
+    explained = words.lower() in reminder and not _is_own_word(words)
+    if words.lower() in _KEYWORD_LABELS or explained or re.search(r"\bonly (?:if|while|as long)\b", reminder):
         refuse()
 
 
@@ -169,7 +179,7 @@ define_run("card kinds", 'Words before "cards"', without=(*_BEARING, "as", "if",
 define_run("counter words", "Words that only describe counters", without=(*_BEARING, "with"))
 define_run("about costs", "Words that can only be about paying", without=(
     *_BEARING,
-    *"life sacrifice exile return tap untap put create counter counters power protection is are".split()
+    *"life sacrifice exile return tap untap put create counter counters power protection is are can't with".split()
 ))  # fmt: skip
 define_run("quiet", "Words within a condition", without=(*_BEARING, ",", "and", "or", "control", "controls"))
 define_run("one clause", "Words within one clause", without=(".", ",", "•", "and", "then"))
@@ -179,6 +189,7 @@ define_run("mode words", "The words of one mode", without="•")
 define_run("anything", "Words that we cannot read", without=())
 define_run("any cost", "A cost that we cannot read", without=(".", ":", "•", "when", "whenever", "has", "have"))
 define_word("loyalty", "A loyalty cost", r"[+-](?:[0-9]+|X)|0")
+define_word("levels", '"2-4", "5+"', r"[0-9]{1,2}(?:-[0-9]{1,2}|\+)", _at_level)
 define_word("chapter", "A chapter's number", r"I{1,3}|IV|VI?")
 
 # fmt: off
@@ -280,7 +291,8 @@ define("idle", "A sentence about something other than combat", {
 
 define("once", "A limit on a trigger", {"(this ability triggers|do this) only once each turn [.]": True})
 define("triggered", "A triggered ability", {
-    "<occasion>, [<anything>] ~ (from|is in) your graveyard [<anything>]": lambda events, *_: _from_graveyard(events),
+    "<occasion>, [<anything>] ((return|put|exile|cast|shuffle) ~ from|~ is in) your graveyard [<anything>]":
+        lambda events, *_: _from_graveyard(events),
     "once each turn, <triggered>": lambda abilities: tuple(replace(each, once=True) for each in abilities),
     "<occasion>, if <condition>, <effects> [<once>]": _triggered,
     "<occasion>, <effects> [<once>]": lambda events, effects, once: _triggered(events, None, effects, once),
@@ -333,6 +345,11 @@ define("line", "A line of a permanent's text", {
     "<keywords> [.] <sentence ability>": joined,
     "[<keywords> <and>] <invented keyword> [.]": lambda keywords, _, invented: joined(keywords, invented),
 })
+define("level", "The heading of a leveler's lines (711.2)", {"level <levels>": lambda test: test})
+define("line of a level", "A line under that", {
+    "<size>": lambda size: _own_size(*size),
+    "<line>": lambda abilities: abilities,
+})
 define("sentence ability", "Abilities that are written out", {
     "<triggered>": lambda abilities: abilities,
     "<static> [. [<sentence ability>]]": lambda clauses, more: joined(_as_abilities(clauses), more),
@@ -346,6 +363,8 @@ define("sentence ability", "Abilities that are written out", {
     "[<label> —] equip <anything>": lambda *_: (),
     "<activated>": lambda abilities: abilities,
     "<rough replacement>": lambda abilities: abilities,
+    "as long as <condition>, <words> [.]": lambda condition, _:
+        (Static(Role.SELF, (Gain((Unread(SAID.get().line),)),), condition),),
 })
 define("spell", "An instant's text", {
     "": (),

@@ -330,6 +330,8 @@ define("plural description", "A description in the plural", {
 })
 define("kinds", "A kind in the plural, which needs no article", {
     "<plural description> [<qualifiers>]": _qualified,
+    "<plural description> and <plural description> <qualifiers>":
+        lambda one, another, more: _qualified(any_of(one, another), more),
     "other <kinds>": lambda kind: all_of(kind, other()),
 })
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Never
 from protocol.text.abilities import Effects, Unread, parts_of
 from protocol.text.layout import words_of
 from protocol.text.matcher import Parse, Unreadable
-from protocol.text.terms import ANYTHING, Compare, Is, Not, Related, Role, Target, Test, Who
+from protocol.text.terms import ANYTHING, AnyOf, Compare, Is, Not, Related, Role, Target, Test, Who
 
 MOST_PARTS = 1000
 
@@ -200,6 +200,8 @@ def other() -> Test:
     if len(named) > 1 and not isinstance(named[0], Target) and named[0] is not Role.SELF:
         refuse()
     who: Who = named[0] if named[0] in (Role.SELF, Role.ATTACHED) or isinstance(named[0], Target) else refuse()
+    if who is Role.ATTACHED:  # "other creatures" are beside the host, and "other Auras" beside the card
+        return Not(AnyOf((Related("is", who), Related("is", Role.SELF))))
     return Not(Related("is", who))
 
 
