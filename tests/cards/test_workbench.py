@@ -267,6 +267,11 @@ def test_an_unsettled_fight_names_the_line_and_new_wording_settles_it():
     assert rows(bench)[0][2:4] == ("beats", "Bear")
 
 
+def test_a_what_if_gives_a_range_where_unread_text_hides_the_losses():
+    cards = read_cards(b'Name,P/T,Text\nHen,2/2,"When Hen dies, frobnicate it."\nRunt,1/1,\nGiant,5/5,', "Three")
+    assert "Survives 50% to 100% → 100%" in text(Workbench(cards, card="Hen").what_if(toughness=6))
+
+
 def test_a_trick_beside_the_others():
     bench = Workbench(read_cards(WORDY, "Wordy"), view="tricks", card="surge")
     assert rows(bench) == [("Surge", "Shade", role, "Bear", "loses to", "trades with") for role in ROLES]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from protocol.analysis.charted import Row
 from protocol.analysis.duels import UNKNOWN
-from protocol.analysis.matchups import ROLES, Result, Role, needs_company
+from protocol.analysis.matchups import ROLES, Result, Role, Shares, needs_company
 from protocol.cards import Card
 from protocol.cards.card import size_of
 from protocol.rules.creature import Creature, split_list
@@ -14,7 +14,7 @@ from protocol.ui.actions import button, form_action, text_action
 from protocol.ui.markup import Markup, join, tag, whole_number
 from protocol.ui.workbench import charts
 from protocol.ui.workbench.study import creature_of
-from protocol.ui.workbench.view import View, measured
+from protocol.ui.workbench.view import MEASURES, View, measured
 
 _USUAL = ("flying", "reach", "menace", "first strike", "double strike", "deathtouch", "indestructible", "defender")
 
@@ -146,7 +146,7 @@ class WhatIf(View):
         key = charts.legend(result for result in Result if result in before or result in after)
         gist = []
         for measure in ("survives", "kills"):
-            was, now = charts.percent(measured(before, measure)), charts.percent(measured(after, measure))
+            was, now = _figure(self.study.chosen, before, measure), _figure(self.study.tried, after, measure)
             gist.append(tag("span", f"{measure.capitalize()} ", tag("b", was, now != was and f" → {now}")))
         menace = role == "Attacking" and (needs_company(self.before) or needs_company(self.after))
         pairs = menace and tag("p.muted.small", "With menace, the shares are against pairs of blockers.")
@@ -157,3 +157,11 @@ class WhatIf(View):
         for role in ROLES:
             for (was, now), cards in self._flips(role).items():
                 yield from ((self.after.name, role, card.name, was.value, now.value) for card in cards)
+
+
+def _figure(card: Card, shares: Shares, measure: str) -> str:
+    """A range if the card has unread text, since the fights that it leaves known are no fair sample."""
+    if not (card.doubtful and Result.UNSETTLED in shares):
+        return charts.percent(measured(shares, measure))
+    least, unknown = (sum(shares.get(result, 0) for result in results) for results in (MEASURES[measure], UNKNOWN))
+    return f"{charts.percent(least)} to {charts.percent(least + unknown)}"
