@@ -118,10 +118,9 @@ class Ranking(Charted, Table):
             card, place = standing.card, f"{standing.rank} of {standing.peers}"
             cost = "?" if card.mana_value is None else card.mana_value
             best = "" if standing.at_best is None else f" ({standing.at_best:.0%} at its best)"
+            label = f"{card}{best}{' (has unread text)' * card.doubtful}"
             if standing.lead is None:
-                lines.append(f"{'unsettled':>11}  {cost:>4}  {'':7}  {card}")
+                lines.append(f"{'unsettled':>11}  {cost:>4}  {'':7}  {label}")
             else:
-                lines.append(
-                    f"{100 * standing.lead:>+4.0f}  {standing.score:>5.0%}  {cost:>4} {place:>8}  {card}{best}"
-                )
+                lines.append(f"{100 * standing.lead:>+4.0f}  {standing.score:>5.0%}  {cost:>4} {place:>8}  {label}")
         return "\n".join(lines)

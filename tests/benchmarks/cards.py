@@ -25,7 +25,7 @@ from protocol.cards import Card, CardSet, load_cards, sample_set
 from protocol.errors import Undecided
 from protocol.rules.verdict import IllegalPlay
 from protocol.ui import Workbench
-from tests.benchmarks.timing import Row, median_seconds, p95, shown, timed
+from tests.benchmarks.timing import Row, p95, shown
 
 
 def crowd(count):
@@ -101,17 +101,17 @@ def run():
     yield from measure("generated", crowd(300))
     if paths := os.environ.get("COMBATLAB_SETS"):
         yield from measure("real", CardSet.union([load_cards(path) for path in paths.split(os.pathsep)]))
-    yield Row("200 random boards, 4 a side", shown(timed(list, islice(count_stalls(sample_set().creatures), 200))[0]))
+    yield Row(
+        "200 random boards, 4 a side", shown(cpu_seconds(list, islice(count_stalls(sample_set().creatures), 200)))
+    )
 
     with TemporaryDirectory() as folder:
         path = Path(folder, "bulk.json")
         entries = (json.dumps(bulk_entry(*each)) for each in enumerate(crowd(35_000).entries.values()))
         path.write_text("[\n" + ",\n".join(entries) + "\n]", encoding="utf-8")
-        baseline = median_seconds(lambda: len(json.loads(path.read_bytes())), 3)
+        baseline = cpu_seconds(lambda: json.loads(path.read_bytes()))
         for what, job in (("", lambda: load_cards(path)), (", all text read", lambda: load_cards(path).basis)):
-            ours = median_seconds(job, 3)
+            ours = cpu_seconds(job)
             yield Row(
-                f"35,000-card bulk file{what}",
-                shown(ours),
-                f"{shown(baseline)} by json.load ({ours / baseline:.1f}x)",
+                f"35,000-card bulk file{what}", shown(ours), f"{shown(baseline)} by json.load ({ours / baseline:.1f}x)"
             )

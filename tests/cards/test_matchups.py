@@ -288,7 +288,9 @@ def test_ranking_is_within_a_cost_and_against_the_whole_set():
 
 def test_a_card_whose_losses_are_unsettled_is_not_ranked():
     sheet = b'Name,Cost,P/T,Text\nRunt,2,1/1,\nGiant,2,5/5,\nHen,2,2/2,"When Hen dies, frobnicate it."\n'
-    rows = Ranking.of(read_cards(sheet + b"Bear,2,2/2,\nElk,2,3/3,", "Five")).records()
+    ranking = Ranking.of(read_cards(sheet + b"Bear,2,2/2,\nElk,2,3/3,", "Five"))
+    rows = ranking.records()
+    assert str(ranking).endswith("Hen 2/2 (has unread text)")
     assert [(row["Name"], row["Rank"]) for row in rows if row["Score (%)"] is None] == [("Hen", None)]
 
 
