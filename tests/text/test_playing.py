@@ -120,6 +120,9 @@ CASES = [
     case(("", 20, 17), ["1/1: This creature gets +2/+0 as long as there are two or more card types among cards in "
                         "your graveyard."], choices={"a1": {"met": True}}),
 
+    case(("", 20, 19), ["1/1: This creature gets +2/+0 as long as you haven't cast a spell this turn."],
+         choices={"a1": {"met": True}}, tricks=cast("Scry 1.")),
+
     # Instants
     case(("", 20, 15), ["1/1 Wolf"], tricks=cast("Target creature gets +2/+2 until end of turn. "
                                                  "If it's a Wolf, it gets +4/+4 until end of turn instead.", "a1")),
@@ -159,6 +162,16 @@ CASES = [
                         "and sacrifice it at the beginning of the next end step."]),
 
     # What a word reaches
+    case(("", 20, 17), ["1/1: Whenever this attacks, you may discard a card. If you do, it gets +2/+0."]),
+    case(("", 20, 17), ["1/1 Wolf: This creature gets +2/+0 as long as a player controls no Wolves."]),
+    case(UNSETTLED, ["1/1 Wolf: This creature gets +2/+0 as long as each player controls a Wolf."]),
+    case(UNSETTLED, ["1/1: Whenever this attacks, each player may sacrifice a creature."]),
+    case(UNSETTLED, ["1/1: Whenever this attacks, draw a card unless an opponent glimmers."]),
+    case(("", 22, 15), [f"{n}/1: Whenever this deals 3 or more damage to a player, you gain 2 life." for n in "23"]),
+    case(("", 20, 19), ["1/1: Whenever this attacks, you may put a -1/-1 counter on a Wall you control. "
+                        "If you do, each opponent loses 2 life."]),
+    case(("", 20, 19), ["1/1: Whenever you cast a creature spell with mana value 4 or greater, you draw a card, "
+                        "gain 1 life, and scry 1."], tricks=cast("Draw a card.")),
     case(("", 20, 19), ["1/1 Wolf"], theirs=["1/1: Wolf creatures and Bear creatures you control get +1/+1."]),
     case(("", 20, 19), ["1/1"], ours=["Aura on a1: Enchanted creature gets +1/+0 for each other Aura you control."]),
     case(UNSETTLED, ["1/1 Wolf"], ["0/3: Whenever this blocks a creature, if it's a Wolf, you gain 2 life."]),

@@ -15,7 +15,7 @@ from protocol.rules.play.wording import describe, number_of
 from protocol.rules.splitting import shares
 from protocol.text import abilities as text
 from protocol.text.abilities import Change, Effect, Effects
-from protocol.text.terms import ANYTHING, Amount, Chosen, Is, Not, Role, Test, Who
+from protocol.text.terms import ANYTHING, Amount, Chosen, Is, Not, Role, Test, Those, Who
 
 _MOST_DRAWS = 100
 
@@ -144,7 +144,9 @@ class Resolution:
                         id for id in ids if id in position.objects and position.objects[id].tapped != (verb == "tap")
                     )
                 return len(ids) >= needed
-            case text.PutCounters(kind, amount, who) if not isinstance(who, Chosen):
+            case text.PutCounters(who=Chosen(kind, least=least)):
+                return len(scope.who(Those(kind))) >= least
+            case text.PutCounters(kind, amount, who):
                 return any(scope.counters(id, kind) >= -self._amount(amount, id) for id in self._present(who))
             case text.If(condition, then, otherwise):
                 branch = then if scope.holds(condition, self.each) else otherwise

@@ -86,7 +86,7 @@ define("counted", 'What follows "for each" or "the number of"', {
     "<kind> (tapped|sacrificed) this way": lambda kind: Count(Those(kind, Role.THAT)),
     "<kind> beyond the first": lambda kind: Sum((Count(Those(kind)), -1)),
     "1 (damage prevented this way|life you gained|life they lost)": that_much,
-    "of those creatures": lambda: Count(those()),
+    "of (those creatures|them)": lambda: Count(those()),
     "<kind> and [for] each <counted>": lambda kind, more: Sum((Count(Those(kind)), more))
         if isinstance(more, InGraveyard) else refuse(),
 })

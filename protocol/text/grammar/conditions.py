@@ -6,7 +6,7 @@ A scenario shows no hand, no graveyard and nothing of the turn so far, so a cond
 from typing import Any
 
 from protocol.text.grammar.nouns import CREATURE, DAMAGE, PLAYER, YOURS, all_of, any_of, at_least, being, is_a
-from protocol.text.grammar.pronouns import Sort, it, mention, other_of_yours, that_player, unread_test
+from protocol.text.grammar.pronouns import Sort, it, mention, other_of_yours, refuse, that_player, unread_test
 from protocol.text.matcher import define, define_predicate, define_run
 from protocol.text.terms import (
     ANYTHING,
@@ -35,6 +35,8 @@ type Bound = tuple[Any, Amount]
 
 
 def _controls(who: Who, bound: Bound, kind: Test) -> Test:
+    if who == Those(PLAYER):
+        return any_of(*(_controls(player, bound, kind) for player in (Role.YOU, Role.OPPONENT)))
     return Compare(Count(Those(all_of(kind, Related("controlled by", who)))), *bound)
 
 
@@ -43,8 +45,16 @@ def _happened(verb: str, subject: Test, object: Test = ANYTHING, bound: Bound | 
     return Compare(Happened(on, total=verb in ("gain life", "lose life")), *bound or (">=", 1))
 
 
+def _so_far(test: Test) -> Test:
+    """That something has not happened is so from the start, and the user's word must not keep it so."""
+    match test:
+        case Not() | Compare(sign="<" | "<=") | Compare(sign="==", right=0):
+            return test
+    return Switch(test)
+
+
 def _in_graveyard(bound: Bound, kind: Test, whose: Who) -> Test:
-    return Switch(Compare(InGraveyard(whose, kind), *bound))
+    return _so_far(Compare(InGraveyard(whose, kind), *bound))
 
 
 def _card_types(least: int, whose: Who) -> Test:
@@ -71,7 +81,7 @@ define("some", "A bound and a kind", {
 define("one player", "The player that a condition is about", {
     "(an opponent|one of your opponents)": lambda: mention(Role.OPPONENT, Sort.PLAYER),
     "(a|any) player": Those(PLAYER),
-    "<player>": lambda who: who,
+    "<player>": lambda who: refuse() if who == Those(PLAYER) else who,
 })
 define_predicate("did", "What a player has done this turn", {
     "cast <some>": lambda who, some: _happened("cast", being(who), some[1], some[0]),
@@ -168,28 +178,28 @@ define("fact", "One condition", {
         lambda who, bound, kind: _in_graveyard(bound, kind, who),
     "there are <number> or more card types among cards in <whose> graveyard": _card_types,
     "<one player> (has|have) [<how many>] <quiet> in [your|their] hand [than <words>]": lambda *_: Switch(),
-    "<one player> [has|have] <did> this turn": lambda who, did: Switch(did(who)),
-    "<one player> (haven't|hasn't|didn't) <did> this turn": lambda who, did: Switch(Not(did(who))),
-    "<some> died this turn": lambda some: Switch(_happened("die", some[1], bound=some[0])),
+    "<one player> [has|have] <did> this turn": lambda who, did: _so_far(did(who)),
+    "<one player> (haven't|hasn't|didn't) <did> this turn": lambda who, did: Not(did(who)),
+    "<some> died this turn": lambda some: _so_far(_happened("die", some[1], bound=some[0])),
     "<some> died under your control this turn":
-        lambda some: Switch(_happened("die", all_of(some[1], YOURS), bound=some[0])),
-    "<some> left the battlefield this turn": lambda some: Switch(_happened("leave", some[1], bound=some[0])),
+        lambda some: _so_far(_happened("die", all_of(some[1], YOURS), bound=some[0])),
+    "<some> left the battlefield this turn": lambda some: _so_far(_happened("leave", some[1], bound=some[0])),
     "<some> left the battlefield under your control this turn":
-        lambda some: Switch(_happened("leave", all_of(some[1], YOURS), bound=some[0])),
-    "<some> entered [the battlefield] this turn": lambda some: Switch(_happened("enter", some[1], bound=some[0])),
+        lambda some: _so_far(_happened("leave", all_of(some[1], YOURS), bound=some[0])),
+    "<some> entered [the battlefield] this turn": lambda some: _so_far(_happened("enter", some[1], bound=some[0])),
     "<some> entered [the battlefield] under your control this turn":
-        lambda some: Switch(_happened("enter", all_of(some[1], YOURS), bound=some[0])),
+        lambda some: _so_far(_happened("enter", all_of(some[1], YOURS), bound=some[0])),
     "(the gift was promised|evidence was collected|a spell was warped this turn|<words> cost was paid)":
         lambda _: Switch(),
     "(a|an|one or more) <card> left your graveyard this turn":
         lambda _: Switch(_happened("leave graveyard", being(Role.YOU))),
     "(a|an) <card> and (a|an) <card> are in <whose> graveyard":
         lambda one, another, whose: all_of(*(_in_graveyard((">=", 1), kind, whose) for kind in (one, another))),
-    "there are <how many> <quiet> (exiled with ~|in your library)": lambda *_: Switch(),
+    "there are <how many> <quiet> (exiled with <thing>|in your library)": lambda *_: Switch(),
     "<one player> own[s] <quiet> in exile [<quiet>]": lambda *_: Switch(),
     "(you have an enduring story|you cast <quiet> from <quiet>)": lambda *_: Switch(),
     "<some> you controlled left the battlefield this turn":
-        lambda some: Switch(_happened("leave", all_of(some[1], YOURS), bound=some[0])),
+        lambda some: _so_far(_happened("leave", all_of(some[1], YOURS), bound=some[0])),
     "the gift wasn't promised": Not(Switch()),
     "(you have max speed|you are the monarch|you have the initiative|you have completed a dungeon|it's night)":
         Switch(),

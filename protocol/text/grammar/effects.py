@@ -28,11 +28,11 @@ from protocol.text.grammar.actions import SAME_VICTIM, for_a_while
 from protocol.text.grammar.amounts import times
 from protocol.text.grammar.events import Events, event, perhaps, triggers
 from protocol.text.grammar.keywords import joined
-from protocol.text.grammar.nouns import ITSELF, being
+from protocol.text.grammar.nouns import ITSELF, PLAYER, being
 from protocol.text.grammar.pronouns import SAID, X, begin_mode, refuse, where_x_is
 from protocol.text.layout import words_of
 from protocol.text.matcher import GRAMMAR, Parse, Terminal, define, define_predicate, define_word
-from protocol.text.terms import ANYTHING, Amount, Count, Not, On, Role, Target, Test, Those
+from protocol.text.terms import ANYTHING, Amount, Count, Not, On, Role, Target, Test, Those, Who
 
 type Sequel = Callable[[Effects], Effects]
 """A sentence that leans on the one before it, and so is a function of that one's effects."""
@@ -102,11 +102,21 @@ def _if(condition: Test, effects: Effects) -> Effects:
     return (Unread(SAID.get().line) in parts_of(condition) and perhaps(effects)) or (If(condition, effects),)
 
 
-def _only_if(effects: Effects, condition: Test) -> Effects:
-    """A condition at the end binds its own sentence alone, so the targets are named apart from it."""
+def _offered(who: Who, do: Effects, otherwise: Effects = ()) -> Effects:
+    """One choice will not do for both players."""
+    offer = (May(do, otherwise=otherwise, who=who),)
+    return (perhaps(offer) or refuse()) if who == Those(PLAYER) else offer
+
+
+def _only_if(effects: Effects, condition: Test, unless: bool = False) -> Effects:
+    """A condition at the end binds its own sentence alone, so the targets are named apart from it.
+
+    Unread words after "unless" may be a price that is paid, and so matter even if the effect does not.
+    """
     if len(effects) != 1:
         refuse()
-    return (*(Apply(who, ()) for who in _named_in(effects) if isinstance(who, Target)), *_if(condition, effects))
+    named = (Apply(who, ()) for who in _named_in(effects) if isinstance(who, Target))
+    return (*named, If(condition, effects)) if unless else (*named, *_if(condition, effects))
 
 
 def _otherwise(effects: Effects) -> Sequel:
@@ -200,7 +210,7 @@ define("clause", "A subject and what it does, or an order", {
 })
 define("clauses", "Clauses in a row", {
     "you may <clauses>": lambda effects: (May(effects),),
-    "<player> may <deeds>": lambda who, deeds: (May(deeds(who), who=who),),
+    "<player> may <deeds>": lambda who, deeds: _offered(who, deeds(who)),
     "<clause> <then> <clauses>": lambda one, _, more: one + more,
     "<clause>": lambda effects: effects,
     "<order> <action> or <order> <action>":
@@ -227,8 +237,8 @@ define("sentence", "One sentence of an effect", {
     "<duration>, <sentence>": lambda _, effects: effects,
     "<clauses> [<x is>]": _with_x,
     "<clauses> if <condition>": _only_if,
-    "<clauses> unless <condition>": lambda effects, condition: _only_if(effects, Not(condition)),
-    "<clauses> unless <player> <deeds>": lambda effects, who, deeds: (May(deeds(who), otherwise=effects, who=who),),
+    "<clauses> unless <condition>": lambda effects, condition: _only_if(effects, Not(condition), unless=True),
+    "<clauses> unless <player> <deeds>": lambda effects, who, deeds: _offered(who, deeds(who), effects),
     "<clauses> at [the] end of combat":
         lambda effects: _delayed(event("end combat"), effects) if len(effects) == 1 else refuse(),
     "at [the] end of combat, <sentence>": lambda effects: _delayed(event("end combat"), effects),

@@ -174,6 +174,13 @@ def _put_in_graveyard(kind: Test, whose: Any) -> Events:
     return dies + spells + roughly("mill", "discard", "surveil", "put in graveyard", subject=_known(whose))
 
 
+def _of_anyone(words: str, events: Events) -> Events:
+    """Their subject is unread. It is no subject at all if it is the end of "4 or greater"."""
+    if words.startswith(("greater", "less", "more", "fewer")):
+        refuse()
+    return tuple(event._replace(exact=False) for event in events)
+
+
 def _with_counters(bound: tuple[Any, int], kind: str | None) -> Events:
     """A state trigger (603.8), which we can only see coming."""
     changes = roughly("begin combat", put_counter(kind), f"remove {kind} counter")
@@ -256,6 +263,8 @@ define_predicate("happens", "What a party does or undergoes", {
     "blocks or becomes blocked by <party>": lambda who, whom: event("block", who, whom) + event("block", whom, who),
     "deal[s] <damage>": lambda who, verbs: event(verbs, who, per="subject"),
     "deal[s] <damage> to <party>": lambda who, verbs, whom: event(verbs, who, whom),
+    "deals <how many> <damage> [to <party>]": lambda who, bound, verbs, whom:
+        event(verbs, who, whom, "event" if whom else "subject", Compare(ThatMuch(), *bound)),
     "(is|are) dealt <damage>": lambda who, verbs: event(verbs, ANYONE, who, per="object"),
     "(is|are) dealt <damage> by <party>": lambda who, verbs, whom: event(verbs, whom, who),
     "enter[s] [the battlefield]": lambda who: event("enter", who),
@@ -399,8 +408,7 @@ define("event", "An event", {
     "there are <how many> <counter> on ~": _with_counters,
     "the last <counter> is removed from ~ [<detail>]":
         lambda kind, _: roughly(f"remove {kind} counter", object=Party(ITSELF)),
-    "<nothing happening> <happenings>": lambda _, happenings: tuple(
-        event._replace(exact=False) for event in happenings(ANYONE)),
+    "<nothing happening> <happenings>": lambda words, happenings: _of_anyone(words, happenings(ANYONE)),
     "(day becomes night or night becomes day|the ring tempts you)": (),
 })
 define("events", "Events, and the limits on them", {

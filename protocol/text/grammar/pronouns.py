@@ -137,11 +137,14 @@ def it() -> Any:
 
 
 def it_as_subject() -> Any:
-    """As `it`, but "whenever this blocks a creature, it..." carries on with the same subject."""
+    """As `it`, but "whenever this blocks a creature, it..." carries on with the same subject.
+
+    Nor is it a card that was discarded or a creature that was sacrificed, which can do nothing.
+    """
     named = _named(*_ONE)
     if len(named) == 2 and isinstance(named[0], Pending) and named[1] is Role.SELF:
         return Role.SELF
-    if len(named) == 2 and named[0] is Role.THAT and SAID.get().sacrificed:
+    if len(named) == 2 and (named[0] is None or (named[0] is Role.THAT and SAID.get().sacrificed)):
         return _first(named[1:])
     return it()
 
