@@ -21,9 +21,9 @@ FATAL_POISON = 10
 
 
 def _read_land(word: str) -> str:
-    if word.lower() not in LANDS:
+    if word.strip().lower() not in LANDS:
         raise unknown("basic land type", word, map(str.capitalize, LANDS))
-    return word.capitalize()
+    return word.strip().capitalize()
 
 
 def _lower(value: Any) -> Any:

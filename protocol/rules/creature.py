@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from difflib import get_close_matches
 from functools import lru_cache
 from itertools import chain
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
@@ -18,6 +19,11 @@ from protocol.text.qualities import COLORS
 LONGEST_TEXT = 5000
 
 _SIZE = re.compile(r"(?<!\S)([+-]?[0-9]{1,10}) ?/ ?([+-]?[0-9]{1,10})(?![^\s,;:])")
+_ENGINE_COUNTERS = {"p1p1": "+1/+1", "m1m1": "-1/-1"}
+_ACTIVE_COUNTERS = (
+    *("+1/+1", "-1/-1", "shield", "stun", "finality", "flying", "first strike", "double strike", "deathtouch"),
+    *("hexproof", "indestructible", "lifelink", "menace", "reach", "trample", "vigilance"),
+)
 _CARD_TYPES = ("Artifact", "Enchantment", "Land", "Planeswalker", "Battle", "Kindred", "Tribal", "Creature")
 
 
@@ -49,8 +55,18 @@ def _read_abilities(phrases: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(chain.from_iterable(map(read_phrases, phrases)))
 
 
+def _read_counter(word: str) -> str:
+    """Any word may name a counter, and most do nothing. So a near miss of one that does something is refused."""
+    kind = re.sub(r" counters?$| ?(/) ?", r"\1", tidy(word).replace("−", "-"))
+    kind = _ENGINE_COUNTERS.get(kind, kind)
+    near = get_close_matches(kind, _ACTIVE_COUNTERS, n=1, cutoff=0.85)
+    if ("/" in kind and not bonus_of(kind)) or (near and kind not in near and not bonus_of(kind)):
+        raise unknown("counter", word, _ACTIVE_COUNTERS)
+    return kind
+
+
 def _read_counters(counters: Mapping[str, int]) -> Mapping[str, int]:
-    tidied = {tidy(kind).replace("−", "-"): number for kind, number in counters.items()}
+    tidied = {_read_counter(kind): number for kind, number in counters.items()}
     if len(tidied) < len(counters):
         raise BadInput("one kind of counter is listed twice")
     return tidied

@@ -191,6 +191,8 @@ def test_negative_values_and_the_old_order_survive_saving():
         ({"attackingPlayer": {"others": [{}] * 501}}, "at most 500"),
         ({"attackers": ["1/1"], "choices": {"a1": {"target": ["a1"]}}}, 'did you mean "targets"'),
         ({"attackers": [{"power": 1, "toughness": 1, "counters": {"Oil": 1, "oil": 2}}]}, "listed twice"),
+        ({"attackers": [{"power": 1, "toughness": 1, "counters": {"1/1": 1}}]}, 'unknown counter "1/1"'),
+        ({"attackers": [{"power": 1, "toughness": 1, "counters": {"flyng": 1}}]}, 'did you mean "flying"'),
         ({"tricks": [{"text": "Draw a card."}]}, "needs `by`"),
         ({"attackers": ["1/1"], "tricks": [{"text": "Draw a card.", "by": "a1"}]}, "`by` is a player"),
         ({"attackers": ["1/1"], "tricks": [{"target": "a1", "when": "later"}]}, "beforeBlocks"),
@@ -199,3 +201,8 @@ def test_negative_values_and_the_old_order_survive_saving():
 def test_bad_cards_as_printed_name_the_cause(data, message):
     with pytest.raises(BadInput, match=message):
         Scenario.read(data)
+
+
+@pytest.mark.parametrize("kind", ["+1/+1", "+1 / +1", " +1/+1 Counters", "P1P1"])
+def test_counters_as_people_write_them(kind):
+    assert Creature("0/0", counters={kind: 2, "Oil": 1, "+1/+0": 1}).counters == {"+1/+1": 2, "oil": 1, "+1/+0": 1}
