@@ -78,6 +78,13 @@ CASES = [
     # Triggers (603)
     case(("", 23, 15), ["1/1: Lifelink", "2/2: Lifelink"], ours=[f"1/1: {GIFT}"]),
     case(("a1 b1", 22, 20), ["2/2: Whenever a creature dies, you gain 1 life."], ["2/2"]),
+    case(("a1", 23, 20), ["1/1"], ["3/3"],
+         tricks=cast("Target creature gets +1/+0. When that creature dies this turn, you gain 3 life.", "a1")),
+    case(("b1", 20, 20), ["0/1"], ["0/1"], tricks=cast("Destroy target creature at end of combat.", "b1")
+         + cast("Target creature gains shroud.", "b1")),
+    case(("", 20, 22), ["3/3"], ["1/1: When this creature enters, you gain 2 life."], tricks=cast(
+        "Exile target creature you control, then return that card to the battlefield under your control.\n"
+        "Cycling {1}\nWhen you cycle this card, glimmer.", "b1", by="player-1")),
     case(UNSETTLED, ["1/1: Lifelink"], ours=["1/1: Whenever you gain life, you gain 1 life."]),
     case(("", 20, 18), ["1/1: Whenever this creature attacks, it deals 1 damage to the player or planeswalker it's "
                         "attacking."]),

@@ -27,7 +27,7 @@ def resolve(game: Game, effects: Effects, context: Context) -> None:
 def finish_replacements(game: Game) -> None:
     """Do what replacement effects have left to do."""
     while game.afterwards:
-        effects, context, _ = game.afterwards.pop(0)
+        effects, context, *_ = game.afterwards.pop(0)
         count_resolution(game, context)
         resolve(game, effects, context)
 

@@ -155,6 +155,8 @@ class OnStack(NamedTuple):
     effects: Effects
     context: Context
     trigger: Triggered | None = None
+    targets: tuple[Target, ...] = ()
+    """Its own. A delayed trigger only remembers those of the effect that made it."""
 
 
 class Aim(NamedTuple):

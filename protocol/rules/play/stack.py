@@ -48,7 +48,7 @@ def _is_block_trigger(entry: OnStack) -> bool:
 def _resolve(game: Game, entry: OnStack) -> None:
     source = entry.context.source
     count_resolution(game, entry.context)
-    if not (context := still_legal(game, entry.context)):
+    if not (context := still_legal(game, entry)):
         game.tell("effect", f"{game.cause(entry.context)} has no target left.", source, rule="608.2b")
     elif not entry.trigger or game.scope(context).holds(entry.trigger.condition):
         resolve(game, entry.effects, context)

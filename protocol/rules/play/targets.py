@@ -60,7 +60,7 @@ def choose_targets(game: Game, effects: Effects, context: Context, given: Ids | 
     if given and not has_later_targets(effects):
         raise _cannot_target(game, context, given)
     _announce(game, context, [*dict.fromkeys(id for ids in chosen.values() for id in ids)])
-    return OnStack(effects, context)
+    return OnStack(effects, context, targets=tuple(chosen))
 
 
 def choose_own_targets(game: Game, effects: Effects, context: Context) -> OnStack | None:
@@ -82,18 +82,21 @@ def choose_own_targets(game: Game, effects: Effects, context: Context) -> OnStac
         return choose_targets(game, effects, context, None)
 
 
-def still_legal(game: Game, context: Context) -> Context | None:
-    """Without the targets that have become illegal; None if all of them have."""
-    scope = game.scope(context)
+def still_legal(game: Game, entry: OnStack) -> Context | None:
+    """Its context, without the targets that have become illegal; None if all of them have."""
+    context, scope = entry.context, game.scope(entry.context)
+    aimed = {target: context.targets[target] for target in entry.targets}
     targets = {
         target: tuple(
             id
             for id in ids
             if game.position.present(id) and scope.holds(target.kind, id) and _can_target(game, context, id)
         )
-        for target, ids in context.targets.items()
+        for target, ids in aimed.items()
     }
-    return None if any(context.targets.values()) and not any(targets.values()) else context._replace(targets=targets)
+    if any(aimed.values()) and not any(targets.values()):
+        return None
+    return context._replace(targets={**context.targets, **targets})
 
 
 def subsets(ids: Sequence[str], least: int, most: int) -> Iterator[Ids]:

@@ -32,7 +32,19 @@ from protocol.text.grammar.amounts import times
 from protocol.text.grammar.changes import Clauses, Form, gains, pump, together
 from protocol.text.grammar.keywords import Abilities, joined
 from protocol.text.grammar.nouns import CREATURE, YOURS, all_of, at_least, being, has_least, is_a
-from protocol.text.grammar.pronouns import SAID, Pending, Sort, its, mention, other, read_apart, refuse, target, unread
+from protocol.text.grammar.pronouns import (
+    SAID,
+    Pending,
+    Sort,
+    its,
+    mention,
+    other,
+    read_apart,
+    refuse,
+    target,
+    those,
+    unread,
+)
 from protocol.text.matcher import define, define_predicate
 from protocol.text.qualities import COLORS
 from protocol.text.terms import (
@@ -154,9 +166,16 @@ def _create(player: Who, amount: Amount, token: Create, each: Amount | None = No
 
 
 def _return(who: Who, tapped: bool | None, counters: Any) -> Effects:
-    if isinstance(who, Target) or not all(isinstance(amount, int) for _, amount in counters or ()):
+    if not all(isinstance(amount, int) for _, amount in counters or ()):
         refuse()
     return (Return(who, bool(tapped), counters or ()),)
+
+
+def _take_back(_: Who, who: Who, tapped: bool | None, counters: Any) -> Effects:
+    """We play no change of control."""
+    back = _return(who, tapped, counters)
+    is_yours = isinstance(who, Target) and YOURS in getattr(who.kind, "tests", ())
+    return back if is_yours else (If(is_a(who, YOURS), back, unread()),)
 
 
 def _bolster(amount: Amount) -> Effects:
@@ -260,6 +279,7 @@ define("with counters", "Counters that it comes back with", {"with <counters> on
 define("options", "Keywords to choose from", {
     "<keyword> [, <keyword>] [, <keyword>] [,] or <keyword>": lambda *options: tuple(filter(None, options)),
 })
+define("gone", "What has been named, and has left", {"<thing>": lambda who: who, "(them|those cards)": those})
 define("tapped", "Tapped", {"tapped": True})
 define("same control", "Under the control that it had", {
     "under (its owner's|their owner's|their owners') control": None,
@@ -283,10 +303,9 @@ define_predicate("action", "What a player does", {
     "return[s] <whom> to (its owner's|their owner's|their owners'|your) hand[s]": _does("bounce"),
     "put[s] <who> on (top|the bottom|the top or bottom) of (its owner's|their|your) library": _does("put in library"),
     "shuffle[s] <who> into (its owner's|their) library": _does("put in library"),
-    "return <who> [from your graveyard] to the battlefield [<tapped>] [<same control>] [<tapped>] [<with counters>]":
+    "return <gone> [from your graveyard] to the battlefield [<tapped>] [<same control>] [<tapped>] [<with counters>]":
         lambda _, who, tapped, __, late, counters: _return(who, tapped or late, counters),
-    "return <who> to the battlefield [<tapped>] under your control [<with counters>]": lambda _, who, *how:
-        (If(is_a(who, YOURS), _return(who, *how), unread()),),
+    "return <gone> to the battlefield [<tapped>] under your control [<with counters>]": _take_back,
     "attach <who> to <object>": lambda _, what, to: refuse() if what == to else (Attach(what, to),),
     "switch <owner> power and toughness": lambda _, who: (Apply(who, (SwitchSize(),)),),
     "double target creature's power": lambda _: for_a_while(pump(target(CREATURE), (Stat("power", Role.EACH), 0))),

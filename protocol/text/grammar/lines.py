@@ -234,6 +234,7 @@ define("rider", "A condition or an amount, at the end of what is idle", {
 })
 define("casting", "A line about casting the card", {
     "(storm|gravestorm|cascade|ripple <number>)": None,
+    "(when you cycle ~,|forecast —) <anything>": lambda _: True,
     "<keywords> [.]": lambda keywords: refuse() if keywords else True,
     "[<ability word>] <about casting> [. [<casting>]]": lambda *_: True,
     "": True,

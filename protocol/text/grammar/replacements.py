@@ -146,6 +146,7 @@ define("replacement", "A prevention or replacement effect", {
     "<party> can't cast <kinds>": lambda who, kind: _instead("cast", who, Party(kind), {"times": 0}),
     "<party> can't cast more than one <kind> each turn": _one_spell,
     "its activated abilities can't be activated [unless they are mana abilities]": lambda: _inactive(being(it())),
+    "<thing>'s activated abilities can't be activated": lambda who: _inactive(being(who)),
     "their activated abilities can't be activated": lambda: _inactive(being(them())),
     "activated abilities of <those> can't be activated [unless they are mana abilities]": _inactive,
     "<party> can't gain life": lambda who: _instead("gain life", who, None, {"times": 0}),
