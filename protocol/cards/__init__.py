@@ -7,6 +7,7 @@ from protocol.cards.columns import UnclearColumns
 from protocol.cards.loading import load_cards, read_cards, sample_set
 from protocol.cards.overrides import Override, Overrides
 from protocol.cards.ranking import Ranking
+from protocol.cards.written import read_card
 
 __all__ = [
     "Boost",
@@ -18,6 +19,7 @@ __all__ = [
     "Ranking",
     "UnclearColumns",
     "load_cards",
+    "read_card",
     "read_cards",
     "sample_set",
 ]

@@ -75,7 +75,8 @@ class BlockBuilder(BlockingPanel):
         if source.scenario is None:
             declaration = Declaration(source.question(BlockQuestion), pasted=True)
         else:
-            declaration = Declaration.on(Scenario.read(source.scenario))
+            scenario = Scenario.read(source.scenario)
+            declaration = Declaration.on(scenario, foreseen=bool(scenario.blocks))
         blocks = _by_id(declaration.question, blocks)
         self._source, self._declared, self.picked = source, declaration, None
         self.blocks = dict(blocks)

@@ -67,7 +67,7 @@ def _adds_up(phrase: str) -> bool:
 
 def _tail(id: str) -> str:
     """An engine's ids differ at the end."""
-    return id if len(id) <= 6 else f"…{id[-4:]}"
+    return id if len(id) <= 6 or id.startswith("token-") else f"…{id[-4:]}"
 
 
 def _printed(now: Printed, before: Printed, lines: tuple[Markup, ...]) -> list[object]:

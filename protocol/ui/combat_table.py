@@ -7,6 +7,7 @@ from typing import Any, Literal
 from traitlets import Instance
 
 from protocol.cards import CardSet, load_cards, sample_set
+from protocol.cards.scryfall import Scryfall
 from protocol.errors import BadInput
 from protocol.files import FilePath, parse_document
 from protocol.referee import BlockQuestion
@@ -22,10 +23,13 @@ from protocol.ui.exchange import draw_paste_form, read_pasted
 from protocol.ui.markup import Markup, join, tag
 from protocol.ui.pictures import draw_json
 from protocol.ui.share import draw_links, read_link
+from protocol.ui.table.aiming import Aiming
 from protocol.ui.table.changes import edited
 from protocol.ui.table.damage import DamageStage
 from protocol.ui.table.editor import EditStage
 from protocol.ui.table.play import Play
+from protocol.ui.table.pointer import Pointer
+from protocol.ui.table.switches import Switches
 from protocol.ui.table.tricks import TricksStage
 from protocol.wire import Response
 
@@ -52,12 +56,15 @@ class CombatTable(BlockingPanel):
     Args:
         board: The scenario to start from; by default an empty one.
         cards: The cards that can be added by name, or a card file; by default the invented set.
+        scryfall: The client for looking a card up, which is done only when the user asks.
     """
 
     result = "scenario"
     scenario = Instance(Scenario, help="Everything on the table. Assign to it, `observe` or link it.")
 
-    def __init__(self, board: Scenario | None = None, cards: CardSet | FilePath | None = None) -> None:
+    def __init__(
+        self, board: Scenario | None = None, cards: CardSet | FilePath | None = None, scryfall: Scryfall | None = None
+    ) -> None:
         if not isinstance(board, Scenario | None):
             raise BadInput("CombatTable takes a Scenario; to open a file, pass Scenario.load(path)")
         self.scenario = board or Scenario()
@@ -70,12 +77,17 @@ class CombatTable(BlockingPanel):
         self.answering: BlockBuilder | DamageSplitter | None = None
         """The widget that stands in for the table while a pasted prompt is open."""
         self.edit, self.tricks, self.damage = EditStage(self), TricksStage(self), DamageStage(self)
+        self.switches, self.pointer, self._scryfall = Switches(self), Pointer(self), scryfall
         super().__init__()
 
     @cached_property
     def cards(self) -> CardSet:
         """The cards that can be added by name."""
         return sample_set() if self._cards is None else self._cards
+
+    @cached_property
+    def scryfall(self) -> Scryfall:
+        return self._scryfall or Scryfall()
 
     @property
     def verdict(self) -> Verdict:
@@ -117,6 +129,9 @@ class CombatTable(BlockingPanel):
         """Change the scenario, and stay at this stage."""
         self.scenario = scenario
 
+    def aim(self, aiming: Aiming) -> None:
+        self.pointer.ask(aiming)
+
     def reveal(self) -> None:
         """Scroll the top of the table into view."""
         self._reveals += 1
@@ -138,6 +153,7 @@ class CombatTable(BlockingPanel):
 
     def on_stage(self, stage: Stage) -> None:
         self.stage, self.picked = stage, None
+        self.pointer.on_call_off()
 
     def on_drawer(self, drawer: Drawer) -> None:
         self._drawer = None if drawer == self._drawer else drawer
@@ -178,7 +194,11 @@ class CombatTable(BlockingPanel):
             self.scenario = edited(self.scenario, blocks=declaration.blocks)
 
     def draw(self, live: bool) -> Markup:
-        if self.picked not in self.scenario.names:
+        if (
+            self.picked
+            and self.picked not in self.scenario.names
+            and self.picked not in self._declaration.question.legal.names
+        ):
             self.picked = None
         if self.answering:
             back = live and tag("div.row", button("← Back to your board", self.on_leave_prompt))
@@ -196,8 +216,11 @@ class CombatTable(BlockingPanel):
             self._draw_toolbar(),
             self._drawer == "share" and draw_links(self.scenario, form_action(self.on_link)),
             self._drawer == "paste" and tag("div.box.stack", draw_paste_form(form_action(self.on_paste))),
-            tag("div.stack", stages[self.stage](), data_key=self.stage),
+            tag("div.stack", self.pointer.draw() or stages[self.stage](), data_key=self.stage),
         )
+
+    def draw_switches(self, id: str) -> list[Markup]:
+        return self.switches.draw(id)
 
     def _draw_toolbar(self) -> Markup:
         tabs = (button(stage.title(), self.on_stage, stage, aria_pressed=stage == self.stage) for stage in STAGES)
@@ -220,7 +243,7 @@ class CombatTable(BlockingPanel):
         aside = later and tag("p.muted", "This preview leaves out your tricks and splits. Outcome has them.")
         wire = self._declaration.draw_exchange(live=True)
         judgement = tag("div.stack", self._draw_judgement(live=True), aside)
-        return join(self._draw_table(live=True), tag("div.columns", judgement, wire))
+        return join(self._draw_table(live=True, switches=self.draw_switches), tag("div.columns", judgement, wire))
 
     def _draw_outcome(self) -> Markup:
         wire = tag(
@@ -229,7 +252,7 @@ class CombatTable(BlockingPanel):
             tag("p", button("Save the wire log", self.on_transcript, enabled=self.outcome is not None)),
         )
         return join(
-            self.play.draw_position(),
+            self.play.draw_position(switches=self.draw_switches),
             tag("div.columns", self.play.draw_result(brief=False, on_ignore=self.on_ignore), wire),
         )
 

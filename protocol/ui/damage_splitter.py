@@ -166,7 +166,7 @@ def _find_division(scenario: Scenario, attacker: str | None, step: Step | None) 
         if attacker in (None, id) and step in (None, its_step):
             given = scenario.splits.get(its_step, {})
             return Division(division.question, given.get(id, {}), {each: given[each] for each in given if each != id})
-    if scenario.declaring.over:
+    if scenario.combat().position.blocks is None:
         raise Impossible(
             f"The combat is over before blocks, so there is no damage to divide. {scenario.resolve().summary}"
         )

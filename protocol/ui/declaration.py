@@ -12,8 +12,9 @@ from protocol.rules.combat import Combat
 from protocol.rules.constraints import Blocks, blocks_of, each_of, pairs_of
 from protocol.rules.outcome import Outcome
 from protocol.rules.scenario import Scenario
+from protocol.rules.search.general import Given
 from protocol.rules.trick import Trick
-from protocol.rules.verdict import Verdict, describe_blocks, sentence
+from protocol.rules.verdict import IllegalPlay, Verdict, describe_blocks, sentence
 from protocol.ui.actions import action, button
 from protocol.ui.board import Table, laid_out
 from protocol.ui.choices import draw_obstacle, offer_to_play_on, with_choice
@@ -37,20 +38,26 @@ class Declaration:
     obstacle: CombatLabError | None = None
     """Why the combat cannot be played as far as its blocks. The `question` then only lays the board out."""
 
+    opening: Combat | None = None
+    """The combat as blockers are about to be declared, if it is ours to play."""
+
     @classmethod
-    def on(cls, scenario: Scenario) -> Self:
+    def on(cls, scenario: Scenario, *, foreseen: bool = True) -> Self:
+        """What is left open before blocks is chosen to suit the scenario's if they are `foreseen`, and else blind."""
         try:
-            return cls(BlockQuestion.on(scenario), scenario.blocks)
+            start = Combat.start(scenario, _before_blocks(scenario)).until_choice_or_blocks()
+            if not start.awaits("choice"):
+                opening = start
+            elif foreseen:
+                opening = _suiting(start, scenario.blocks)
+            else:
+                best = best_block_from(start, seconds=SOLVER_SECONDS)
+                opening = replace(best.combat, proven=best.proven)
+            return cls(BlockQuestion.on(scenario, at=opening), scenario.blocks, opening=opening)
         except CombatLabError as error:
             asked = ChooseBlockers(attackers=(), available_blocker_ids=())
             prompt = Prompt(prompt_id=1, deciding_player_id=scenario.defending_player.id, input=asked)
             return cls(BlockQuestion(prompt, asked, laid_out(scenario), scenario), scenario.blocks, obstacle=error)
-
-    @cached_property
-    def opening(self) -> Combat | None:
-        """The combat as blockers are about to be declared, if it is ours to play."""
-        scenario = self.question.scenario
-        return scenario.declaring if scenario and not (self.pasted or self.obstacle) else None
 
     @property
     def moot(self) -> bool:
@@ -72,7 +79,9 @@ class Declaration:
         if self.obstacle or not scenario or self.verdict.status == "illegal":
             return self.obstacle
         try:
-            return Combat.after_blocks(scenario, self.blocks, _before_blocks(scenario)).finish()
+            if opening := self.opening:
+                return (opening if opening.over else opening.after(self.blocks)).finish()
+            return Combat.after_blocks(scenario, self.blocks).finish()
         except CombatLabError as error:
             return error
 
@@ -97,6 +106,14 @@ class Declaration:
     def draw_exchange(self, live: bool) -> Markup | None:
         """No engine would ask about a combat that does not reach its blocks."""
         return None if self.obstacle or self.moot else draw_exchange(self.question, self.blocks, live)
+
+
+def _suiting(start: Combat, blocks: Blocks) -> Combat:
+    """The best choices among those that keep these blocks legal; if none does, the first way to choose."""
+    try:
+        return start.until_blocks(Given(blocks))
+    except IllegalPlay:
+        return next(start.ways_to_blocks())
 
 
 def _before_blocks(scenario: Scenario) -> list[Trick]:

@@ -19,7 +19,9 @@ TWO_STEPS = Scenario(["Champion 3/3 double strike, trample"], ["Wall 0/4"], bloc
 def do(widget, name, *arguments):
     """The action `on_<name>` of a widget, or of one of a table's stages."""
     owners = (widget, widget.edit, widget.tricks, widget.damage) if isinstance(widget, CombatTable) else (widget,)
-    [handler] = (getattr(owner, f"on_{name}") for owner in owners if hasattr(owner, f"on_{name}"))
+    if isinstance(widget, CombatTable):
+        owners += (widget.edit.inspector, widget.switches, widget.pointer)
+    handler, *_ = (getattr(owner, f"on_{name}") for owner in owners if hasattr(owner, f"on_{name}"))
     widget.act(handler, *arguments)
 
 
@@ -137,7 +139,7 @@ def test_cards_are_added_by_name_or_in_shorthand(tmp_path):
     assert list(map(str, table.scenario.creatures.values())) == ["Harbor Gull 1/2 flying", "b1 3/2"]
     (sheet := tmp_path / "set.csv").write_text("Name,Type,P/T,Text\nUnit 7,Creature,2/5,Flash", encoding="utf-8")
     own = after(CombatTable(cards=sheet), ("add", "blockers", {"text": "unit 7"}))
-    assert own.scenario.blockers[0].toughness == 5 and "Not modelled: Flash" in own.html
+    assert own.scenario.blockers[0].toughness == 5 and "Flash" in own.html
 
 
 def test_removing_something_takes_its_plays_with_it():
@@ -173,12 +175,19 @@ TYPED = ("", "0", "1", "3", "-2", "2.5", "9999999999", "x", "flying", "toxic 2",
 
 @pytest.mark.parametrize("seed", range(6))
 def test_random_use_meets_no_fault_and_a_refusal_changes_nothing(seed):
-    """Press whatever the page offers."""
-    chance, table = random.Random(seed), CombatTable(GANG)
-    for _ in range(250):
-        controls = re.findall(r'<(\w+)([^>]*) data-action="([^"]*)"[^>]*>(?=(.*?)</\1>|)', table.html)
+    press_at_random(CombatTable(GANG), seed, times=250)
+
+
+def press_at_random(table, seed, times):
+    """Press whatever the page offers, but for the look-up on Scryfall."""
+    chance = random.Random(seed)
+    for _ in range(times):
+        controls = re.findall(r'<(\w+)([^>]*) data-action="([^"]*)"[^>]*>(?=(.*?)</\1>|)', table.html, re.S)
         (element, attributes, token, inside), text = chance.choice(controls), chance.choice(TYPED)
-        given = {"form": [{"power" if 'name="power"' in inside else "text": text}], "input": [text]}.get(element, [])
+        fields = dict.fromkeys(re.findall(r'name="(\w+)"', inside)[:1], text)
+        if "card" in fields:
+            fields["to"] = "attackers"
+        given = {"form": [fields], "input": [text], "textarea": [text]}.get(element, [])
         if element == "select":
             given = [chance.choice(re.findall('<option value="([^"]*)"', inside))]
         before = table.scenario
