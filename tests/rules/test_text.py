@@ -6,6 +6,7 @@ from protocol import BadInput, Scenario
 from tests.text.test_playing import UNSETTLED, case, cast, check, play
 
 LORD = "Other creatures you control get +0/+2."
+BEARS = "1/1: Bears you control get +1/+1."
 GIFT = "Whenever you gain life, each opponent loses 1 life."
 DOUBLE = "If a source you control would deal damage, it deals double that damage instead."
 
@@ -31,6 +32,13 @@ CASES = [
          tricks=cast("Target creature loses flying until end of turn.", "a1")),
     case(("", 20, 18), ["2/2: Flying"], ours=["1/1: Creatures you control with flying have lifelink."],
          tricks=cast("Target creature loses lifelink until end of turn.", "a1")),
+    case(("", 20, 16), ["0/1: This creature gets +X/+0, where X is the greatest power among other creatures."],
+         ours=["2/2", "Aura on x1: Enchanted creature gets +2/+0."]),
+    case(UNSETTLED, ["2/2"], ours=["Aura: Creatures with power 2 or less get +2/+0."]),
+    case(("", 20, 17), ["3/3 Wolf", "1/1: Whenever this attacks, Wolves get +X/+0, where X is this card's power."],
+         theirs=["Aura on a2: Enchanted creature gets -3/-0."]),
+    case(("", 20, 18), ["2/2: Changeling"], ours=[BEARS], tricks=cast("Target creature becomes a Frog.", "a1")),
+    case(("", 20, 17), ["2/2: Changeling"], ours=[BEARS], tricks=cast("Target creature loses all abilities.", "a1")),
 
     # Only creatures fight, and only untapped ones attack (506.4, 508.1a)
     case(("", 20, 20), ["3/3"], ["3/3"], tricks=cast("Target creature becomes a land until end of turn.", "b1")),

@@ -211,7 +211,7 @@ class Resolution:
         def fixed(change: Change) -> Change:
             match change:
                 case text.Pump(power, toughness):
-                    return text.Pump(self._amount(power, id), self._amount(toughness, id))
+                    return text.Pump(*(self._scope.bonus(amount, self.each or id) for amount in (power, toughness)))
                 case text.SetSize(power, toughness):
                     return text.SetSize(power and self._amount(power, id), toughness and self._amount(toughness, id))
             return change

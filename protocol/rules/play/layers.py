@@ -36,6 +36,8 @@ from protocol.text.qualities import COLORS
 from protocol.text.terms import Has, Stat
 
 _MOST_EFFECTS = 100_000
+_DEFINING = ("changeling", "devoid")
+"""They stand for subtypes and colors, which are settled before abilities are lost (613.3)."""
 
 
 def characteristics(position: Position) -> Mapping[str, Characteristics]:
@@ -43,8 +45,10 @@ def characteristics(position: Position) -> Mapping[str, Characteristics]:
     if position.characteristics is None:
         layers = _Layers(position)
         now = layers.work_out()
-        if any(_asks_for_size(effect.static) for effect in (*layers.statics, *layers.resolved) if effect.static):
-            now = _Layers(position, now).work_out()
+        if sizing := [it for it in (*layers.statics, *layers.resolved) if it.static and _asks_for_size(it.static)]:
+            draft, now = now, _Layers(position, now).work_out()
+            if now != draft and now != _Layers(position, now).work_out():
+                raise Unsettled([it.context.unread for it in sizing], position.names, "changes a size that it reads")
         position.characteristics = now
         position.abilities = [
             (text, Context(id, permanent.controller, text.line, text.is_keyword))
@@ -153,14 +157,17 @@ class _Layers:
     def _affected(self, effect: _Continuous) -> Ids:
         if effect.ids is None:
             assert effect.static
-            now = self.draft if self.draft and _asks_for_size(effect.static) else self.now
-            scope, condition = Scope(self.position, now, effect.context), effect.static.condition
+            scope, condition = self._scope(effect), effect.static.condition
             permanents = (id for id in scope.who(effect.static.who) if id in self.now and self.position.present(id))
             effect.ids = tuple(id for id in permanents if scope.holds(condition, id))
         return effect.ids
 
+    def _scope(self, effect: _Continuous) -> Scope:
+        now = self.draft if self.draft and effect.static and _asks_for_size(effect.static) else self.now
+        return Scope(self.position, now, effect.context)
+
     def _change(self, id: str, change: Change, effect: _Continuous) -> None:
-        now = _changed(self.now[id], change, Scope(self.position, self.now, effect.context), id)
+        now = _changed(self.now[id], change, self._scope(effect), id)
         if effect.static:
             self._check_order(id, change, effect.context)
             if effect.context.source not in now.changed_by:
@@ -185,14 +192,14 @@ class _Layers:
 def _changed(now: Characteristics, change: Change, scope: Scope, id: str) -> Characteristics:
     match change:
         case Pump(power, toughness):
-            return _pumped(now, scope.amount(power, id), scope.amount(toughness, id))
+            return _pumped(now, scope.bonus(power, id), scope.bonus(toughness, id))
         case Gain(abilities):
             return now.gaining(abilities, scope.context.line)
         case Obey(keywords):
             return now._replace(abilities=now.abilities + keywords)
         case Lose(keywords):
             if keywords is None:
-                return now._replace(abilities=(), text=())
+                return now._replace(abilities=tuple(it for it in now.abilities if it in _DEFINING), text=())
             return now._replace(abilities=tuple(phrase for phrase in now.abilities if not _among(phrase, keywords)))
         case SetSize(power, toughness):
             return now._replace(
@@ -207,7 +214,9 @@ def _changed(now: Characteristics, change: Change, scope: Scope, id: str) -> Cha
                 return old if new is None else tuple(dict.fromkeys(old + new)) if in_addition else new
 
             letters = colors and tuple(COLORS[color] for color in colors if color in COLORS)
+            overruled = [it for it, new in zip(_DEFINING, (subtypes, colors), strict=True) if new and not in_addition]
             return now._replace(
+                abilities=tuple(phrase for phrase in now.abilities if phrase not in overruled),
                 types=merged(now.types, types),
                 subtypes=merged(now.subtypes, subtypes),
                 colors=merged(now.colors, letters),
@@ -239,5 +248,5 @@ def _keywords_asked(static: Static) -> tuple[str, ...]:
 
 @lru_cache(maxsize=1024)
 def _asks_for_size(static: Static) -> bool:
-    terms = parts_of((static.who, static.condition))
+    terms = parts_of(static, skipping=(Gain,))
     return any(isinstance(part, Stat) and part.what in ("power", "toughness", "powers") for part in terms)

@@ -97,6 +97,15 @@ class Scope(NamedTuple):
             case terms.InGraveyard(whose, kind, types):
                 return sum(self._in_graveyard(player, kind, types) for player in self.who(whose, each))
 
+    def bonus(self, amount: Amount, each: str | None) -> int:
+        """Added to a size. A negative power counts as none, unless it is being doubled (107.1b)."""
+        match amount:
+            case terms.Stat(who=who) if who is not Role.EACH:
+                return max(self.amount(amount, each), 0)
+            case terms.Product(factors):
+                return prod(self.bonus(factor, each) for factor in factors)
+        return self.amount(amount, each)
+
     def matching(self, on: On, happenings: Iterable[Happening]) -> list[Happening]:
         return [
             happening
