@@ -92,7 +92,7 @@ class CombatTable(BlockingPanel):
     @property
     def verdict(self) -> Verdict:
         """On the blocks, and then on the splits."""
-        return self.scenario.check()
+        return self._declaration.verdict if self._declaration.obstacle else self.scenario.check()
 
     @property
     def outcome(self) -> Outcome | None:

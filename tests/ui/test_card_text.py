@@ -81,6 +81,7 @@ def test_a_combat_that_is_over_before_blocks_asks_nothing():
 
 def test_an_impossible_trick_is_told_and_can_be_taken_back():
     table = after(CombatTable(EARLY), ("stage", "tricks"))
+    assert table.verdict.status == "unknown"
     assert table.outcome is None and "can&#39;t target Eel" in table.html
     assert after(table, ("take_back", 0)).outcome.dead == ("b1",)
 

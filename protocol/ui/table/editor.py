@@ -126,9 +126,11 @@ class EditStage(Fields):
                 self.number("Poison", defender.id, "poison", defender.poison),
             ),
             tag("div.row", lands),
+            self.text("Lands", defender.id, "lands", ", ".join(defender.lands), placeholder="Island, Island"),
             permanents,
             tag("div.row", add),
             tag("p.heading", "Attacking player"),
             self.number("Attacker's life", attacker.id, "life", attacker.life),
+            self.text("Attacker's lands", attacker.id, "lands", ", ".join(attacker.lands), placeholder="Forest, Forest"),
             menu("Damage rules", text_action(self.on_rules), _RULES, scenario.rules),
         )
