@@ -20,7 +20,8 @@ _LABELS = {
     "power": "power",
     "toughness": "toughness",
     "colors": "colou?r indicator|colou?rs?",
-    "aside": "flavou?r(?: text)?|converted mana cost|mana value|cmc|expansion|(?:all )?sets?|set/rarity|rarity"
+    "flavor": "flavou?r(?: text)?",
+    "aside": "converted mana cost|mana value|cmc|expansion|(?:all )?sets?|set/rarity|rarity"
     "|card number|artist|watermark|loyalty",
 }
 _LABEL = re.compile(rf"(?:{'|'.join(f'(?P<{field}>{labels})' for field, labels in _LABELS.items())}) ?: *", re.I)
@@ -88,7 +89,7 @@ def _lines(written: str) -> list[str]:
 
 
 def _labelled(lines: list[str]) -> tuple[dict[str, list[str]], list[str]]:
-    """The lines under each label, and those under none. Only text and asides run on past their first line."""
+    """The lines under each label, and those under none. Only text and flavor run on past their first line."""
     fields: dict[str, list[str]] = {}
     loose: list[str] = []
     field = None
@@ -98,9 +99,9 @@ def _labelled(lines: list[str]) -> tuple[dict[str, list[str]], list[str]]:
             if field != "aside" and field in fields:
                 raise BadInput(f"{quoted(label[0].strip())} is there twice; give one card or face at a time")
         if line:
-            is_loose = field is None or (not label and field == "aside" and _SIZE.match(line))
+            is_loose = field is None or (not label and field == "flavor" and _SIZE.match(line))
             (loose if is_loose else fields.setdefault(str(field), [])).append(line)
-            field = field if field in ("text", "aside") else None
+            field = field if field in ("text", "flavor") else None
     return fields, loose
 
 

@@ -9,7 +9,7 @@ from tests.browser.test_widgets import card, press
 ORACLE = """Tide Oracle {1}{U}
 Creature — Merfolk
 Whenever Tide Oracle attacks, target creature gets -1/-1 until end of turn.
-All creatures dance the <b>tide</b> backwards.
+All creatures dance the <mark>tide</mark> backwards.
 2/2"""
 
 
@@ -18,7 +18,7 @@ def test_a_card_is_pasted_equipped_aimed_and_helped_by_an_instant(host, axe):
     page.get_by_text("Type, paste or look up a card").click()
     page.get_by_label("A card, written out").fill(ORACLE)
     press(page, "Add for the attacker")
-    expect(card(page, "a1").locator(".unread")).to_contain_text("<b>tide</b>")
+    expect(card(page, "a1").locator(".unread")).to_contain_text("<mark>tide</mark>")
     press(page, "Play on without it")
     expect(page.locator(".without")).to_contain_text("Tide Oracle")
 

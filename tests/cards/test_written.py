@@ -15,6 +15,7 @@ WAYS = [
     f"[b]Reef Captain[/b] (2w)\nCreature Crab Soldier 2/3\n{TEXT}\n[i]The tide obeys.[/i]",
     f"> Reef\xa0Captain, 2W (3)\n> Creature — Crab Soldier (2/3)\n{TEXT}",
     f"Reef Captain 2W\nCreature — Crab Soldier\n2/3\n{TEXT}\nFlavor: The tide obeys.",
+    f"Reef Captain 2W\nCreature — Crab Soldier\nRarity: Rare\n{TEXT}\n2/3",
     "Reef Captain | 2W | Creature — Crab Soldier | First strike | Other Crabs you control get +1/+1. | 2/3",
     "Card Name:\nReef Captain\nMana Cost:\n2White\nConverted Mana Cost:\n3\nTypes:\nCreature — Crab Soldier\n"
     f"Card Text:\n{TEXT}\nFlavor Text:\nThe tide obeys.\nMostly.\nP/T:\n2 / 3\nExpansion:\nSaltmarsh\nRarity:\nRare",

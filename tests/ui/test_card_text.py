@@ -19,7 +19,7 @@ def creature(name, size, text, **more):
     return {"name": name, "power": power, "toughness": toughness, "text": text, **more}
 
 
-RIDDLE = "All creatures dance the <b>tide</b> backwards."
+RIDDLE = "All creatures dance the <mark>tide</mark> backwards."
 UNREAD = Scenario(
     [creature("Oracle", "4/4", f"Trample\n{RIDDLE}")], ["Bear 2/2", "Wall 0/4"], blocks={"Bear": "Oracle"}
 )
@@ -58,7 +58,7 @@ def test_everything_draws_a_board_that_cannot_be_played_and_text_stays_text(boar
         panel = widget(board)
         pages += [panel.html, panel._picture()]
     pages += [board._repr_html_(), "" if board is EARLY else board.check()._repr_html_()]
-    assert not any("<b>tide" in page for page in pages)
+    assert not any("<mark>" in page for page in pages)
     if board in (UNREAD, LATE):
         assert not any("Dead:" in page or "Solved" in page or 'class="fate"' in page for page in pages)
 
