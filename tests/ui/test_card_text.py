@@ -1,5 +1,6 @@
 """Cards with text on the table and in the other widgets, with no browser. The cards are invented."""
 
+import re
 import socket
 
 import pytest
@@ -155,6 +156,13 @@ def test_an_ability_is_activated_and_an_instant_is_cast_by_name():
         ("aim", "b2"),
     )
     assert (table.outcome.dead, table.outcome.fighters["b2"].toughness) == (("a3",), 4)
+
+
+def test_an_ability_that_cannot_be_paid_for_is_disabled_and_one_for_mana_is_not_offered():
+    text = "{T}: Add {G}.\n{T}: Slinger deals 1 damage to any target."
+    html = after(CombatTable(Scenario([creature("Slinger", "1/1", text)])), ("stage", "tricks")).html
+    [offer] = re.findall("<button[^>]*>▶[^<]*", html)
+    assert "1 damage" in offer and 'aria-disabled="true"' in offer
 
 
 def test_an_instant_that_cannot_be_read_is_refused():

@@ -131,6 +131,8 @@ class EditStage(Fields):
             tag("div.row", add),
             tag("p.heading", "Attacking player"),
             self.number("Attacker's life", attacker.id, "life", attacker.life),
-            self.text("Attacker's lands", attacker.id, "lands", ", ".join(attacker.lands), placeholder="Forest, Forest"),
+            self.text(
+                "Attacker's lands", attacker.id, "lands", ", ".join(attacker.lands), placeholder="Forest, Forest"
+            ),
             menu("Damage rules", text_action(self.on_rules), _RULES, scenario.rules),
         )

@@ -3,7 +3,7 @@
 from itertools import zip_longest
 
 from protocol.cards import Card
-from protocol.errors import BadInput, quoted
+from protocol.errors import BadInput, CombatLabError, quoted
 from protocol.rules.combat import Combat
 from protocol.rules.play.layers import characteristics
 from protocol.rules.play.position import Position
@@ -14,7 +14,7 @@ from protocol.rules.timing import Moment
 from protocol.rules.trick import Trick
 from protocol.rules.verdict import IllegalPlay
 from protocol.text import read_spell
-from protocol.text.abilities import Activated, Unread, changes_nothing
+from protocol.text.abilities import Activated, Do, Unread, changes_nothing
 from protocol.text.terms import NOTHING
 from protocol.ui.table.aiming import Slot, slots_of
 
@@ -51,9 +51,25 @@ def activated_lines(position: Position, id: str) -> list[str]:
         line
         for ability, line, _ in texts
         if isinstance(ability, Activated) and ability.condition != NOTHING
-        if not changes_nothing(ability.cost + ability.effects)
+        if not changes_nothing(ability.effects) or any(isinstance(it, Do) and it.verb != "tap" for it in ability.cost)
     )
     return [*dict.fromkeys(usable)]
+
+
+def activating(scenario: Scenario, id: str, line: str, when: Moment) -> Trick:
+    """A line that grants an ability is not that ability's text, so such a trick names only its source."""
+    card = scenario.cards.get(id)
+    is_own = card and any(own.text == line for own in card.lines)
+    return Trick(source=id, text=line if is_own else "", when=when)
+
+
+def why_not(position: Position, trick: Trick) -> str:
+    """Why it cannot be played there; empty if it can."""
+    try:
+        slots_for(position, trick)
+    except CombatLabError as error:
+        return str(error)
+    return ""
 
 
 def slots_for(position: Position, trick: Trick) -> tuple[Slot, ...]:

@@ -17,7 +17,7 @@ from protocol.ui.table.aiming import Aiming
 from protocol.ui.table.card_form import CardForm, card_from, draw_suggestions
 from protocol.ui.table.changes import edited
 from protocol.ui.table.inspector import ability_field
-from protocol.ui.table.instants import activated_lines, casting, combat_at, slots_for
+from protocol.ui.table.instants import activated_lines, activating, casting, combat_at, slots_for, why_not
 from protocol.ui.table.play import Tabletop
 
 _READY_MADE: dict[str, dict[str, object]] = {
@@ -66,10 +66,7 @@ class TricksStage:
         self._aim(casting(card, self.scenario.players[self.by_defender].id, self.when), card.name or "the instant")
 
     def on_activate(self, id: str, line: str) -> None:
-        """A line that grants an ability is not that ability's text, so such a trick names only its source."""
-        card = self.scenario.cards.get(id)
-        is_own = card and (line in card.abilities or any(own.text == line for own in card.lines))
-        self._aim(Trick(source=id, text=line if is_own else "", when=self.when), self.scenario.names.get(id, id))
+        self._aim(activating(self.scenario, id, line, self.when), self.scenario.names.get(id, id))
 
     def _aim(self, trick: Trick, name: str) -> None:
         def then(targets: Ids) -> None:
@@ -116,12 +113,13 @@ class TricksStage:
         )
 
     def _draw_abilities(self, combat: Combat | None, id: str) -> list[Markup]:
-        lines = activated_lines(combat.position, id) if combat and id in combat.position.objects else ()
-        abilities = (
-            button(("▶ ", line.partition(" (")[0]), self.on_activate, id, line, look="chip", data_once=True)
-            for line in lines
-        )
-        return [*self.table.draw_switches(id), *abilities]
+        controls = self.table.draw_switches(id)
+        if combat:
+            for line in activated_lines(combat.position, id):
+                why = why_not(combat.position, activating(self.scenario, id, line, self.when))
+                label, state = f"▶ {line.partition(' (')[0]}", {"title": why or None, "data_once": True}
+                controls.append(button(label, self.on_activate, id, line, look="chip", enabled=not why, **state))
+        return controls
 
     def _draw_instant(self) -> Markup:
         names = f"combatlab-instants-{id(self.table)}"
