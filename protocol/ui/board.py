@@ -247,7 +247,9 @@ class Table:
         player = board.attacking_player if attacking else board.defending_player
         lost = self.outcome is not None and player.id in self.outcome.position.losers
         life = self.outcome.life[player.id] if self.outcome else player.life
-        return join(_counter(player.life, life, "life"), lost and tag("span.counter.lost", "loses the game"))
+        poison = self.outcome.position.poison[player.id] if self.outcome else player.poison
+        poisoned = attacking and poison > 0 and _counter(player.poison, poison, "poison")
+        return join(_counter(player.life, life, "life"), poisoned, lost and tag("span.counter.lost", "loses the game"))
 
     def _holdings(self, board: Board) -> list[object]:
         defender = board.defending_player

@@ -131,6 +131,7 @@ class EditStage(Fields):
             tag("div.row", add),
             tag("p.heading", "Attacking player"),
             self.number("Attacker's life", attacker.id, "life", attacker.life),
+            self.number("Attacker's poison", attacker.id, "poison", attacker.poison),
             self.text(
                 "Attacker's lands", attacker.id, "lands", ", ".join(attacker.lands), placeholder="Forest, Forest"
             ),

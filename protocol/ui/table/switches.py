@@ -39,7 +39,9 @@ class Switches:
         def then(targets: Ids) -> None:
             self.on_switch(id, "targets", targets)
 
-        self.table.aim(Aiming(f"Choose a target for {name}", aims[0].context.line, slots_of(aims), then, play.so_far))
+        has_tokens = any(each not in play.scenario.names for aim in aims for each in aim.legal)
+        seen = play.so_far if has_tokens else None  # which are not there as the combat begins
+        self.table.aim(Aiming(f"Choose a target for {name}", aims[0].context.line, slots_of(aims), then, seen))
 
     def draw(self, id: str) -> list[Markup]:
         play = self.table.play
