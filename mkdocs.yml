@@ -39,7 +39,8 @@ nav:
       - Game logs: logs.md
       - Card files: cards.md
       - Command line: cli.md
-      - Python API: api.md
+      - "API: rules and protocol": api.md
+      - "API: analysis, cards, widgets": api-tools.md
       - Limits: limits.md
       - Speed: speed.md
   - Project:

@@ -9,7 +9,7 @@ def searchable(html: str) -> str:
     A row with an anchor, such as a rule's, becomes a section. Its name is then a title, which outranks any mention.
     """
     soup = BeautifulSoup(html, "html.parser")
-    for unread in soup.select("[data-search-exclude], .tabbed-labels, thead"):
+    for unread in soup.select("[data-search-exclude], .tabbed-labels, thead, .doc-signature"):
         unread.extract()
     for row in soup.select("tr"):
         row.name = "p"

@@ -6,13 +6,14 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
+from protocol.errors import Budget
 from protocol.rules.board import Board
 from protocol.rules.constraints import Blocks
 from protocol.rules.outcome import Outcome
 from protocol.rules.play.state import State
 from protocol.rules.play.steps import advance, opening_of
 from protocol.rules.play.targets import Impossible
-from protocol.rules.search.general import Given, Search
+from protocol.rules.search.general import STEPS, Given, Search
 from protocol.rules.splitting import Splits
 from protocol.rules.timing import Step
 from protocol.rules.trick import Trick
@@ -32,9 +33,9 @@ class Combat(State):
         """Everything so far; final once the combat is `over`."""
         return Outcome(self.position, self.proven)
 
-    def until(self, stop: Callable[[Self], bool], given: Given | None = None) -> Self:
+    def until(self, stop: Callable[[Self], bool], given: Given | None = None, steps: int = STEPS) -> Self:
         """Make the `given` plays, and the best wherever none is given, up to a state that passes a test or the end."""
-        search, combat = Search(given), self
+        search, combat = Search(given, Budget("the best line of play", steps=steps)), self
         while not (combat.over or stop(combat)):
             if following := search.forced(combat):
                 combat = following

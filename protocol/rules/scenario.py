@@ -19,7 +19,7 @@ from protocol.rules.constraints import Blocks, blocks_of, pairs_of
 from protocol.rules.creature import Creature
 from protocol.rules.model import Number, Text, for_people
 from protocol.rules.outcome import Outcome
-from protocol.rules.search.general import Given
+from protocol.rules.search.general import STEPS, Given
 from protocol.rules.splitting import LegalSplits, Splits
 from protocol.rules.timing import FIRST, REGULAR, Step
 from protocol.rules.trick import Trick
@@ -147,7 +147,7 @@ class Scenario(Board):
         if self.blocks:
             with suppress(IllegalPlay):
                 return self._start.until_blocks(Given(self.blocks))
-        return self._start.until_blocks()
+        return self._start.until(lambda combat: combat.awaits("blocks"), steps=STEPS // 5)  # this tries every block
 
     @property
     def legal_blocks(self) -> LegalBlocks:

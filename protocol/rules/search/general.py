@@ -22,7 +22,7 @@ from protocol.rules.timing import FIRST, REGULAR, Step
 from protocol.rules.verdict import IllegalPlay
 
 STEPS = 10_000_000  # a few seconds
-_STEPS_A_PERMANENT = 100
+_STEPS_A_PERMANENT = 250
 _DEEPEST = 200
 """In choices, one within another. Python's own limit is near."""
 
