@@ -165,6 +165,10 @@ class Flips(Table):
             yield self._counted
 
     @property
+    def finished(self) -> bool:
+        return self._counted == len(self.field.creatures)
+
+    @property
     def share(self) -> float | None:
         """Of the fights that are known, those that it flips. None if its own unread text hides those that matter."""
         if not self.known or (self.boost.unread and self._unsettled_by_it > MOST_UNSETTLED * self.known):

@@ -281,6 +281,23 @@ def test_a_trick_beside_the_others():
     assert rows(do(bench, ("view.on_pick", "Flood")))[0][-1] == "bounces off"
 
 
+def test_in_a_large_set_a_trick_is_shown_first_on_a_few_and_the_rest_follows(monkeypatch):
+    for module in ("tricks", "bench"):
+        monkeypatch.setattr(f"protocol.ui.workbench.{module}.SMALL_SET", 3)
+    monkeypatch.setattr("protocol.cards.boosts.PANEL", 2)
+    cards = read_cards(
+        TINY.replace(b"Text", b"Text,Type") + b"Surge,G,C,,Target creature gets +1/+1 until end of turn.,Instant\n"
+        b"Flood,U,C,,Target creature gets +0/+3 until end of turn.,Instant\n",
+        "Tiny",
+    )
+    bench = Workbench(cards, view="tricks", card="Surge")
+    assert "of 4 fights among 2 of the 4 creatures" in text(bench) and "Flood 1 mana" not in text(bench)
+    assert "Flood 1 mana" in text(do(bench, ("on_go_on",)))
+    few = rows(bench)
+    assert "of 24 fights." in text(do(bench, ("view.on_whole_set",)))
+    assert set(few) < set(rows(bench))
+
+
 def test_a_slow_tab_shows_progress_and_can_be_cancelled(monkeypatch):
     monkeypatch.setattr("protocol.ui.panel.SLICE_SECONDS", 0)
     bench = tiny()

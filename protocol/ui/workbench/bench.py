@@ -30,7 +30,7 @@ from protocol.ui.workbench.report import Report
 from protocol.ui.workbench.shelf import Shelf
 from protocol.ui.workbench.stalls import StallRate
 from protocol.ui.workbench.study import Study
-from protocol.ui.workbench.tricks import Tricks
+from protocol.ui.workbench.tricks import SMALL_SET, Tricks
 from protocol.ui.workbench.view import View
 from protocol.ui.workbench.what_if import WhatIf
 
@@ -85,6 +85,9 @@ class Workbench(Panel, Table):
         else:
             study.on_pick(card and str(study.cards.creature(card).name))
         self.table_shown = self._preparing = self._cancelling = False
+        if isinstance(self.view, Tricks) and not self.view.obstacle() and len(study.cards) > SMALL_SET:
+            self._preparing = True  # so that the cell ends soon; the set's other tricks wait for "Go on"
+            list(self.view.try_it())
         self.cards = study.cards
         super().__init__()
         self.observe(self._follow_cards, "cards")
@@ -178,8 +181,14 @@ class Workbench(Panel, Table):
 
     def draw(self, live: bool) -> Markup:
         view = self.view
-        waiting = self._preparing and join("The fights are not finished. ", live and button("Go on", self.on_go_on))
-        obstacle = view.obstacle() or waiting
+        answer: object
+        if obstacle := view.obstacle():
+            answer = tag("p.finding", obstacle)
+        elif self._preparing:
+            waiting = tag("p.finding", "The fights are not finished. ", live and button("Go on", self.on_go_on))
+            answer = tag("div.stack", view.draw_so_far(live), waiting)
+        else:
+            answer = view.draw(live)
         tabs = (
             tag(
                 "button", tab.title, type="button", data_action=action(self.study.on_tab, key), aria_pressed=tab is view
@@ -190,8 +199,8 @@ class Workbench(Panel, Table):
             "div.box.stack.answer",
             live and self._draw_filters(),
             tag("p.question", not live and f"{self.shelf.name}: ", view.question),
-            tag("div", tag("p.finding", obstacle) if obstacle else view.draw(live), data_key=view.title),
-            self._draw_footer(live and not obstacle),
+            tag("div", answer, data_key=view.title),
+            self._draw_footer(live and not (obstacle or self._preparing)),
         )
         tab_bar = live and tag("div.questions", tabs, role="group", aria_label="Question")
         controls = live and (self.loader.draw(), self._draw_tools())

@@ -7,13 +7,16 @@ from functools import lru_cache
 from protocol.analysis.charted import Row
 from protocol.analysis.matchups import ROLES, Matchups, Result, Role
 from protocol.cards.boosts import Boost, Flip, Flips, panel_of
-from protocol.ui.actions import Progress, Task, action, text_action
+from protocol.ui.actions import Progress, Task, action, button, text_action
 from protocol.ui.markup import Markup, join, tag
 from protocol.ui.workbench import charts
 from protocol.ui.workbench.study import Field, Study
 from protocol.ui.workbench.view import View
 
 _KINDS = {"trick": "tricks", "removal": "removal", "aura": "Auras", "equipment": "Equipment", "lord": "lords"}
+
+SMALL_SET = 100
+"""Up to so many creatures, a card is tried on them all without being asked."""
 
 _flips = lru_cache(maxsize=256)(Flips)
 
@@ -22,6 +25,11 @@ _flips = lru_cache(maxsize=256)(Flips)
 def _panel(field: Field) -> Matchups:
     panel = panel_of(field.cards.creatures)
     return field.matchups if len(panel) == len(field.cards) else Matchups(panel)
+
+
+def _count(flips: Flips) -> Task:
+    for counted in flips.count():
+        yield Progress(f"Trying {flips.boost.card.name}", counted, len(flips.field.creatures))
 
 
 class Tricks(View):
@@ -41,24 +49,31 @@ class Tricks(View):
         )
 
     @property
-    def _whole(self) -> Flips:
-        return _flips(self.boost, self.study.field.matchups)
+    def _tried(self) -> Flips:
+        """On the whole set if it is small or that was asked for, and otherwise on its panel."""
+        field = self.study.field
+        whole = _flips(self.boost, field.matchups)
+        return whole if len(field.cards) <= SMALL_SET or whole.finished else _flips(self.boost, _panel(field))
 
-    def _peers(self) -> Iterator[Flips]:
-        """The boosts of its kind, each on the same few creatures."""
-        panel, kind = _panel(self.study.field), self.boost.kind
-        return (_flips(boost, panel) for boost in self.study.boosts.values() if boost.kind == kind)
+    def _on_the_panel(self) -> list[Flips]:
+        return [_flips(boost, _panel(self.study.field)) for boost in self.study.boosts.values()]
 
     def obstacle(self) -> str:
         return super().obstacle() or ("" if self.study.boosts else "This set has no tricks, Auras, Equipment or lords.")
 
+    def try_it(self) -> Task:
+        return _count(self._tried)
+
     def prepare(self) -> Task:
-        for counted in self._whole.count():
-            yield Progress(f"Trying {self.boost.card.name}", counted, len(self.study.field.cards))
-        peers = list(self._peers())
-        for done, peer in enumerate(peers):
-            for _ in peer.count():
-                yield Progress("Trying the others", done, len(peers))
+        yield from self.try_it()
+        others = self._on_the_panel()
+        for done, other in enumerate(others):
+            yield (progress := Progress("Trying the others", done, len(others)))
+            if other.boost.kind == self.boost.kind:
+                yield from (progress for _ in other.count())
+
+    def on_whole_set(self) -> Task:
+        return _count(_flips(self.boost, self.study.field.matchups))
 
     def on_pick(self, name: str) -> None:
         self.name = name
@@ -69,7 +84,10 @@ class Tricks(View):
 
     def draw(self, live: bool) -> Markup:
         list(self.prepare())
-        whole, card = self._whole, self.boost.card
+        return self.draw_so_far(live)
+
+    def draw_so_far(self, live: bool) -> Markup:
+        card = self.boost.card
         names = sorted((name, name) for name in self.study.boosts)
         picker = live and charts.select("Card", names, card.name, data_action=text_action(self.on_pick))
         words = (
@@ -78,21 +96,25 @@ class Tricks(View):
             (tag("p", line) for line in card.actual_text.splitlines()),
         )
         side = tag("div.stack.side", picker, tag("div.box.stack.tight.small", words), charts.unread(self.boost.unread))
-        finding = f"It flips {charts.percent(whole.share)} of {whole.known:,} fights."
+        main = self._tried.finished and (self._draw_flips(self._tried, live), self._draw_peers(live))
+        return tag("div.split", side, tag("div.stack", main))
+
+    def _draw_flips(self, tried: Flips, live: bool) -> Markup:
+        count, everyone = len(tried.field.creatures), len(self.study.field.cards)
+        among = f" among {count} of the {everyone:,} creatures" if count < everyone else ""
+        finding = f"It flips {charts.percent(tried.share)} of {tried.known:,} fights{among}."
         whose = "the creature that it is cast on" if self.boost.kind == "removal" else "the creature that has it"
         method = f"It is tried on each creature, against each other. Results are those of {whose}."
         left_out = (
-            whole.unknown > 0 and f" {whole.unknown:,} fights are left out, as unsettled or as taking two blockers."
+            tried.unknown > 0 and f" {tried.unknown:,} fights are left out, as unsettled or as taking two blockers."
         )
-        main = tag(
-            "div.stack",
-            tag("p.finding", finding if whole.share is not None else "Its fights are unsettled.", role="status"),
+        return join(
+            tag("p.finding", finding if tried.share is not None else "Its fights are unsettled.", role="status"),
             tag("p.muted.small", method, left_out),
-            tag("div.columns", (self._draw_role(role, whole.flips, live) for role in ROLES)),
+            live and among and tag("div.row", button("Try it on the whole set", self.on_whole_set)),
+            tag("div.columns", (self._draw_role(role, tried.flips, live) for role in ROLES)),
             self.draw_fight(live),
-            self._draw_peers(live),
         )
-        return tag("div.split", side, main)
 
     def _draw_role(self, role: Role, flips: list[Flip], live: bool) -> Markup:
         changes: dict[tuple[Result, Result], list[Flip]] = defaultdict(list)
@@ -118,12 +140,13 @@ class Tricks(View):
             label = charts.name_tag(join(card.name, cost), action(self.on_pick, card.name) if live else None)
             return charts.rung(label, peer.share, best=peer.boost is self.boost)
 
-        peers = sorted(self._peers(), key=lambda peer: -1 if peer.share is None else peer.share, reverse=True)
+        peers = [peer for peer in self._on_the_panel() if peer.finished and peer.boost.kind == self.boost.kind]
+        peers.sort(key=lambda peer: -1 if peer.share is None else peer.share, reverse=True)
         panel = len(_panel(self.study.field).creatures)
         sampled = panel < len(self.study.field.cards) and f"Among the same {panel} creatures, from small to large."
         heading = tag("p.heading", f"Fights flipped by the set's {_KINDS[self.boost.kind]}")
         return tag("div.stack.tight", heading, tag("div.peers", map(rung, peers)), tag("p.muted.small", sampled))
 
     def table(self) -> Iterator[Row]:
-        list(self._whole.count())
-        return self._whole.table()
+        list(self.try_it())
+        return self._tried.table()

@@ -92,6 +92,9 @@ class View(Table):
     def draw(self, live: bool) -> Markup:
         raise NotImplementedError
 
+    def draw_so_far(self, live: bool) -> Markup | None:
+        """What there is to show before `prepare` has finished."""
+
     def card_tag(self, label: object, name: str, live: bool) -> Markup:
         """A tag that leads to this card's own tab."""
         return charts.name_tag(label, action(self.study.on_study, name) if live else None)
