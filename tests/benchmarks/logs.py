@@ -88,15 +88,13 @@ def cpu_seconds(job, path):
     return process_time() - start
 
 
-def measure(what, path, target):
+def measure(what, path):
     ours, bare = (min(cpu_seconds(job, path) for _ in range(3)) for job in (check, parse_lines))
     tracemalloc.start()
     check(path)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return Row(
-        what, f"{shown(ours)} ({ours / bare:.2f}x), peak {peak / 10**6:.1f} MB", f"{shown(bare)} json.loads", target
-    )
+    return Row(what, f"{shown(ours)} ({ours / bare:.2f}x), peak {peak / 10**6:.1f} MB", f"{shown(bare)} json.loads")
 
 
 def measure_command(what, path):
@@ -113,12 +111,11 @@ def measure_command(what, path):
 
 
 def run():
-    target = "at most 1.5x, flat memory"
     with TemporaryDirectory() as folder:
         path = Path(folder, "game.jsonl")
         for megabytes in (20, 200):
-            yield measure(f"Check a {megabytes} MB log", write_log(path, megabytes), target)
+            yield measure(f"Check a {megabytes} MB log", write_log(path, megabytes))
             yield measure_command(f"`combatlab check` on {megabytes} MB, with start-up", path)
-        yield measure("Check a 20 MB log of patches", write_log(path, 20, as_patch), target)
+        yield measure("Check a 20 MB log of patches", write_log(path, 20, as_patch))
     if recorded := os.environ.get("COMBATLAB_LOG"):
-        yield measure(f"Check {Path(recorded).name}", Path(recorded), target)
+        yield measure(f"Check {Path(recorded).name}", Path(recorded))

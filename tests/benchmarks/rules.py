@@ -6,14 +6,12 @@ the search for the nearest legal one; "resolve" plays that one out with the atta
 
 import subprocess
 import sys
-from contextlib import suppress
 from pathlib import Path
 from random import Random
-from statistics import median
 from tempfile import TemporaryDirectory
 
-from protocol import Scenario, Undecided
-from tests.benchmarks.timing import Row, median_seconds, p95, shown, timed
+from protocol import Scenario
+from tests.benchmarks.timing import Row, median_seconds, shown, spread, timed
 from tests.boards import limited_board, random_board
 
 
@@ -29,16 +27,16 @@ def run():
             board = Scenario.read(random_board(random, size, size))
             seconds, verdict = timed(board.check)
             checks.append(seconds)
-            with suppress(Undecided):
-                resolves.append(timed(board.resolve, verdict.suggestion)[0])
-        for what, samples in (("Check a block", checks), ("Resolve", resolves)):
-            undecided = f", {boards - len(samples)} of {boards} undecided" * (len(samples) < boards)
-            yield Row(f"{what}, {size} a side", f"{shown(median(samples))} (p95 {shown(p95(samples))}){undecided}")
+            resolves.append(timed(board.resolve, verdict.suggestion))
+        unproven = sum(not outcome.proven for _, outcome in resolves)
+        yield Row(f"Check a block, {size} a side", spread(checks))
+        note = f", {unproven} of {boards} unproven" if unproven else ""
+        yield Row(f"Resolve, {size} a side", spread([seconds for seconds, _ in resolves]) + note)
     small, huge = (
         Scenario([f"{n}/4 trample"], ["2/2", "0/4"], blocks={"b1": "a1", "b2": "a1"}) for n in (7, 2**31 - 1)
     )
     ours, baseline = (shown(median_seconds(board.resolve, 101)) for board in (huge, small))
-    yield Row("Resolve a trampler of power 2,147,483,647", ours, f"{baseline} at power 7", "no slower")
+    yield Row("Resolve a trampler of power 2,147,483,647", ours, f"{baseline} at power 7")
 
     bare = python("-c", "from pydantic import BaseModel")
     with TemporaryDirectory() as folder:

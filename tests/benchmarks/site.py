@@ -8,13 +8,15 @@ turns, and each figure is a median. A repaint runs from a click to the frame aft
 
 import shutil
 from collections import defaultdict
+from itertools import cycle, islice, product
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
 from protocol import Scenario
 from protocol.ui.share import share_link
-from tests.benchmarks.timing import Row, p95, shown, timed
+from tests.benchmarks.text import boards_with_text
+from tests.benchmarks.timing import Row, shown, spread, timed
 from tests.browser.conftest import BROWSERS, QUIET, open_chromium
 from tests.site.driving import STARTUP_MS, card, run_in_jupyterlite, wait_until_live
 from tests.site.serving import Handler, build_site, serve
@@ -65,7 +67,7 @@ def start_ups(browser, site):
     for visit in ("cold", "warm"):
         ours, theirs = median(seconds[run_in_place, visit]), median(seconds[run_in_jupyterlite, visit])
         what = f"From the click to a widget's first reply, {visit}"
-        yield Row(what, f"{shown(ours)} ({theirs / ours:.1f}x)", f"JupyterLite: {shown(theirs)}", "3x faster")
+        yield Row(what, f"{shown(ours)} ({theirs / ours:.1f}x)", f"JupyterLite: {shown(theirs)}")
     ours, theirs = (f"{sizes[start, 'cold'] / 1e6:.1f} MB" for start in (run_in_place, run_in_jupyterlite))
     yield Row("Fetched after the click, cold, from a host that does not compress", ours, f"JupyterLite: {theirs}")
 
@@ -75,17 +77,23 @@ def open_profile(browser, folder):
     return browser.browser_type.launch_persistent_context(folder, executable_path=path, args=QUIET)
 
 
+def clicks_on(browser, site, board):
+    """Each blocker is sent at each attacker in turn."""
+    with browser.new_page() as page:
+        page.goto(share_link(board, site + "playground/"))
+        wait_until_live(page)
+        pairs = islice(cycle(product(board.blockers, board.attackers)), 24)
+        return [card(page, creature.id).first.evaluate(REPAINT) for pair in pairs for creature in pair]
+
+
 def repaints(browser, site):
     for size in (3, 12):
-        with browser.new_page() as page:
-            attackers = [f"{2 + n % 4}/{2 + n % 3} {('trample', 'menace', 'first strike')[n % 3]}" for n in range(size)]
-            blockers = [f"{1 + n % 3}/{1 + n % 5}" for n in range(size)]
-            page.goto(share_link(Scenario(attackers, blockers), site + "playground/"))
-            wait_until_live(page)
-            clicks = [id for n in range(24) for id in (f"b{n % size + 1}", f"a{n // 2 % size + 1}")]
-            seconds = [card(page, id).evaluate(REPAINT) for id in clicks]
-        ours = f"{shown(median(seconds))}, 95th percentile {shown(p95(seconds))}"
-        yield Row(f"A click on a live board, {size} a side", ours, target="100 ms")
+        attackers = [f"{2 + n % 4}/{2 + n % 3} {('trample', 'menace', 'first strike')[n % 3]}" for n in range(size)]
+        board = Scenario(attackers, [f"{1 + n % 3}/{1 + n % 5}" for n in range(size)])
+        yield Row(f"A click on a live board, {size} a side", spread(clicks_on(browser, site, board)))
+    boards = [board.replace(blocks={}, tricks=(), splits={}) for board in boards_with_text(40) if board.blockers][:10]
+    seconds = [click for board in boards for click in clicks_on(browser, site, board)]
+    yield Row("A click on a live board with card text", spread(seconds))
 
 
 def run():

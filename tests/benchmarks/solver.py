@@ -20,7 +20,7 @@ from protocol.analysis.blocks.packed import Packed
 from protocol.analysis.solver import best_block, frontier
 from protocol.errors import Budget
 from protocol.rules.search.shortcut import Fights
-from tests.benchmarks.timing import Row, p95, shown, timed
+from tests.benchmarks.timing import Row, shown, spread, timed
 from tests.boards import limited_board
 
 BOARDS = 300
@@ -60,19 +60,16 @@ def race(board, largest_gang):
     return whole, searching, baseline, solution.proven
 
 
-def spread(samples):
-    return f"{shown(median(samples))} (p95 {shown(p95(samples))})"
-
-
 def run():
     random = Random()
     for size in (6, 8, 12, 16, 20):
         races = [race(Scenario.read(limited_board(random, size)), 4 if size <= 8 else 3) for _ in range(BOARDS)]
         whole, search, baseline, proven = zip(*races, strict=True)
         ours = f"{spread(search)}, {median(baseline) / median(search):.1f}x faster"
-        yield Row(f"Search, {size} a side", ours, spread(baseline), "2x faster" if size <= 12 else "")
+        yield Row(f"Search, {size} a side", ours, spread(baseline))
         ours = f"{spread(whole)}, {median(whole) / median(baseline):.1f}x the time, {sum(proven)}/{BOARDS} proven"
-        yield Row(f"Whole, {size} a side", ours, spread(baseline), "at most 3x" if size <= 12 else "at most 10x")
+        yield Row(f"Whole, {size} a side", ours, spread(baseline))
+    yield Row("Slowest whole, 20 a side", shown(max(whole)), shown(max(baseline)))
     swarms = {
         "50 identical 1/1s a side": (["1/1"] * 50, ["1/1"] * 50),
         "50 identical 3/3 tramplers against 50 2/2s": (["3/3 trample"] * 50, ["2/2"] * 50),
@@ -88,6 +85,7 @@ def run():
         ("Count of legal blocks", lambda board: board.legal_blocks.count(), 20),
         ("Frontier", frontier, 8),
         ("Best attack", best_attack, 6),
+        ("Best attack", best_attack, 12),
     ):
         samples = [timed(question, Scenario.read(limited_board(random, size)))[0] for _ in range(30)]
         yield Row(f"{what}, {size} a side", spread(samples))

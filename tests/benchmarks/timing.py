@@ -9,7 +9,6 @@ class Row(NamedTuple):
     what: str
     ours: str
     baseline: str = ""
-    target: str = ""
 
 
 def timed(job, *arguments):
@@ -29,3 +28,7 @@ def p95(samples):
 
 def shown(seconds):
     return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
+
+
+def spread(samples):
+    return f"{shown(median(samples))} (p95 {shown(p95(samples))})"

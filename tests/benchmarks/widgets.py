@@ -6,12 +6,11 @@ edited the page and begun the next frame, through a real server and kernel.
 
 import random
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 
 from protocol import Scenario
 from protocol.ui import CombatTable, keeping
-from tests.benchmarks.timing import Row, p95, shown, timed
+from tests.benchmarks.timing import Row, shown, spread, timed
 from tests.browser.conftest import Lab, open_chromium
 
 ABILITIES = ("", "", "trample", "trample", "first strike", "deathtouch", "lifelink", "flying", "menace")
@@ -46,15 +45,11 @@ def click_in_python(size, stage, seed):
     return timed(table.act, *actions[stage])[0]
 
 
-def summary(what, seconds, size):
-    return Row(what, f"{shown(median(seconds))} (p95 {shown(p95(seconds))})", target="100 ms" if size <= 12 else "")
-
-
 def run():
     for size in (4, 12, 120):
         for stage, what in (("edit", "Edit a creature"), ("block", "Move a blocker"), ("damage", "Redo every split")):
             seconds = [click_in_python(size, stage, seed) for seed in range(CLICKS)]
-            yield summary(f"{what}, {size} a side, in Python", seconds, size)
+            yield Row(f"{what}, {size} a side, in Python", spread(seconds))
     with TemporaryDirectory() as folder, open_chromium() as browser:
         lab = Lab(Path(folder))
         try:
@@ -65,7 +60,7 @@ def run():
                 lab.run(page, notebook, cells=[f"from protocol import Scenario, ui\n{table}"])
                 cards = [page.locator(f".card[data-id={id}]") for id in (f"b{size}", "a1")] * CLICKS
                 seconds = [card.evaluate(TIME_A_CLICK) for card in cards]
-                yield summary(f"Move a blocker, {size} a side, in JupyterLab", seconds[1::2], size)
+                yield Row(f"Move a blocker, {size} a side, in JupyterLab", spread(seconds[1::2]))
                 page.close()
         finally:
             lab.stop()
