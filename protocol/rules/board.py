@@ -12,7 +12,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, model_v
 from protocol.errors import BadInput, quoted, unknown
 from protocol.rules.creature import Creature, Printed, split_list
 from protocol.rules.drawn import Drawn
-from protocol.rules.model import Amount, Model, Positive, Text
+from protocol.rules.model import Amount, Model, Number, Positive, Text
 from protocol.rules.names import id_named
 from protocol.text.keywords import LANDS
 
@@ -40,8 +40,8 @@ Side = Annotated[tuple[Creature, ...], Field(max_length=MAX_CREATURES_A_SIDE)]
 
 class Player(Model):
     id: Text
-    life: Positive = 20
-    poison: Amount = Field(0, lt=FATAL_POISON)
+    life: Number = 20
+    poison: Amount = 0
     lands: Lands = Field((), description="One entry for each basic land")
     others: tuple[Printed, ...] = Field(
         (), max_length=MAX_CREATURES_A_SIDE, description="Their other permanents. A creature here stays out of combat"
@@ -103,11 +103,16 @@ class Board(Drawn, Model):
         self._respell(choices=self._by_id({id: self._aimed_by_id(choices) for id, choices in self.choices.items()}))
         for blocker in (blocker for blocker in self.blockers if blocker.attacking):
             raise BadInput(f"{self.names[blocker.id]} is among the blockers, so it cannot be attacking")
-        if not any(card.text or card.counters for card in self._cards):  # which might keep it alive
+        if not any(card.text or card.counters for card in self._cards):  # which might keep anyone alive
             self._check_alive()
         return self
 
     def _check_alive(self) -> None:
+        for player in self.players:
+            if player.life < 1:
+                raise BadInput(f"{self.names[player.id]}'s life should be at least 1, or they would have lost (704.5a)")
+            if player.poison >= FATAL_POISON:
+                raise BadInput(f"{self.names[player.id]} has ten poison counters, and would have lost (704.5c)")
         for card in self._cards:
             if card.toughness == 0:
                 raise BadInput(f"{self.names[card.id]} has no toughness, and would have died (704.5f)")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from protocol import BadInput, Creature, Scenario, Trick
+from protocol import BadInput, Creature, Scenario, Trick, Unsettled
 from protocol.cli import main
 from protocol.text.keywords import ABILITIES, find_ability
 
@@ -206,3 +206,13 @@ def test_bad_cards_as_printed_name_the_cause(data, message):
 @pytest.mark.parametrize("kind", ["+1/+1", "+1 / +1", " +1/+1 Counters", "P1P1"])
 def test_counters_as_people_write_them(kind):
     assert Creature("0/0", counters={kind: 2, "Oil": 1, "+1/+0": 1}).counters == {"+1/+1": 2, "oil": 1, "+1/+0": 1}
+
+
+def test_only_text_can_keep_a_player_without_life_in_the_game():
+    with pytest.raises(BadInput, match="life should be at least 1"):
+        Scenario(["1/1"], life=0)
+    with pytest.raises(BadInput, match="ten poison"):
+        Scenario(["1/1"], defending_player={"poison": 10})
+    with pytest.raises(Unsettled, match="outlast"):
+        Scenario(["1/1"], [Creature("0/4", text="You outlast every defeat.")], life=-3).resolve()
+    assert Scenario(["1/1"], [Creature("0/4", text="Reach")], life=0).resolve().winner == "player-0"
