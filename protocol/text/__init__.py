@@ -83,6 +83,16 @@ def defines_size(line: Line) -> bool:
     return line.unread and bool(re.search(r"'s (?:power|toughness)[a-z ]* equal to", line.text.replace("’", "'")))
 
 
+@lru_cache(maxsize=8192)
+def implied_types(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The types and subtypes that go without saying: only an Aura has enchant, and only an Equipment has equip."""
+    if re.search(r"^enchant \w", text, re.I | re.M):
+        return ("enchantment",), ("aura",)
+    if re.search(r"^equip\b", text, re.I | re.M):
+        return ("artifact",), ("equipment",)
+    return (), ()
+
+
 def enchants_no_creature(text: str) -> bool:
     """Whether it is the text of an Aura for a land, a player or the like (702.5a)."""
     kinds = "|".join(("land", *LANDS, "player", "opponent", "artifact", "enchantment", "planeswalker", "equipment"))

@@ -80,6 +80,11 @@ class Instead:
         """Whether we know only when it applies. Any verb may be replaced so."""
         return any(isinstance(effect, Unread) for effect in self.then)
 
+    @property
+    def only_moves_cards(self) -> bool:
+        """Whether it changes what is done with hidden cards, and so matters only if that is watched for."""
+        return bool(self.then) and all(isinstance(effect, Perhaps) for effect in self.then) and self.times == 1
+
 
 @dataclass(frozen=True)
 class BlockRule:
@@ -333,6 +338,8 @@ def _bears_on_combat(ability: Ability) -> bool:
             return False
         case Triggered(effects=effects) | Activated(effects=effects):
             return not changes_nothing(effects)
+        case Instead():
+            return not ability.only_moves_cards
     return True
 
 

@@ -56,6 +56,13 @@ def check(board, more, expected):
 UNSETTLED = "unsettled"
 CHARGED = "Whenever this attacks, you may pay {E}{E}. If you do, it gets +2/+0 until end of turn."
 WATCHER = "Whenever you draw a card, each opponent loses 1 life."
+DRAWS = "Whenever this attacks, draw a card."
+MUSTERS = "At the beginning of combat on your turn, create a 2/1 red Imp creature token"
+TOLL = "Whenever an Imp attacks, you gain 5 life."
+WOLF_LORD = "Wolves you control get +1/+1."
+ALL_WOLVES = "Creatures you control are Wolves in addition to their other types."
+ALL_ARTIFACTS = "Creatures you control are artifacts in addition to their other types."
+ARTIFACT_WOLVES = "Artifacts you control are Wolves in addition to their other types."
 
 # fmt: off
 CASES = [
@@ -196,6 +203,35 @@ CASES = [
     case(UNSETTLED, ["1/1: Whenever this creature attacks, search your library for a land card, put it onto the "
                      "battlefield, then shuffle.\nThis creature gets +1/+0 for each Forest you control."]),
     case(UNSETTLED, ["1/1: Whenever this creature attacks, draw a card. If it's a land, this creature gets +1/+1."]),
+    case(("", 20, 19), [f"1/1: {DRAWS}"], ours=["1/1: If you would draw a card, draw three cards instead."]),
+    case(UNSETTLED, [f"1/1: {DRAWS}"], ours=[f"1/1: If you would draw a card, draw three cards instead.\n{WATCHER}"]),
+    case(UNSETTLED, [f"1/1: {DRAWS}\n{WATCHER}"], theirs=["1/1: Players can't draw more than one card each turn."]),
+    case(("", 20, 19), ["1/1"], ours=["Aura on a1: You control enchanted creature."]),
+    case(UNSETTLED, ["1/1"], theirs=["Aura on a1: You control enchanted creature."]),
+
+    # A card that may have left the graveyard
+    case(("a1", 20, 20), ["1/1: Undying"], ["3/3"]),
+    case(UNSETTLED, ["1/1: Undying"], ["3/3: Whenever another creature dies, exile it."]),
+    case(UNSETTLED, ["1/1: Undying"], ["3/3: Whenever another creature dies, exile all graveyards."]),
+    case(UNSETTLED, ["1/1: Undying"],
+         ["3/3: Whenever another creature dies, exile target card from an opponent's graveyard."]),
+
+    # Changes of type that depend on each other
+    case(("", 20, 18), ["1/1"], ours=[f"Charm: {it}" for it in (ALL_WOLVES, ALL_ARTIFACTS, WOLF_LORD)]),
+    case(UNSETTLED, ["1/1"], ours=[f"Charm: {it}" for it in (ARTIFACT_WOLVES, ALL_ARTIFACTS, WOLF_LORD)]),
+    case(UNSETTLED, ["1/1"], ours=["Charm: All creatures are red.", "Charm: All creatures are blue."]),
+
+    # Tokens made as combat begins, or as their maker attacks
+    case(("", 20, 19), [f"1/1: {MUSTERS}."]),
+    case(("", 20, 17), [f"1/1: {MUSTERS} with haste."]),
+    case(("", 20, 19), [f"1/1: {MUSTERS} with haste."], theirs=[f"Charm: {TOLL}"]),
+    case(("", 20, 22), [f"1/1: {MUSTERS} with haste.\nImps you control attack each combat if able."],
+         theirs=[f"Charm: {TOLL}"]),
+    case(("", 20, 17), ["1/1: Battle cry\nMobilize 1"]),
+
+    # Enchant and equip say what a card is
+    case(("", 20, 17), ["1/1: This creature gets +2/+0 as long as it's enchanted."], ours=["it on a1: Enchant Elf"]),
+    case(("", 20, 17), ["1/1: This creature gets +2/+0 as long as it's equipped."], ours=["it on a1: Equip {1}"]),
 ]
 # fmt: on
 
@@ -203,6 +239,22 @@ CASES = [
 @pytest.mark.parametrize(("board", "more", "expected"), CASES)
 def test_a_combat_plays_from_its_text(board, more, expected):
     check(board, more, expected)
+
+
+def account_of(*attackers):
+    return str(Scenario([*map(card, attackers)], []).resolve())
+
+
+def test_the_account_says_when_another_order_of_triggers_could_matter():
+    doubler, cheerer = "1/1: Whenever this attacks, double its power until end of turn.", "1/1: Battle cry"
+    assert "could choose the other order" in account_of(doubler, cheerer)
+    assert "could choose the other order" in account_of(cheerer, "1/1: Mobilize 1")
+    assert "could choose the other order" not in account_of(cheerer, cheerer, f"1/1: {DRAWS}")
+
+
+def test_the_account_says_when_an_attacker_could_not_have_attacked():
+    assert "could not be declared as an attacker" in account_of("1/1: This creature can't attack.")
+    assert "could not be declared as an attacker" not in account_of("1/1")
 
 
 @pytest.mark.parametrize(("level", "life"), [(0, 19), (1, 18), (2, 18), (3, 12), (9, 12)])

@@ -250,7 +250,11 @@ class Resolution:
     def _perhaps(self, verbs: tuple[str, ...]) -> None:
         """What is counted is checked as it is counted: see `Scope`."""
         position = self.game.position
-        watched = [it.on for it, _ in in_force(position) if isinstance(it, text.Triggered | text.Instead)]
+        watched = [
+            it.on
+            for it, _ in in_force(position)
+            if isinstance(it, text.Triggered) or (isinstance(it, text.Instead) and not it.only_moves_cards)
+        ]
         lands_count = "put land" in verbs and (
             any("enter" in on.verbs and _may_be_a_land(on.subject) for on in watched)
             or any("walk" in phrase for now in self.game.now.values() for phrase in now.abilities)

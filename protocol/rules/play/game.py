@@ -132,7 +132,9 @@ class Game:
             return
         position, verbs = self.position, {happening.verb for happening in happenings}
         for ability, context in in_force(position):
-            if isinstance(ability, Instead) and (ability.is_unread or "enter" in ability.on.verbs):
+            if isinstance(ability, Instead) and (
+                ability.is_unread or ability.only_moves_cards or "enter" in ability.on.verbs
+            ):
                 for happening in happenings:
                     self.replace(happening, InForce(ability, context))
             if isinstance(ability, Triggered) and not verbs.isdisjoint(ability.on.verbs):

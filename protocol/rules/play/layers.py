@@ -110,6 +110,7 @@ class _Layers:
         if not (self.statics or self.resolved or counters):
             return self.now
         self._apply(Become)
+        self._check_dependence()
         self._silence()
         for id, its_counters in counters.items():
             keywords = [kind for kind, number in its_counters.items() if number and find_ability(kind)]
@@ -132,6 +133,16 @@ class _Layers:
             if isinstance(ability, Static):
                 context = Context(id, self.position.objects[id].controller, line, is_keyword)
                 yield _Continuous(ability.changes, context, ability)
+
+    def _check_dependence(self) -> None:
+        """Whom a change of type reaches may turn on another (613.8a), if the opposite order reaches others."""
+        retyping = [it for it in (*self.statics, *self.resolved) if any(type(each) is Become for each in it.changes)]
+        if len(retyping) > 1 and retyping[0].static:
+            twin = _Layers(self.position, self.draft)
+            twin._apply(Become, twin.resolved, twin.statics[::-1])
+            pairs = zip(self.statics, twin.statics, strict=True)
+            if dependent := [one.context.unread for one, other in pairs if one.ids != other.ids]:
+                raise Unsettled(dependent, self.position.names, "depends on another change of type")
 
     def _silence(self) -> None:
         """A permanent that loses all abilities has no static ones, whichever came first (613.8a)."""
@@ -180,7 +191,7 @@ class _Layers:
         self.now[id] = now
 
     def _check_order(self, id: str, change: Change, context: Context) -> None:
-        if isinstance(change, Gain | Lose | SetSize):
+        if isinstance(change, Gain | Lose | SetSize | Become):
             earlier = self.overwritten.setdefault(id, [])
             for other, its_context in earlier:
                 if its_context.source != context.source and (_undoes(change, other) or _undoes(other, change)):
@@ -238,6 +249,9 @@ def _undoes(change: Change, other: Change) -> bool:
             return keywords is None or any(isinstance(gain, str) and _among(gain, keywords) for gain in abilities)
         case SetSize(), SetSize():
             return change != other
+        case Become(in_addition=False), Become():
+            lists = (change.types, other.types), (change.subtypes, other.subtypes), (change.colors, other.colors)
+            return any(new is not None and old is not None and new != old for new, old in lists)
     return False
 
 

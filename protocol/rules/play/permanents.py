@@ -1,6 +1,7 @@
 """What effects do to permanents whole: making, moving, tapping and attaching them (701)."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from protocol.rules.play.game import Game
 from protocol.rules.play.position import Characteristics, Context, GameObject, Happening, Ids, InForce, OnStack
@@ -18,6 +19,8 @@ _DEPARTURES = {"exile": "exiles", "bounce": "returns to hand", "put in library":
 def do_to(game: Game, context: Context, verb: str, ids: Ids) -> None:
     """The verbs of `abilities.Do`."""
     position = game.position
+    if verb in _DEPARTURES and any(_is_in_graveyard(game, id) for id in ids):
+        position.perhaps |= {"leave graveyard"}  # it does if the ability can follow it there (400.7)
     ids = tuple(id for id in ids if position.present(id) and (id in position.life) == (verb in ("win", "lose")))
     match verb:
         case "destroy" | "bury":
@@ -95,6 +98,8 @@ def return_to_battlefield(
         id for id in ids if id in position.board.cards and not (position.present(id) or position.objects[id].token)
     ]
     for id in cards:
+        if _may_have_left_graveyard(game, id):
+            raise game.scope(context).unsettled("returns a card that may have left the graveyard")
         for other, attachment in list(position.permanents()):
             if attachment.attached_to == id:
                 game.update(other, attached_to=other)  # an illegal attachment, for state-based actions to undo
@@ -107,6 +112,19 @@ def return_to_battlefield(
     _tell(game, context, "returns to the battlefield", cards)
     game.announce([Happening("enter", id) for id in cards])
     return cards
+
+
+def _is_in_graveyard(game: Game, id: str) -> bool:
+    card = game.position.objects.get(id)
+    return card is not None and card.zone == "graveyard" and not card.token
+
+
+def _may_have_left_graveyard(game: Game, id: str) -> bool:
+    """We do not track which cards are taken from a graveyard, only that some are."""
+    position = game.position
+    since = takewhile(lambda it: (it.verb, it.subject) != ("die", id), reversed(position.happened))
+    taken = any((it.verb, it.subject) == ("leave graveyard", position.controller_of(id)) for it in since)
+    return _is_in_graveyard(game, id) and (taken or "leave graveyard" in position.perhaps)
 
 
 def _part_with_the_past(game: Game, id: str) -> None:

@@ -14,7 +14,7 @@ from protocol.rules.splitting import Splits
 from protocol.rules.timing import Phase, Step
 from protocol.rules.trick import Trick
 from protocol.rules.verdict import sentence
-from protocol.text import meaning_of
+from protocol.text import implied_types, meaning_of
 from protocol.text.abilities import Ability, BlockRule, Change, Effects, Instead, Triggered
 from protocol.text.keywords import Traits, read_ability, traits_of
 from protocol.text.terms import Role, Target
@@ -330,14 +330,15 @@ def _object_of(card: Printed, controller: str, board: Board) -> GameObject:
 
 
 def printed_on(card: Printed, *, ignoring_unread: bool = False) -> Characteristics:
+    types, subtypes = implied_types(card.text)
     printed = Characteristics(
         card.power or 0,
         card.toughness or 0,
         card.abilities,
         (),
         card.colors,
-        _lower(card.types) + (() if card.toughness is None else ("creature",)),
-        _lower(card.subtypes),
+        (_lower(card.types) or types) + (() if card.toughness is None else ("creature",)),
+        _lower(card.subtypes) or subtypes,
         _lower(card.supertypes),
     )
     for line in card.lines:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations
 
 from protocol.rules.play.damage import is_protected, lethal_rule
@@ -11,8 +12,9 @@ from protocol.rules.play.layers import check_readable
 from protocol.rules.play.position import COUNTER_OF, Characteristics, Context, GameObject, OnStack, loses
 from protocol.rules.play.targets import choose_own_targets, still_legal
 from protocol.rules.verdict import listed
-from protocol.text.abilities import Triggered
+from protocol.text.abilities import Create, Pump, PutCounters, Triggered, parts_of
 from protocol.text.keywords import read_ability
+from protocol.text.terms import Stat, Those
 
 
 def settle(game: Game) -> None:
@@ -57,18 +59,46 @@ def _resolve(game: Game, entry: OnStack) -> None:
 
 
 def _stack_triggers(game: Game) -> None:
-    """The attacking player's go on first, so the defender's resolve first (603.3b); each player's in board order."""
+    """The attacking player's go on first, so the defender's resolve first (603.3b); each player's in board order.
+
+    Of one permanent's, those that make tokens resolve first, so that the others count them.
+    """
     position = game.position
     waiting, position.waiting = position.waiting, ()
     order = {id: place for place, id in enumerate(position.objects)} if waiting else {}
+    in_order = sorted(waiting, key=lambda it: (order[it.context.source], Create not in _made_of(it.ability)))
     for player in (position.attacking_player, position.defending_player):
         stacked = []
-        for trigger, context in sorted(waiting, key=lambda waiter: order[waiter.context.source]):
+        for trigger, context in in_order:
             assert isinstance(trigger, Triggered)
             triggers = context.controller == player and _triggers(game, trigger, context)
             if triggers and (entry := choose_own_targets(game, trigger.effects, context)):
                 stacked.append(entry._replace(trigger=trigger))
         position.stack = (*stacked, *position.stack)
+        _tell_order(game, stacked)
+
+
+@lru_cache(maxsize=4096)
+def _made_of(trigger: Triggered) -> frozenset[type]:
+    """The kinds of effect and of term in what it does."""
+    return frozenset(map(type, parts_of(trigger.effects)))
+
+
+def _tell_order(game: Game, stacked: Sequence[OnStack]) -> None:
+    """Say so where a trigger measures or counts what a later one changes, since its player could swap them."""
+    measures: OnStack | None = None
+    counts: OnStack | None = None
+    for entry in stacked:
+        assert entry.trigger
+        kinds = _made_of(entry.trigger)
+        earlier = counts if Create in kinds else measures if kinds & {Pump, PutCounters} else None
+        if earlier and earlier.context.line != entry.context.line:
+            first, second = game.cause(earlier.context), game.cause(entry.context)
+            message = f"{first} resolves before {second}, as listed; their controller could choose the other order."
+            game.tell("effect", message, earlier.context.source, rule="603.3b")
+            return
+        measures = measures or (entry if Stat in kinds else None)
+        counts = counts or (entry if Those in kinds else None)
 
 
 def _triggers(game: Game, trigger: Triggered, context: Context) -> bool:

@@ -1,6 +1,6 @@
 """The steps of combat in order (506.1), and the one loop that walks them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -56,11 +56,28 @@ def _declare_attackers(game: Game) -> None:
         if position.present(attacker.id) and attacker.id not in position.dead
         if "creature" in game.now[attacker.id].types and (attacker.tapped or not position.objects[attacker.id].tapped)
     }
+    for id in attacks:
+        if not game.now[id].traits.may_attack:
+            message = f"{game.name(id)} could not be declared as an attacker, but the board says that it attacks."
+            game.tell("effect", message, id, rule="508.1c")
+    attacks |= dict.fromkeys(_tokens_that_attack(game), position.defending_player)
     tapping = [id for id in attacks if "vigilance" not in game.now[id].abilities]
     for id, target in attacks.items():
         game.update(id, attacking=target)
     game.tap(tapping)
     game.announce([Happening("attack", *attack) for attack in attacks.items()])
+
+
+def _tokens_that_attack(game: Game) -> Iterator[str]:
+    """The board cannot speak for those made as combat began. With haste they may attack, or must (508.1d)."""
+    position, player = game.position, game.position.attacking_player
+    for id, token in position.permanents():
+        if token.token and id not in position.board.names and token.controller == player and not token.tapped:
+            now, question = game.now[id], f"Attack with {game.name(id)}?"
+            able = "creature" in now.types and "haste" in now.abilities and now.traits.may_attack
+            if able and (now.traits.must_attack or game.choose(player, id, question, (True, False))):
+                game.tell("effect", f"{game.name(id)} has haste, and attacks.", id, rule="508.1")
+                yield id
 
 
 def _declare_blockers(game: Game) -> None:

@@ -11,6 +11,7 @@ from protocol.text.abilities import (
     Effects,
     Gain,
     If,
+    Instead,
     May,
     Obey,
     OneOf,
@@ -36,15 +37,18 @@ from protocol.text.terms import (
     ANYTHING,
     Amount,
     Compare,
+    Count,
     Counters,
     Happened,
     InGraveyard,
     Not,
     On,
+    Related,
     Role,
     Switch,
     Target,
     Test,
+    Those,
 )  # fmt: skip
 
 type Limit = tuple[Test, bool]
@@ -99,6 +103,17 @@ def _own_size(power: Amount | None, toughness: Amount | None) -> Clauses:
     """A size that counts a graveyard would come to nothing here, which is not what anyone means."""
     size = SetSize(power, toughness)
     return refuse() if any(isinstance(part, InGraveyard) for part in parts_of(size)) else (Static(Role.SELF, (size,)),)
+
+
+def _hidden(*verbs: str) -> Clauses:
+    """Once such an act is replaced or barred, we do not know what becomes of the cards."""
+    return (Instead(On(verbs), then=(Perhaps((*verbs, "draw", "discard", "put in graveyard")),)),)
+
+
+def _controls_its_host() -> Clauses:
+    """The board says who controls what, so this matters only where the two disagree."""
+    disagrees = Compare(Count(Those(Not(Related("controlled by", Role.YOU)), Role.ATTACHED)), ">=", 1)
+    return (Static(Role.SELF, (Gain((Unread(SAID.get().line),)),), disagrees),)
 
 
 def _enters_with(counters: tuple[tuple[str, Amount], ...]) -> None:
@@ -215,6 +230,11 @@ define("static sentence", "Statements, with their condition", {
         if who is Role.SELF else refuse(),
     "if <condition>, <thing> enters [the battlefield] [with <counters> on it and] with <grants>":
         lambda condition, who, _, abilities: _provided(gains(who, abilities), condition),
+    "if (you|a player|an opponent) would draw <casting words> instead": lambda _: _hidden("draw"),
+    "if (you|a player|an opponent) would (scry|surveil|mill) <casting words> instead":
+        lambda _: _hidden("scry", "surveil", "mill"),
+    "[<opener>] <casting words> can't draw <casting words>": lambda *_: _hidden("draw"),
+    "you control enchanted (creature|permanent|artifact|land)": _controls_its_host,
     "[<proviso>,] <idle>": lambda *_: (),
     "[<proviso>,] <arrivals>": lambda condition, clauses: _provided(clauses, condition),
 })
@@ -260,7 +280,7 @@ define("idle", "A sentence about something other than combat", {
     "if a spell or ability an opponent controls causes you to discard ~, ...": None,
     "(as long as|while) ~ is in your graveyard ...": None,
     "if ~ is in a graveyard, ...": None,
-    "[<opener>] <casting words> (can be cast|can't (draw|cycle)|don't lose unspent) <casting words>":
+    "[<opener>] <casting words> (can be cast|can't cycle|don't lose unspent) <casting words>":
         None,
     "[<opener>] <card kinds> (card|cards) in <aside> (has|have|lose|loses) ...": None,
     "<casting words> may (play an additional land|cast <casting words> as though they had flash) [<aside>]": None,
@@ -280,10 +300,9 @@ define("idle", "A sentence about something other than combat", {
     "<casting words> untap step[s] [<rider>]": None,
     "if ~ is in your opening hand, ...": None,
     "(a deck can have|~ can be your commander|draft ~) [...]": None,
-    "if (you|a player|an opponent) would (draw|scry|surveil|mill|roll|flip|search) <casting words> instead": None,
+    "if (you|a player|an opponent) would (roll|flip|search) <casting words> instead": None,
     "if <aside> (tap|tapped) [<aside>] for [<aside>] mana, ...": None,
     "<casting words> can't attack [<casting words>] unless <aside> pays <mana> [<rider>]": None,
-    "you control enchanted (creature|permanent|artifact|land)": None,
     "you may have ~ enter with <counter words>": None,
     "[<about costs>] (cost|costs|mana) [<about costs>]": None,
     "if it's neither day nor night, ...": None,
