@@ -88,12 +88,18 @@ class Bearing(NamedTuple):
 
 @lru_cache(maxsize=8192)
 def bearing_of(
-    abilities: tuple[text.Ability, ...], tricks: text.Effects, attacks: bool, hostile: bool, survives: bool = False
+    abilities: tuple[text.Ability, ...],
+    tricks: text.Effects,
+    attacks: bool,
+    hostile: bool,
+    survives: bool = False,
+    asleep: frozenset[text.Ability] = frozenset(),
 ) -> Bearing:
     """Of all the `abilities` on one side of a duel, and the effects of `tricks` that target only its creature.
 
     With `hostile`, some of them are the opponent's, so that "you control" may mean either side. With `survives`,
-    it is the bearing on a fight in which nothing on this side dies.
+    it is the bearing on a fight in which nothing on this side dies. Those that are `asleep` have an `own_condition`
+    that fails, and so leave the other side alone until something that they watch happens.
     """
     parts = [*_spelled_out((abilities, tricks))]
     working = [part for part in parts if isinstance(part, _Working) and (hostile or _can_happen(part, attacks))]
@@ -105,7 +111,9 @@ def bearing_of(
     late = _following(_LATE | by_keywords, working)
     within = [*parts_of((*working, tricks))]
 
-    meddles = not (_is_inward(tricks, hostile, aimed=True) and all(type(it).__name__ in _KNOWN for it in within))
+    meddles = not (
+        _is_inward(tricks, attacks, hostile, aimed=True) and all(type(it).__name__ in _KNOWN for it in within)
+    )
     reacts = False
     watches = _consulted(tricks)
     shaping: list[object] = [tricks] if tricks else []
@@ -114,7 +122,7 @@ def bearing_of(
         if occasions and not any(map(_touches_creatures, _effects_in(ability))):
             watches |= occasions - early - late  # which might lead to something that is watched
             continue
-        inward, watched = _is_inward(ability, hostile), _watched_by(ability, early)
+        inward, watched = ability in asleep or _is_inward(ability, attacks, hostile), _watched_by(ability, early)
         if isinstance(ability, text.Instead | text.BlockRule):
             inward = False
         meddles |= not (inward or watched.isdisjoint(early))
@@ -131,6 +139,19 @@ def bearing_of(
         steady=not any(map(_is_passing, parts_of(tuple(shaping)))),
         rewrites=any(isinstance(part, _REWRITES) for part in within),
     )
+
+
+def own_condition(ability: text.Ability, attacks: bool, hostile: bool) -> Test:
+    """What must hold before the blocks for it to do anything, so far as its own side alone decides that."""
+    match ability:
+        case text.Static(condition=condition):
+            pass
+        case text.Triggered(On(("begin combat",) | ("attack",)), _, when, provided):
+            condition = terms.AllOf((when, provided))
+        case _:
+            return ANYTHING
+    is_own = _is_inward(condition, attacks, hostile) and _consulted(condition).isdisjoint(_EARLY)
+    return condition if is_own and Role.EACH not in parts_of(condition) else ANYTHING
 
 
 def _following(verbs: Set[str], working: Sequence[_Working]) -> frozenset[str]:
@@ -286,7 +307,7 @@ def _may_kill(part: object) -> bool:
     return _touches_creatures(part) or isinstance(part, _REWRITES)
 
 
-def _is_inward(meaning: object, hostile: bool, aimed: bool = False) -> bool:
+def _is_inward(meaning: object, attacks: bool, hostile: bool, aimed: bool = False) -> bool:
     """Whether it neither looks at the other side nor touches it. With `aimed`, its targets are known to be ours."""
     on = meaning.on if isinstance(meaning, text.Triggered) else On(())
     in_event = {Role.SUBJECT: on.subject, Role.OBJECT: on.object}
@@ -298,7 +319,8 @@ def _is_inward(meaning: object, hostile: bool, aimed: bool = False) -> bool:
             case terms.Target(kind=kind) if aimed:
                 return True
             case terms.Those(kind) | terms.Chosen(kind) | terms.Target(kind=kind):
-                return _is_player(terms.Those(kind)) or (_is_ours(kind) and not hostile)
+                is_ours = _is_ours(kind) or (attacks and Is("attacking") in _conjuncts(kind))
+                return _is_player(terms.Those(kind)) or (is_ours and not hostile)
             case On(_, subject, acted_on) if part is on:
                 return all(_is_ours(test) or test in (ANYTHING, Is("creature")) for test in (subject, acted_on))
             case Role.SUBJECT | Role.OBJECT:
@@ -349,5 +371,12 @@ def _asks_about_colors(part: object) -> bool:
         case terms.Stat("colors" | "basic land types" | "party"):
             return True
         case terms.Count(terms.Those(kind)):
-            return not {Is("land"), Is("permanent")}.isdisjoint(_conjuncts(kind))
+            return _may_be_a_land(kind)
+        case terms.Those(kind, None) | terms.Chosen(kind) | terms.Target(kind=kind):
+            return _may_be_a_land(kind) and not _is_ours(kind)
     return False
+
+
+def _may_be_a_land(kind: Test) -> bool:
+    named = any(part in (Is("land"), Is("permanent")) for part in parts_of(kind))
+    return named and terms.Not(Is("land")) not in _conjuncts(kind)

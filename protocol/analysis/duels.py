@@ -14,6 +14,7 @@ from protocol.rules.creature import Creature, Printed
 from protocol.rules.play.layers import characteristics, check_readable
 from protocol.rules.play.position import Position
 from protocol.rules.play.state import State
+from protocol.rules.play.steps import advance
 from protocol.rules.scenario import Scenario
 from protocol.rules.search.general import Search
 from protocol.rules.trick import Trick
@@ -98,8 +99,8 @@ def lands_for(creatures: Iterable[Creature]) -> frozenset[str]:
     return frozenset(_LAND_OF[color] for creature in creatures for color in creature.colors)
 
 
-def staged(attacker: Creature | Contender, *blockers: Creature | Contender) -> Scenario:
-    """A fight as a scenario, with every blocker declared, legally or not."""
+def staged(attacker: Creature | Contender, *blockers: Creature | Contender, lands: bool = True) -> Scenario:
+    """A fight as a scenario, with every blocker declared, legally or not. It is quicker to play without `lands`."""
     contenders = {ATTACKER: Contender.of(attacker)}
     contenders |= {f"b{number}": Contender.of(blocker) for number, blocker in enumerate(blockers, 1)}
     creatures: list[Creature] = []
@@ -113,11 +114,12 @@ def staged(attacker: Creature | Contender, *blockers: Creature | Contender) -> S
             others[side].append(card.model_copy(update={"attached_to": card.attached_to and id, "value": 0}))
         tricks += (trick.by_id(ids.__getitem__).model_copy(update={"by": _PLAYERS[side]}) for trick in contender.tricks)
     life = min(max(20, 3 * creatures[0].power), _ENDLESS_LIFE)
+    ours, theirs = (sorted(lands_for(side)) if lands else () for side in (creatures[:1], creatures[1:]))
     return Scenario(
         creatures[:1],
         creatures[1:],
-        attacking_player={"lands": sorted(lands_for(creatures[:1])), "others": others[0]},
-        defending_player={"lands": sorted(lands_for(creatures[1:])), "others": others[1], "life": life},
+        attacking_player={"lands": ours, "others": others[0]},
+        defending_player={"lands": theirs, "others": others[1], "life": life},
         choices={id: {"met": True} for id, contender in contenders.items() if contender.met},
         blocks={id: ATTACKER for id in contenders if id != ATTACKER},
         tricks=tricks,
@@ -138,12 +140,12 @@ class _BlockingIfAble(Search):
 
 def play(scenario: Scenario) -> Combat | None:
     """The end of a `staged` fight; None if the attacker can't attack. With no block made, it ends at the blocks."""
-    opening = Position.at_start(scenario)
+    opening = Position.at_start(scenario, scenario.tricks)
     check_readable(opening)
     if not characteristics(opening)[ATTACKER].traits.may_attack:
         return None
     search = _BlockingIfAble(budget=Budget("how these creatures fight", steps=_STEPS))
-    end = search.end_of(scenario.start())
+    end = search.end_of(Combat(*advance(opening)))
     if not end.proven:
         raise Undecided("We could not decide how these creatures fight: there are too many possibilities.")
     return end

@@ -1,16 +1,18 @@
 """A contender in one role, with what all its fights need worked out once, by playing it against a dummy."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
-from protocol.analysis.bearing import bearing_of
+from protocol.analysis.bearing import Reach, bearing_of, own_condition
 from protocol.analysis.duels import ATTACKER, FOE, Contender, is_lost, lands_for, staged
 from protocol.errors import Undecided, Unsettled
 from protocol.rules.creature import Creature, Printed
-from protocol.rules.play.layers import characteristics, check_readable
+from protocol.rules.play.layers import abilities_in, characteristics, check_readable
 from protocol.rules.play.position import Characteristics, Position, printed_on
+from protocol.rules.play.scope import Scope
 from protocol.rules.play.state import State
 from protocol.rules.play.targets import Impossible
 from protocol.rules.search.independence import are_known, is_plain
@@ -71,23 +73,43 @@ class Entrant:
         cards = contender.creature, *contender.beside
         abilities = tuple(ability for card in cards for ability in _abilities_of(card))
         tricks = tuple(effect for trick in contender.tricks for effect in _effects_of(trick))
-        self.bearing = bearing = bearing_of(abilities, tricks, attacks, contender.hostile)
-        self.early, self.whole = bearing.early, bearing.whole
-        self.surviving = bearing_of(abilities, tricks, attacks, contender.hostile, survives=True).whole
-        """In place of `whole`, for a fight that it lives through."""
-        if any(FOE in (trick.targets or ()) for trick in contender.tricks):
-            self._entangle(early=True)
+        bearing = partial(bearing_of, abilities, tricks, attacks, contender.hostile)
+        self.bearing = bearing()
         self.possible = True
         """False if its tricks cannot be played on it."""
+        self._tied = self._tied_early = any(FOE in (trick.targets or ()) for trick in contender.tricks)
+        self._positions: list[Position] = []
         looks: list[Look] = []
         with suppress(Unsettled):
             looks += self._rehearse(dummies)
         self.opening, self.declaring, self.striking = (*looks, None, None, None)[:3]
+        if asleep := self._asleep():
+            bearing = partial(bearing, asleep=asleep)
+        self._positions.clear()
+        self.early = _tied(bearing().early, self._tied_early)
+        self.whole = _tied(bearing().whole, self._tied)
+        self.surviving = _tied(bearing(survives=True).whole, self._tied)
+        """In place of `whole`, for a fight that it lives through."""
+        words = self.bearing.words
+        self.minds_lands = words is None or not words.isdisjoint(("land", "permanent"))
 
     def _entangle(self, *, early: bool) -> None:
-        self.whole = self.whole._replace(entangled=True)
-        self.surviving = self.surviving._replace(entangled=True)
-        self.early = self.early._replace(entangled=early or self.early.entangled)
+        self._tied = True
+        self._tied_early |= early
+
+    def _asleep(self) -> frozenset[Ability]:
+        """The abilities whose `own_condition` fails all through a rehearsal in which nothing resolves."""
+        if not (self.bearing.early.entangled and self.striking and self._positions) or self._positions[-1].resolved:
+            return frozenset()
+        holds: dict[Ability, bool] = defaultdict(bool)
+        for position in self._positions:
+            for text, context in abilities_in(position):
+                condition = own_condition(text.ability, self.attacks, self.contender.hostile)
+                try:
+                    holds[text.ability] |= Scope(position, characteristics(position), context).holds(condition)
+                except Unsettled:
+                    return frozenset()
+        return frozenset(ability for ability, ever in holds.items() if not ever)
 
     def _rehearse(self, dummies: int) -> Iterator[Look]:
         creature = self.contender.creature
@@ -125,6 +147,7 @@ class Entrant:
     def _look(self, position: Position) -> Look:
         id = ATTACKER if self.attacks else "b1"
         thing = position.objects[id]
+        self._positions.append(position)
         if position.losers or not is_plain(position, id):
             self._entangle(early=bool(position.losers))
         ready = position.present(id) and not thing.tapped
@@ -181,10 +204,15 @@ class Entrant:
         creature = self.contender.creature
         phrases = sorted(it for it in _abilities_of(creature) if isinstance(it, str))
         size = creature.power, creature.toughness, creature.damage
-        return repr((size, self._state, phrases, self.bearing.working, self.opening is None))
+        lands = self.minds_lands and sorted(self.lands)
+        return repr((size, self._state, phrases, lands, self.bearing.working, self.opening is None))
 
 
 entrant = lru_cache(maxsize=2**14)(Entrant)
+
+
+def _tied(reach: Reach, tied: bool) -> Reach:
+    return reach._replace(entangled=True) if tied else reach
 
 
 def _abilities_of(card: Printed) -> Iterator[Ability]:

@@ -140,7 +140,8 @@ def _by_the_rules(attacker: Entrant, blocker: Entrant, *, blocked: bool) -> Resu
         if len(_played) > _MOST_PLAYED:
             _played.clear()
         try:
-            _played[pair] = result_of(staged(attacker.contender, blocker.contender))
+            lands = attacker.minds_lands or blocker.minds_lands
+            _played[pair] = result_of(staged(attacker.contender, blocker.contender, lands=lands))
         except Impossible:
             _played[pair] = None
     return _played[pair]

@@ -1,7 +1,8 @@
 """What a card's text means: its abilities, and the effects that they have. Like `terms`, these are plain values."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from protocol.text.terms import ANYTHING, Amount, On, Related, Role, Switch, Test, Who
@@ -26,7 +27,7 @@ class Line:
     enters_with: tuple[tuple[str, int], ...] = ()
     """The counters, by kind, that it says the permanent always enters with."""
 
-    @property
+    @cached_property
     def unread(self) -> bool:
         """Whether some of it is `Unread`, be that only an effect that may never happen."""
         return any(isinstance(part, Unread) for part in parts_of(self.abilities))
@@ -366,7 +367,8 @@ def parts_of(meaning: object, skipping: tuple[type, ...] = ()) -> Iterator[objec
     if isinstance(meaning, skipping):
         return
     yield meaning
-    if is_dataclass(meaning):
-        meaning = tuple(getattr(meaning, field.name) for field in fields(meaning))
-    for part in meaning if isinstance(meaning, tuple) else ():
-        yield from parts_of(part, skipping)
+    if isinstance(meaning, tuple):
+        for part in meaning:
+            yield from parts_of(part, skipping)
+    for field in getattr(meaning, "__dataclass_fields__", ()):  # several times as quick as `fields`
+        yield from parts_of(getattr(meaning, field), skipping)

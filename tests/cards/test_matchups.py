@@ -128,6 +128,35 @@ def test_known_fights_with_text(attacker, blocker, result):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "Annihilator 1",
+        "Whenever Hen attacks, sacrifice a permanent.",
+        "Whenever Hen attacks, each attacking creature gets +1/+1 until end of turn.",
+        "Whenever Hen attacks, if you control a Goblin, destroy target creature an opponent controls.",
+        "As long as you control a Goblin, creatures your opponents control get -1/-1.",
+        "As long as you gained life this turn, creatures your opponents control get -1/-1.",
+        "As long as there are one or more cards in your graveyard, creatures your opponents control get -1/-1.",
+    ],
+)
+def test_what_lands_and_conditions_decide_is_not_shared(text):
+    others = "", "First strike, lifelink", "Whenever this creature attacks, each opponent mills two cards."
+    creatures = [
+        Creature(power=2, toughness=3, text=words, colors=colors, subtypes=[kind], abilities=abilities)
+        for colors, kind, abilities in (
+            ("", "Elf", []),
+            ("R", "Elf", []),
+            ("R", "Goblin", []),
+            ("R", "Elf", ["lifelink"]),
+        )
+        for words in (text.replace("Hen", "this creature"), *others)
+    ]
+    matrix = Matchups(creatures).matrix
+    assert matrix == [[in_full(attacker, blocker) for blocker in creatures] for attacker in creatures]
+    assert Result.UNSETTLED not in matrix[0]
+
+
+@pytest.mark.parametrize(
     ("text", "role", "results"),
     [
         ("{1}: Hen gets +1/+1 until end of turn.", "Attacking", [Result.BEATS, Result.BEATS, Result.TRADES]),
