@@ -187,8 +187,12 @@ class Board(Drawn, Model):
 
     def id_of(self, reference: str) -> str:
         """The id for an id or a name. The tokens that a combat makes are token-1, token-2, ..."""
-        made = re.fullmatch("token-[1-9][0-9]*", reference) and any(card.text for card in self._cards)
+        made = re.fullmatch("token-[1-9][0-9]*", reference) and self._has_text
         return reference if made else id_named(reference, self.names)
+
+    @property
+    def _has_text(self) -> bool:
+        return any(card.text for card in self._cards)
 
     def choices_of(self, id: str) -> Choices:
         return self.choices.get(id, _NO_CHOICES)

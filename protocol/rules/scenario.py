@@ -103,6 +103,10 @@ class Scenario(Board):
         self._respell(blocks=blocks, tricks=tricks, splits=splits)
         return self
 
+    @property
+    def _has_text(self) -> bool:
+        return super()._has_text or any(trick.text for trick in self.tricks)
+
     def _checked(self, trick: Trick) -> Trick:
         players = [player.id for player in self.players]
         if trick.target in players:

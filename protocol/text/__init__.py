@@ -9,9 +9,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from protocol.errors import BadInput
-from protocol.text.abilities import Ability, Effects, Line, SetSize, Static
+from protocol.text.abilities import Ability, Effects, Line, SetSize, Static, parts_of
 from protocol.text.keywords import LANDS, find_ability, read_ability, tidy
-from protocol.text.terms import ANYTHING, Role
+from protocol.text.terms import ANYTHING, InGraveyard, Role, Switch
 
 
 @lru_cache(maxsize=8192)
@@ -73,6 +73,16 @@ def enters_with(text: str, name: str | None = None) -> dict[str, int]:
     for line in read_text(text, name):
         counters.update(dict(line.enters_with))
     return dict(counters)
+
+
+@lru_cache(maxsize=8192)
+def lines_that_assume(text: str, name: str | None = None) -> tuple[str, ...]:
+    """The lines that could bear on a combat, and ask about what a scenario does not show, such as a graveyard."""
+    return tuple(
+        line.text
+        for line in read_text(text, name)
+        if line.bears_on_combat and any(isinstance(part, Switch | InGraveyard) for part in parts_of(line.abilities))
+    )
 
 
 def defines_size(line: Line) -> bool:

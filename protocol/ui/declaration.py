@@ -25,6 +25,8 @@ from protocol.ui.pictures import SIGNS, at_fault, draw_preview, draw_verdict, dr
 from protocol.wire import ChooseBlockers, Prompt
 
 SOLVER_SECONDS = 1
+OPENING_SECONDS = 2
+"""For the one search that a widget makes as it opens."""
 
 
 @dataclass(frozen=True)

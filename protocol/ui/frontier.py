@@ -5,7 +5,7 @@ from pathlib import Path
 
 from traitlets import Instance
 
-from protocol.analysis.solver import SECONDS, Solution, frontier
+from protocol.analysis.solver import Solution, frontier
 from protocol.errors import CombatLabError, Undecided
 from protocol.rules.board import Board
 from protocol.rules.play.targets import Impossible
@@ -13,6 +13,7 @@ from protocol.rules.verdict import describe_blocks
 from protocol.ui.actions import action
 from protocol.ui.board import draw_board
 from protocol.ui.choices import draw_obstacle, with_choice
+from protocol.ui.declaration import OPENING_SECONDS
 from protocol.ui.markup import Markup, join, tag
 from protocol.ui.panel import Panel
 
@@ -24,7 +25,7 @@ class Frontier(Panel):
     result = "chosen"
     chosen = Instance(Solution, allow_none=True, help="The point that is on the board. `observe` or link it.")
 
-    def __init__(self, board: Board, *, seconds: float = SECONDS) -> None:
+    def __init__(self, board: Board, *, seconds: float = OPENING_SECONDS) -> None:
         self._seconds = seconds
         self._open(board)
         super().__init__()

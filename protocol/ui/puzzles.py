@@ -19,6 +19,7 @@ from protocol.ui.actions import button
 from protocol.ui.block_builder import BlockBuilder
 from protocol.ui.board import Table, draw_board, laid_out
 from protocol.ui.choices import draw_obstacle, offer_to_play_on, with_choice
+from protocol.ui.declaration import OPENING_SECONDS
 from protocol.ui.markup import Markup, join, tag
 from protocol.ui.panel import Panel
 from protocol.ui.pictures import SIGNS, draw_account, draw_verdict
@@ -114,8 +115,8 @@ class AttackPuzzle(Panel):
     result = "attackers"
     attackers = List[str](help="The ids of those sent. Assign to it (names will do), `observe` or link it.")
 
-    def __init__(self, board: Scenario) -> None:
-        self._answering = False
+    def __init__(self, board: Scenario, *, seconds: float = OPENING_SECONDS) -> None:
+        self._answering, self._seconds = False, seconds
         self._open(_scenario(board), [])
         super().__init__()
 
@@ -145,7 +146,7 @@ class AttackPuzzle(Panel):
         self._answering = not self._answering
 
     def _open(self, scenario: Scenario, sent: list[str]) -> None:
-        attacks = _Attacks(scenario.replace(blocks={}, tricks=(), splits={}))
+        attacks = _Attacks(scenario.replace(blocks={}, tricks=(), splits={}), self._seconds)
         self._attacks, self.attackers = attacks, attacks.ids_of(sent)
 
     @validate("attackers")
@@ -203,8 +204,8 @@ def _scenario(board: object) -> Scenario:
 class _Attacks:
     """The attacks that can be made on one board, each solved once."""
 
-    def __init__(self, board: Scenario) -> None:
-        self.board = board
+    def __init__(self, board: Scenario, seconds: float) -> None:
+        self.board, self._seconds = board, seconds
         self.reply = cache(self._reply)
         self.obstacle = cache(self._obstacle)
         self.able, self.compelled = list[str](), list[str]()
@@ -223,7 +224,7 @@ class _Attacks:
 
     @cached_property
     def best(self) -> BestAttack:
-        return best_attack(self.board)
+        return best_attack(self.board, seconds=self._seconds)
 
     def ids_of(self, names: list[str]) -> list[str]:
         """In the board's order, however they were chosen."""
@@ -237,4 +238,5 @@ class _Attacks:
         board, player = self.board, self.board.attacking_player
         home = [attacker.replace(attacking=None) for attacker in board.attackers if attacker.id not in sent]
         player = player.replace(others=[*home, *player.others])
-        return best_block(board.replace(attackers=[board.creatures[id] for id in sent], attacking_player=player))
+        attack = board.replace(attackers=[board.creatures[id] for id in sent], attacking_player=player)
+        return best_block(attack, seconds=self._seconds)

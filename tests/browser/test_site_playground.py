@@ -1,5 +1,7 @@
 """The playground's links: each opens its own board, and never shows another."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -95,3 +97,20 @@ def test_firefox_goes_from_a_shared_link_to_a_verdict(firefox, site):
     firefox.goto(site + "playground/")
     firefox.wait_for(".mounted", "Otter")
     assert firefox.errors == []
+
+
+def test_a_card_is_looked_up_from_the_browser(page, site, faults):
+    heron = {"object": "card", "name": "Tide Heron", "type_line": "Creature — Bird", "power": "2", "toughness": "3"}
+    page.context.route(
+        "https://api.scryfall.com/**",
+        lambda route: route.fulfill(json=heron, headers={"Access-Control-Allow-Origin": "*"}),
+    )
+    make_live(page, site + "playground/")
+    page.get_by_role("button", name="Edit", exact=True).click()
+    page.get_by_text("Type, paste or look up a card").click()
+    page.get_by_label("A card, written out").fill("tide heron")
+    page.get_by_role("button", name="Look up on Scryfall").click()
+    expect(page.get_by_label("A card, written out")).to_have_value(re.compile("Creature — Bird\n2/3"))
+    page.get_by_role("button", name="Add for the attacker").click()
+    expect(card(page, "a3")).to_contain_text("Tide Heron")
+    faults.remove("https://api.scryfall.com/cards/named?exact=tide+heron")

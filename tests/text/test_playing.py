@@ -227,6 +227,11 @@ CASES = [
     case(("", 20, 19), [f"1/1: {MUSTERS} with haste."], theirs=[f"Charm: {TOLL}"]),
     case(("", 20, 22), [f"1/1: {MUSTERS} with haste.\nImps you control attack each combat if able."],
          theirs=[f"Charm: {TOLL}"]),
+    case(("", 20, 17), [f"1/1: {MUSTERS} with haste."], theirs=["Charm: Lands your opponents control enter tapped."]),
+    case(("", 20, 19), [f"1/1: {MUSTERS} with haste."],
+         theirs=["Charm: Creatures and lands your opponents control enter tapped."]),
+    case(("a1", 20, 20), ["1/1"], blocks={"token-1": "a1"},
+         tricks=[{"text": "Create a 2/2 green Elk creature token.", "by": "player-1", "when": "beforeBlocks"}]),
     case(("", 20, 17), ["1/1: Battle cry\nMobilize 1"]),
 
     # Enchant and equip say what a card is
@@ -252,9 +257,18 @@ def test_the_account_says_when_another_order_of_triggers_could_matter():
     assert "could choose the other order" not in account_of(cheerer, cheerer, f"1/1: {DRAWS}")
 
 
+def test_the_account_quotes_a_line_that_asks_about_what_the_board_does_not_show():
+    for line in (
+        "This gets +1/+1 for each Wall card in your graveyard.",
+        "This has flying as long as you're the monarch.",
+    ):
+        assert f'we assume nothing from before this combat: "{line}"' in account_of(f"1/1: {line}")
+    assert "assume" not in account_of("1/1: This gets +1/+1 for each Wall you control.")
+
+
 def test_the_account_says_when_an_attacker_could_not_have_attacked():
-    assert "could not be declared as an attacker" in account_of("1/1: This creature can't attack.")
-    assert "could not be declared as an attacker" not in account_of("1/1")
+    assert "could not be declared as an attacker" in account_of("1/1: Wolves can't attack.", "1/1 Wolf")
+    assert "could not be declared as an attacker" not in account_of("1/1: Wolves can't attack.", "1/1 Elk")
 
 
 @pytest.mark.parametrize(("level", "life"), [(0, 19), (1, 18), (2, 18), (3, 12), (9, 12)])

@@ -8,9 +8,11 @@ import pytest
 from protocol import Scenario
 from protocol.cards import scryfall
 from protocol.cards.scryfall import Scryfall
+from protocol.errors import BadInput
 from protocol.ui import AttackPuzzle, BlockBuilder, BlockPuzzle, CombatTable, DamageSplitter, Frontier
 from protocol.ui.combat_table import STAGES
 from protocol.ui.share import read_link, share_link
+from protocol.ui.table.card_form import card_from
 from tests.cards.test_scryfall import server as server
 from tests.ui.test_actions import after, do, press_at_random
 
@@ -201,3 +203,8 @@ def test_scryfall_hanging_or_out_of_reach_is_told(hangs, monkeypatch, tmp_path):
             silent.listen()
         table = CombatTable(scryfall=Scryfall(f"http://127.0.0.1:{silent.getsockname()[1]}", tmp_path))
         assert "does not answer" in write(table, table.edit.form, "Glass Eel", "look up").notice
+
+
+def test_a_name_that_is_not_in_the_set_points_to_the_look_up():
+    with pytest.raises(BadInput, match=r'"Cloud Herald".*\n.*look it up on Scryfall'):
+        card_from("Cloud Herald", CombatTable().cards)

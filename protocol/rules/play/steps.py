@@ -13,6 +13,7 @@ from protocol.rules.play.stack import resolve_next, settle
 from protocol.rules.play.strikes import assignment_for, strikes_first
 from protocol.rules.play.tricks import play_trick
 from protocol.rules.timing import FIRST, REGULAR, Moment, Phase, Step
+from protocol.text import lines_that_assume
 
 
 def advance(position: Position, answers: Sequence[Any] = ()) -> tuple[Position, Sequence[Any], Decision | None]:
@@ -44,6 +45,12 @@ def opening_of(step: Step) -> int:
 
 
 def _begin(game: Game) -> None:
+    board = game.position.board
+    for card in board.cards.values():
+        if card.text and not board.choices_of(card.id).met:
+            for line in lines_that_assume(card.text, card.name):
+                message = f'For {game.name(card.id)}, we assume nothing from before this combat: "{line}"'
+                game.tell("effect", message, card.id)
     game.announce([Happening("begin combat", game.position.attacking_player)])
 
 
@@ -57,7 +64,7 @@ def _declare_attackers(game: Game) -> None:
         if "creature" in game.now[attacker.id].types and (attacker.tapped or not position.objects[attacker.id].tapped)
     }
     for id in attacks:
-        if not game.now[id].traits.may_attack:
+        if game.now[id].changed_by and not game.now[id].traits.may_attack:
             message = f"{game.name(id)} could not be declared as an attacker, but the board says that it attacks."
             game.tell("effect", message, id, rule="508.1c")
     attacks |= dict.fromkeys(_tokens_that_attack(game), position.defending_player)

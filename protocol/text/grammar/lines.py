@@ -196,6 +196,7 @@ define_run("about costs", "Words that can only be about paying", without=(
     *_BEARING,
     *"life sacrifice exile return tap untap put create counter counters power protection is are can't with".split()
 ))  # fmt: skip
+define_run("land words", "Words beside lands, and about no other permanents", without=(*_BEARING, ",", "and", "or"))
 define_run("quiet", "Words within a condition", without=(*_BEARING, ",", "and", "or", "control", "controls"))
 define_run("one clause", "Words within one clause", without=(".", ",", "•", "and", "then"))
 define_run("label", "The words before a dash", without=(".", ",", "•", "—", ":", "choose", "when", "whenever"))
@@ -272,7 +273,7 @@ define("newcomer", "What enters before the combat", {"(~|it|that <aside>|each <a
 define("idle", "A sentence about something other than combat", {
     "~ enters [the battlefield] [tapped] with <counters> [on (it|him|her)]": _enters_with,
     "[if ...,] <newcomer> enters [the battlefield] [tapped|untapped] [and] [with <counter words>] [<rider>]": None,
-    "[<aside>] land[s] [<aside>] enter[s] [the battlefield] (tapped|untapped)": None,
+    "[<land words>] land[s] [<land words>] enter[s] [the battlefield] (tapped|untapped)": None,
     "[if ...,] <casting words> escapes with ...": None,
     "as (~|it) (enters|is turned face up) <casting words>": None,
     "if you (do|don't), <casting words> enters <counter words>": None,

@@ -19,7 +19,12 @@ def card_from(written: str, cards: CardSet) -> Card:
     """A card written out, or the name of one in a set."""
     if not (written := written.strip()):
         raise BadInput("Type a card, or a card's name.")
-    return read_card(written) if "\n" in written or " | " in written else cards.entry(written)
+    if "\n" in written or " | " in written:
+        return read_card(written)
+    try:
+        return cards.entry(written)
+    except BadInput as error:
+        raise BadInput(f"{error}\nFor a real card, look it up on Scryfall, or write it out.") from None
 
 
 def draw_suggestions(id: str, cards: Iterable[Card]) -> Markup:
