@@ -146,7 +146,8 @@ class Game:
                     if self.scope(seen).holds(ability.when):
                         position.waiting += (InForce(ability, seen),)
         position.happened += tuple(happenings)
-        self.changed()
+        if position.looks_back:
+            self.changed()
 
     def replacements(self, verbs: Collection[str]) -> list[InForce]:
         """The replacement effects on such events, those that take away before those that add."""

@@ -33,7 +33,7 @@ from protocol.text.abilities import (
 )
 from protocol.text.keywords import find_ability
 from protocol.text.qualities import COLORS
-from protocol.text.terms import Has, Stat
+from protocol.text.terms import Happened, Has, InGraveyard, Stat, TookPart
 
 _MOST_EFFECTS = 100_000
 _DEFINING = ("changeling", "devoid")
@@ -45,7 +45,9 @@ def characteristics(position: Position) -> Mapping[str, Characteristics]:
     if position.characteristics is None:
         layers = _Layers(position)
         now = layers.work_out()
-        if sizing := [it for it in (*layers.statics, *layers.resolved) if it.static and _asks_for_size(it.static)]:
+        statics = [it for it in (*layers.statics, *layers.resolved) if it.static]
+        position.looks_back = any(_looks_back(it.static) for it in statics)
+        if sizing := [it for it in statics if _asks_for_size(it.static)]:
             draft, now = now, _Layers(position, now).work_out()
             if now != draft and now != _Layers(position, now).work_out():
                 raise Unsettled([it.context.unread for it in sizing], position.names, "changes a size that it reads")
@@ -54,6 +56,11 @@ def characteristics(position: Position) -> Mapping[str, Characteristics]:
             (text, Context(id, permanent.controller, text.line, text.is_keyword))
             for id, permanent in position.permanents()
             for text in now[id].whole_text
+        ]
+        position.watching = [
+            InForce(text.ability, context)
+            for text, context in position.abilities
+            if isinstance(text.ability, Triggered | Instead | BlockRule)
         ]
     return position.characteristics
 
@@ -66,9 +73,8 @@ def abilities_in(position: Position) -> Sequence[tuple[TextAbility, Context]]:
 
 def in_force(position: Position) -> list[InForce]:
     """Every ability that is watching the game."""
-    abilities = ((text.ability, context) for text, context in abilities_in(position))
-    watching = [InForce(it, context) for it, context in abilities if isinstance(it, Triggered | Instead | BlockRule)]
-    return [*watching, *position.imposed]
+    characteristics(position)
+    return [*position.watching, *position.imposed]
 
 
 def check_readable(position: Position) -> None:
@@ -258,6 +264,11 @@ def _undoes(change: Change, other: Change) -> bool:
 @lru_cache(maxsize=1024)
 def _keywords_asked(static: Static) -> tuple[str, ...]:
     return tuple(part.keyword for part in parts_of((static.who, static.condition)) if isinstance(part, Has))
+
+
+@lru_cache(maxsize=1024)
+def _looks_back(static: Static) -> bool:
+    return any(isinstance(part, Happened | TookPart | InGraveyard) for part in parts_of(static))
 
 
 @lru_cache(maxsize=1024)

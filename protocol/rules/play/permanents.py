@@ -106,6 +106,7 @@ def return_to_battlefield(
         _part_with_the_past(game, id)
         position.objects[id] = GameObject(position.objects[id].controller, position.objects[id].printed, tapped=tapped)
         game.changed()
+        game.changed()
         enters_with = [counter for line in position.board.cards[id].lines for counter in line.enters_with]
         for kind, number in (*enters_with, *counters):
             game.put_counters(context.controller, id, kind, number)

@@ -235,7 +235,10 @@ class Position:
     characteristics: Mapping[str, Characteristics] | None = field(default=None, compare=False)
     """Kept here by `layers.characteristics` until the next change."""
     abilities: Sequence[tuple[TextAbility, Context]] = field(default=(), compare=False)
-    """Worked out and kept with those."""
+    watching: Sequence[InForce] = field(default=(), compare=False)
+    """These two are worked out and kept with those."""
+    looks_back: bool = field(default=True, compare=False)
+    """Whether the characteristics depend on what has `happened`."""
 
     @classmethod
     def at_start(cls, board: Board, tricks: Iterable[Trick] = ()) -> Position:

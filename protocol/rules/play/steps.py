@@ -93,6 +93,7 @@ def _declare_blockers(game: Game) -> None:
     order = {id: place for place, id in enumerate(position.objects)}
     pairs = pairs_of(game.ask(Decision("blocks", position.defending_player, ())))
     position.blocks = tuple(sorted(pairs, key=lambda pair: (order[pair[0]], order[pair[1]])))
+    game.changed()
     for blocker, attacker in position.blocks:
         game.update(blocker, blocking=(*position.objects[blocker].blocking, attacker))
         game.update(attacker, blocked=True)
