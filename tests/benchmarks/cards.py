@@ -2,9 +2,9 @@
 
 The matrix is 300 seeded creatures of sizes 0/1 to 7/7 with the invented set's texts, or the files' first 300, timed in
 CPU seconds with empty caches. Its baseline builds and resolves a scenario for a seeded sample of 3,000 pairs.
-A what-if is a whole action in Python, from the click's message to the new HTML: four edits to each of 20 seeded cards.
+A what-if is a whole action in Python, from the click's message to the new HTML: four edits to each of 60 seeded cards.
 The bulk file is 35,000 cards with Scryfall's usual fields (about 4 kB each), half of them creatures, one in
-twenty of two faces. It is timed to the loaded set, and again with every creature's text read and checked.
+twenty of two faces. It is timed to the loaded set, and then for reading some of its text, which all differs.
 """
 
 import json
@@ -25,6 +25,7 @@ from protocol.cards import Card, CardSet, load_cards, sample_set
 from protocol.errors import Undecided
 from protocol.rules.verdict import IllegalPlay
 from protocol.ui import Workbench
+from protocol.ui.workbench.report import Report
 from tests.benchmarks.timing import Row, p95, shown
 
 
@@ -62,12 +63,11 @@ def resolve_each(pairs):
             matchups.staged(attacker, blocker).resolve()
 
 
-def cold_matrix(creatures):
+def forget_fights():
     matchups._clash.cache_clear()
     matchups._played.clear()
     entrant.cache_clear()
     bearing_of.cache_clear()
-    return matchups.Matchups(creatures).matrix
 
 
 def cpu_seconds(job, *arguments):
@@ -78,23 +78,32 @@ def cpu_seconds(job, *arguments):
 
 def measure(what, cards):
     creatures, random = cards.creatures[:300], Random(0)
-    ours = min(cpu_seconds(cold_matrix, creatures) for _ in range(2))
-    baseline = (
-        cpu_seconds(resolve_each, [random.choices(creatures, k=2) for _ in range(3000)]) * len(creatures) ** 2 / 3000
-    )
+    forget_fights()
+    field, ours, baseline = matchups.Matchups(creatures), 0, 0
+    for creature in creatures:  # by turns, so that the machine's load falls on both alike
+        ours += cpu_seconds(field.attacking, creature)
+        baseline += cpu_seconds(resolve_each, [random.choices(creatures, k=2) for _ in range(10)]) * len(creatures) / 10
     size = f"{len(creatures)} by {len(creatures)}"
     yield Row(f"{size} matrix, {what}", shown(ours), f"{shown(baseline)} by resolve ({baseline / ours:.0f}x)")
 
     bench, times = Workbench(cards, view="what if"), []
     step, toggle = bench.view.on_step, bench.view.on_toggle
     edits = (step, "power", 1), (toggle, "first strike"), (step, "toughness", 1), (toggle, "flying")
-    for card in random.choices(cards.cards, k=20):
+    for card in random.sample(cards.cards, min(60, len(cards))):
         bench.act(bench.study.on_pick, card.name)
         times += (cpu_seconds(bench.act, *edit) for edit in edits)
     yield Row(f"What-if repaint, {what}", f"{shown(median(times))} (p95 {shown(p95(times))})")
-    for tab in ("rankings", "tricks"):
-        if not bench.views[tab].obstacle():
-            yield Row(f"{tab.capitalize()} tab, {what}", shown(cpu_seconds(bench.act, bench.study.on_tab, tab)))
+    yield Row(f"Rankings tab, {what}", shown(cpu_seconds(bench.act, bench.study.on_tab, "rankings")))
+
+    bench.study.on_tab("tricks")
+    times = []
+    for name in random.sample(sorted(bench.study.boosts), min(20, len(bench.study.boosts))):
+        bench.view.on_pick(name)
+        times.append(cpu_seconds(list, bench.view.try_it()) + cpu_seconds(bench.view.draw_so_far, True))
+    if times:
+        yield Row(f"A trick's first answer, {what}", f"{shown(median(times))} (at most {shown(max(times))})")
+        yield Row(f"The others of its kind, {what}", shown(cpu_seconds(bench.act, bench.on_go_on)))
+    yield Row(f"Report, {what}", shown(cpu_seconds(Report(cards).html)))
 
 
 def run():
@@ -110,8 +119,7 @@ def run():
         entries = (json.dumps(bulk_entry(*each)) for each in enumerate(crowd(35_000).entries.values()))
         path.write_text("[\n" + ",\n".join(entries) + "\n]", encoding="utf-8")
         baseline = cpu_seconds(lambda: json.loads(path.read_bytes()))
-        for what, job in (("", lambda: load_cards(path)), (", all text read", lambda: load_cards(path).basis)):
-            ours = cpu_seconds(job)
-            yield Row(
-                f"35,000-card bulk file{what}", shown(ours), f"{shown(baseline)} by json.load ({ours / baseline:.1f}x)"
-            )
+        ours = cpu_seconds(load_cards, path)
+        yield Row("35,000-card bulk file", shown(ours), f"{shown(baseline)} by json.load ({ours / baseline:.1f}x)")
+        some = CardSet.of("Some", islice(load_cards(path).entries.values(), 2000))
+        yield Row("Reading 1,000 of its creatures' text", shown(cpu_seconds(lambda: some.basis)))

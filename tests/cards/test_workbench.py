@@ -296,6 +296,18 @@ def test_in_a_large_set_a_trick_is_shown_first_on_a_few_and_the_rest_follows(mon
     few = rows(bench)
     assert "of 24 fights." in text(do(bench, ("view.on_whole_set",)))
     assert set(few) < set(rows(bench))
+    bench.view.on_pick("Flood")
+    counting = bench.view.on_whole_set()
+    next(counting)
+    assert "It flips" in bench.view.draw_so_far(True) and "among 2 of the 4" in bench.view.draw_so_far(True)
+
+
+def test_a_trick_that_is_half_counted_says_so():
+    bench = Workbench(read_cards(WORDY, "Wordy").change("Bear", power=4))
+    tricks = bench.views["tricks"]
+    next(tricks.try_it())
+    assert "So far it flips" in tricks.draw_so_far(True)
+    assert "It flips" in tricks.draw(True)
 
 
 def test_a_slow_tab_shows_progress_and_can_be_cancelled(monkeypatch):

@@ -96,13 +96,15 @@ class Tricks(View):
             (tag("p", line) for line in card.actual_text.splitlines()),
         )
         side = tag("div.stack.side", picker, tag("div.box.stack.tight.small", words), charts.unread(self.boost.unread))
-        main = self._tried.finished and (self._draw_flips(self._tried, live), self._draw_peers(live))
+        tried = self._tried
+        main = (tried.share is not None or tried.finished) and self._draw_flips(tried, live), self._draw_peers(live)
         return tag("div.split", side, tag("div.stack", main))
 
     def _draw_flips(self, tried: Flips, live: bool) -> Markup:
         count, everyone = len(tried.field.creatures), len(self.study.field.cards)
         among = f" among {count} of the {everyone:,} creatures" if count < everyone else ""
-        finding = f"It flips {charts.percent(tried.share)} of {tried.known:,} fights{among}."
+        opening = "It" if tried.finished else "So far it"
+        finding = f"{opening} flips {charts.percent(tried.share)} of {tried.known:,} fights{among}."
         whose = "the creature that it is cast on" if self.boost.kind == "removal" else "the creature that has it"
         method = f"It is tried on each creature, against each other. Results are those of {whose}."
         left_out = (
