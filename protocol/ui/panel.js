@@ -46,6 +46,19 @@ function morphChildren(parent, model, drafts) {
   }
 }
 
+/** Give a form's text box back what was typed in it and not yet taken, before another stage hid it. */
+function restoreDrafts(el, drafts) {
+  for (const [old, answer] of [...drafts]) {
+    if (old.isConnected || !old.matches("form textarea") || !old.value) continue;
+    const box = [...el.querySelectorAll("form textarea")].find((each) => each.ariaLabel === old.ariaLabel);
+    if (!box) continue;
+    box.value = old.value;
+    box.closest("details")?.toggleAttribute("open", true);
+    drafts.delete(old);
+    drafts.set(box, answer);
+  }
+}
+
 function download(filename, text) {
   const href = URL.createObjectURL(new Blob([text]));
   Object.assign(document.createElement("a"), { href, download: filename }).click();
@@ -122,6 +135,7 @@ function render({ model, el }) {
     template.innerHTML = model.get("html");
     placeBeside(template.content, lastAction);
     morphChildren(el, template.content, drafts);
+    restoreDrafts(el, drafts);
     if (focused && focused !== document.activeElement) {
       const twin = [...el.querySelectorAll("[data-key], [data-action]")].find((node) => keyOf(node) === keyOf(focused));
       (focused.isConnected ? focused : (twin ?? el)).focus({ preventScroll: true });

@@ -41,3 +41,21 @@ def test_a_card_is_pasted_equipped_aimed_and_helped_by_an_instant(host, axe):
     expect(card(page, "b2")).to_contain_text("dies")
     assert table.outcome.life["player-1"] == 19
     assert axe() == []
+
+
+def test_a_half_typed_card_outlasts_a_look_at_another_stage(host):
+    page = host(CombatTable(Scenario(blockers=["Crab 1/1"])))
+    box = page.get_by_label("A card, written out")
+    page.get_by_text("Type, paste or look up a card").click()
+    box.fill(ORACLE)
+    for stage in ("Tricks", "Block"):
+        press(page, stage)
+        expect(box).to_have_count(0)
+    press(page, "Edit")
+    expect(box).to_have_value(ORACLE)
+    press(page, "Add for the attacker")
+    expect(card(page, "a1")).to_be_visible()
+    press(page, "Block")
+    expect(box).to_have_count(0)
+    press(page, "Edit")
+    expect(box).to_have_value("")
