@@ -209,6 +209,12 @@ CASES = [
     case(("", 20, 19), ["1/1"], ours=["Aura on a1: You control enchanted creature."]),
     case(UNSETTLED, ["1/1"], theirs=["Aura on a1: You control enchanted creature."]),
 
+    # What other spells are given
+    case(("", 20, 19), ["1/1: Instant spells you cast have storm."]),
+    case(UNSETTLED, ["1/1: Instant spells you cast have storm."], tricks=cast("You gain 1 life.")),
+    case(("", 21, 19), ["1/1: Creature spells you cast have cascade."], tricks=cast("You gain 1 life.")),
+    case(UNSETTLED, ["1/1: As an additional cost to cast spells, players pay 2 life."], tricks=cast("Draw a card.")),
+
     # A card that may have left the graveyard
     case(("a1", 20, 20), ["1/1: Undying"], ["3/3"]),
     case(UNSETTLED, ["1/1: Undying"], ["3/3: Whenever another creature dies, exile it."]),
@@ -264,6 +270,12 @@ def test_the_account_quotes_a_line_that_asks_about_what_the_board_does_not_show(
     ):
         assert f'we assume nothing from before this combat: "{line}"' in account_of(f"1/1: {line}")
     assert "assume" not in account_of("1/1: This gets +1/+1 for each Wall you control.")
+
+
+def test_the_account_says_when_a_card_lacks_the_counters_that_it_enters_with():
+    sprout = card("0/0: This creature enters with two +1/+1 counters on it.")
+    assert "the board gives it none" in str(Scenario([sprout], []).resolve())
+    assert "the board gives it none" not in str(Scenario([sprout | {"counters": {"+1/+1": 1}}], []).resolve())
 
 
 def test_the_account_says_when_an_attacker_could_not_have_attacked():

@@ -14,7 +14,7 @@ from protocol.rules.splitting import Splits
 from protocol.rules.timing import Phase, Step
 from protocol.rules.trick import Trick
 from protocol.rules.verdict import sentence
-from protocol.text import implied_types, meaning_of
+from protocol.text import implied_types, lines_that_assume, meaning_of
 from protocol.text.abilities import Ability, BlockRule, Change, Effects, Instead, Triggered
 from protocol.text.keywords import Traits, read_ability, traits_of
 from protocol.text.terms import Role, Target
@@ -260,7 +260,8 @@ class Position:
             )
         life = {attacker.id: attacker.life, defender.id: defender.life}
         poison = {attacker.id: attacker.poison, defender.id: defender.poison}
-        return cls(board, names, objects, life, poison, tuple(tricks), happened=(Happening("draw", attacker.id),))
+        happened, events = (Happening("draw", attacker.id),), tuple(_assumptions(board))
+        return cls(board, names, objects, life, poison, tuple(tricks), happened=happened, events=events)
 
     def copy(self) -> Position:
         twin = object.__new__(Position)  # several times as quick as `copy.copy`, and searches do little else
@@ -315,6 +316,18 @@ class Position:
 
 
 COUNTER_OF = {"planeswalker": "loyalty", "battle": "defense"}
+
+
+def _assumptions(board: Board) -> Iterator[Event]:
+    """The account opens with what a reader of the cards might expect, and the board does not give."""
+    for id, card in board.cards.items():
+        if not card.text:
+            continue
+        name = board.names[id]
+        for line in () if board.choices_of(id).met else lines_that_assume(card.text, card.name):
+            yield Event("beginning", "effect", f'For {name}, we assume nothing from before this combat: "{line}"', id)
+        for kind in {kind: None for line in card.lines for kind, _ in line.enters_with if kind not in card.counters}:
+            yield Event("beginning", "effect", f"{name} enters with {kind} counters, but the board gives it none.", id)
 
 
 def _object_of(card: Printed, controller: str, board: Board) -> GameObject:

@@ -13,7 +13,6 @@ from protocol.rules.play.stack import resolve_next, settle
 from protocol.rules.play.strikes import assignment_for, strikes_first
 from protocol.rules.play.tricks import play_trick
 from protocol.rules.timing import FIRST, REGULAR, Moment, Phase, Step
-from protocol.text import lines_that_assume
 
 
 def advance(position: Position, answers: Sequence[Any] = ()) -> tuple[Position, Sequence[Any], Decision | None]:
@@ -45,12 +44,6 @@ def opening_of(step: Step) -> int:
 
 
 def _begin(game: Game) -> None:
-    board = game.position.board
-    for card in board.cards.values():
-        if card.text and not board.choices_of(card.id).met:
-            for line in lines_that_assume(card.text, card.name):
-                message = f'For {game.name(card.id)}, we assume nothing from before this combat: "{line}"'
-                game.tell("effect", message, card.id)
     game.announce([Happening("begin combat", game.position.attacking_player)])
 
 

@@ -110,6 +110,10 @@ def _hidden(*verbs: str) -> Clauses:
     return (Instead(On(verbs), then=(Perhaps((*verbs, "draw", "discard", "put in graveyard")),)),)
 
 
+def _changes_spells() -> Clauses:
+    return (Instead(On(("cast",)), then=unread()),)
+
+
 def _controls_its_host() -> Clauses:
     """The board says who controls what, so this matters only where the two disagree."""
     disagrees = Compare(Count(Those(Not(Related("controlled by", Role.YOU)), Role.ATTACHED)), ">=", 1)
@@ -236,6 +240,9 @@ define("static sentence", "Statements, with their condition", {
         lambda _: _hidden("scry", "surveil", "mill"),
     "[<opener>] <casting words> can't draw <casting words>": lambda *_: _hidden("draw"),
     "you control enchanted (creature|permanent|artifact|land)": _controls_its_host,
+    "<casting words> spell[s] [you cast] [<aside>] (has|have) (storm|gravestorm|cascade|replicate|ripple <number>)":
+        lambda kinds, *_: _changes_spells() if "creature" not in kinds.lower().split() else (),
+    "as an additional cost to cast [<aside>] spells ...": lambda *_: _changes_spells(),
     "[<proviso>,] <idle>": lambda *_: (),
     "[<proviso>,] <arrivals>": lambda condition, clauses: _provided(clauses, condition),
 })
