@@ -35,7 +35,7 @@ _KINDS = "|".join((*SUPERTYPES, *CARD_TYPES, "Token"))
 _TYPE_LINE = re.compile(rf"(?i:(?:{_KINDS})\b *)+(?:(?:[—–:~]|--?) *[\w '’-]+|(?:[A-Z][\w'’-]* ?)*)")
 _AMOUNT = r"[-−]?[0-9X*?]{1,9}(?:[+-][0-9*]{1,9})?"
 _SIZE = re.compile(rf"(?:^| )[(\[]?({_AMOUNT}) ?/ ?({_AMOUNT})[)\]]?$")
-_SYMBOLS = r"(?:\{[^{}]{1,9}\} ?)++|(?:[0-9XWUBRGC]|\([0-9WUBRG]/[WUBRGP]\)|/[WUBRGP])++|[0-9]++[wubrg]++"
+_SYMBOLS = r"[0-9]{0,2}(?:\{[^{}]{1,9}\} ?)++|(?:[0-9XWUBRGC]|\([0-9WUBRG]/[WUBRGP]\)|/[WUBRGP])++|[0-9]++[wubrg]++"
 _COST = re.compile(rf"(?:^|,? +(?:[-–—] +)?|(?=\{{))[(\[]?({_SYMBOLS})[)\]]?(?: \([0-9]+\))?$")
 _COLOR_WORD = re.compile("|".join(COLORS), re.I)
 

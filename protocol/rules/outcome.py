@@ -14,7 +14,7 @@ from protocol.rules.play.position import COUNTER_OF, Event, Position
 from protocol.rules.score import Score
 from protocol.rules.splitting import Splits
 from protocol.rules.timing import TITLES, Step
-from protocol.rules.verdict import describe_blocks, sentence
+from protocol.rules.verdict import describe_blocks, listed, sentence
 
 UNPROVEN = "There were too many ways to play what the scenario leaves open: this is the best found, not proven best."
 
@@ -115,6 +115,10 @@ class Outcome(Drawn):
     def summary(self) -> str:
         attacker, defender = self.board.players
         parts = [f"Dead: {', '.join(self.names[id] for id in self.dead) or 'nobody'}."]
+        tokens = sorted(self.position.dead.difference(self.dead))
+        gone = [id for id in sorted(self.removed) if not self.position.present(id)]
+        for what, ids in (("New tokens that died", tokens), ("Gone without dying", gone)):
+            parts += [f"{what}: {listed([self.names[id] for id in ids])}."] if ids else []
         changes = [
             ("Defending player's life", defender.life, self.life[defender.id]),
             ("Poison", defender.poison, self.poison),

@@ -14,6 +14,7 @@ WAYS = [
     f"**Reef Captain** - 2W\n\ncreature -- Crab Soldier\n\n{TEXT}\n\n*The tide obeys.*\n\n2 / 3",
     f"[b]Reef Captain[/b] (2w)\nCreature Crab Soldier 2/3\n{TEXT}\n[i]The tide obeys.[/i]",
     f"> Reef\xa0Captain, 2W (3)\n> Creature — Crab Soldier (2/3)\n{TEXT}",
+    f"Reef Captain\n2{{W}}\nCreature — Crab Soldier\n{TEXT}\n2/3",
     f"Reef Captain 2W\nCreature — Crab Soldier\n2/3\n{TEXT}\nFlavor: The tide obeys.",
     f"Reef Captain 2W\nCreature — Crab Soldier\nRarity: Rare\n{TEXT}\n2/3",
     "Reef Captain | 2W | Creature — Crab Soldier | First strike | Other Crabs you control get +1/+1. | 2/3",

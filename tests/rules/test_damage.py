@@ -118,3 +118,10 @@ def test_a_battle_has_its_own_rules():
     assert board.resolve().events[-1].rule == "704.5v"
     [violation] = board.check(splits={"regular": {"a1": {"siege": 3, "player-1": 2}}}).violations
     assert violation.rule == "702.19b"
+
+
+def test_the_summary_tells_of_what_dead_leaves_out():
+    raid = "Whenever this creature attacks, create a 1/1 red Imp creature token that's tapped and attacking."
+    board = Scenario([{"power": 2, "toughness": 2, "text": raid}], ["0/4", "2/2"], blocks={"b2": "token-1"})
+    summary = board.replace(tricks=[{"target": "b1", "remove": True}]).resolve().summary
+    assert summary.startswith("Dead: nobody. New tokens that died: Imp token. Gone without dying: b1.")
