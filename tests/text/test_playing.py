@@ -214,6 +214,8 @@ CASES = [
     case(UNSETTLED, ["1/1: Instant spells you cast have storm."], tricks=cast("You gain 1 life.")),
     case(("", 21, 19), ["1/1: Creature spells you cast have cascade."], tricks=cast("You gain 1 life.")),
     case(UNSETTLED, ["1/1: As an additional cost to cast spells, players pay 2 life."], tricks=cast("Draw a card.")),
+    case(("", 20, 19), ["1/1: As an additional cost to cast red permanent spells, pay 1 life."],
+         tricks=cast("Draw a card.")),
 
     # A card that may have left the graveyard
     case(("a1", 20, 20), ["1/1: Undying"], ["3/3"]),

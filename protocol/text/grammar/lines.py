@@ -110,8 +110,11 @@ def _hidden(*verbs: str) -> Clauses:
     return (Instead(On(verbs), then=(Perhaps((*verbs, "draw", "discard", "put in graveyard")),)),)
 
 
-def _changes_spells() -> Clauses:
-    return (Instead(On(("cast",)), then=unread()),)
+def _changes_spells(kinds: str) -> Clauses:
+    """The only spells in a scenario are instants."""
+    words = {*kinds.lower().split()}
+    spares_instants = words & {"creature", "permanent"} and "instant" not in words
+    return () if spares_instants else (Instead(On(("cast",)), then=unread()),)
 
 
 def _controls_its_host() -> Clauses:
@@ -241,8 +244,8 @@ define("static sentence", "Statements, with their condition", {
     "[<opener>] <casting words> can't draw <casting words>": lambda *_: _hidden("draw"),
     "you control enchanted (creature|permanent|artifact|land)": _controls_its_host,
     "<casting words> spell[s] [you cast] [<aside>] (has|have) (storm|gravestorm|cascade|replicate|ripple <number>)":
-        lambda kinds, *_: _changes_spells() if "creature" not in kinds.lower().split() else (),
-    "as an additional cost to cast [<aside>] spells ...": lambda *_: _changes_spells(),
+        lambda kinds, *_: _changes_spells(kinds),
+    "as an additional cost to cast [<aside>] spells ...": lambda kinds: _changes_spells(kinds or ""),
     "[<proviso>,] <idle>": lambda *_: (),
     "[<proviso>,] <arrivals>": lambda condition, clauses: _provided(clauses, condition),
 })
