@@ -116,17 +116,19 @@ def test_a_block_is_clicked_through_to_its_json(page, site):
     page.locator(".output.widget [data-id=a1]").click()  # the picture itself starts Python
     wait_until_live(page)
     builder = page.locator(".output.mounted")
+    card(builder, "b3").click()
+    card(builder, "a3").click()
     expect(builder).to_contain_text("Illegal block")
     builder.locator("[data-rule='702.111b']").hover()
     expect(builder.locator("[data-rule='702.111b']")).to_have_attribute(
         "title", "Menace: takes at least two blockers, or none."
     )
     card(builder, "b2").click()
-    card(builder, "a2").click()
+    card(builder, "a3").click()
     output = response_of(builder)["action"]["output"]
     assert {each["blockerId"]: each["attackerId"] for each in output["assignments"]} == {
-        "b1": "a2",
-        "b2": "a2",
+        "b1": "a1",
+        "b2": "a3",
         "b3": "a3",
     }
     expect(builder).to_contain_text("Legal block")
@@ -146,7 +148,7 @@ def test_a_cell_is_edited_and_run_again(page, site):
     make_live(page, site + "notebooks/gallery/")
     expect(edit(page, "for n in (1, 2):\n    print(n / 2)\nbully[:5]")).to_have_text("0.5\n1.0\n'Bully'")
     expect(edit(page, "Scenario(['2/2 flyng'])")).to_have_text(
-        'attackers[0].abilities[0]: unknown ability "flyng"; did you mean "flying"?'
+        'attackers[0].abilities: unknown ability "flyng"; did you mean "flying"?'
     )
     expect(edit(page, "1 / 0")).to_contain_text("ZeroDivisionError")
     expect(edit(page, "exit()")).to_contain_text("SystemExit")
