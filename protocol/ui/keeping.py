@@ -27,8 +27,8 @@ class Record(BaseModel, defer_build=True):
     version: Literal[1]
     origin: str
     """A digest of the cell's code and of what that code made. Work resumes only where it began."""
-    work: Any
-    """None if it is what the code made."""
+    work: Any = None
+    """None if it is what the code made. JupyterLite saves a null by leaving its key out, so none may be required."""
     earlier: list[Any]
     """The steps for Undo, oldest first."""
 

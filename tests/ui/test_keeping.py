@@ -18,12 +18,17 @@ GAME = Path(__file__).parents[2] / "notebooks" / "game.log"
 SAMPLE = Path(__file__).with_name("kept-work-v1.json")
 
 
+def without_nulls(fields):
+    """As JupyterLite saves them."""
+    return {key: value for key, value in fields.items() if value is not None}
+
+
 def run(make, saved, code="the code"):
     """A cell's widget in a new kernel. `saved` is the host's store, and follows it."""
 
     def store(message):
-        if keep := json.loads(json.dumps(message.get("keep"), sort_keys=True)):
-            saved[keep["name"]] = keep["record"]
+        if keep := json.loads(json.dumps(message.get("keep"), sort_keys=True), object_hook=without_nulls):
+            saved[keep["name"]] = keep.get("record")
 
     keeping.resume("the cell before", "", {})
     keeping.forget("cell")
