@@ -42,7 +42,8 @@ def packings(
         node = nodes.pop()
         if node.bound <= to_beat():
             continue
-        relaxed = relax(node.columns, node.room, most, penalty, budget)
+        likely = 3 * len(node.room) if node.bound < inf else 0  # a parent passes its columns on, likeliest first
+        relaxed = relax(node.columns, node.room, most, penalty, budget, likely)
         gained = sum(column.gain for column in node.taken)
         bound = gained + floor(relaxed.bound)
         if bound <= to_beat():

@@ -13,6 +13,8 @@ from protocol.errors import Budget
 
 _NOISE = 1e-12
 _MOST_PASSES = 100
+_HEAD_PASSES = 4
+_WORTH_A_SWAP = 1e-3
 
 
 class Column(NamedTuple):
@@ -44,14 +46,22 @@ class Relaxation(NamedTuple):
         return sorted([index for index, loss in enumerate(self.losses) if loss <= spare], key=self.losses.__getitem__)
 
 
-def relax(columns: Sequence[Column], room: Sequence[int], most: int, penalty: float, budget: Budget) -> Relaxation:
+def relax(
+    columns: Sequence[Column], room: Sequence[int], most: int, penalty: float, budget: Budget, likely: int = 0
+) -> Relaxation:
     """The best packing of at most `most` columns, if they could be taken in fractions.
 
     A row with negative room may be left overfull, at `penalty` a unit, so that there is always an answer.
+    The first `likely` columns get a head start, which saves passes over them all.
     """
     basis = Basis(room, penalty)
     candidates: list[_Candidate] = [(-float(gain), items, loads) for gain, items, loads in columns]
     candidates += [(0.0, (row,), ()) for row in range(len(room))]  # these leave a unit unused
+    head = [*range(min(likely, len(columns))), *range(len(columns), len(candidates))]
+    for index in head * _HEAD_PASSES if likely else ():
+        [loss] = _losses([candidates[index]], basis.prices)
+        if loss < -_WORTH_A_SWAP:
+            basis.swap_in(index, candidates[index], loss)
     for _ in range(_MOST_PASSES):
         budget.spend()
         prices = basis.prices.copy()
