@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from traitlets import List, validate
 
-from protocol.analysis.attacks import BestAttack, best_attack
+from protocol.analysis.attacks import BestAttack, best_attack, sending
 from protocol.analysis.solver import Solution, best_block
 from protocol.errors import BadInput, CombatLabError, Undecided
 from protocol.rules.model import Model
@@ -234,9 +234,4 @@ class _Attacks:
         return [id for id in self.able if id in ids]
 
     def _reply(self, sent: tuple[str, ...]) -> Solution:
-        """Those at home still count for text, as a lord does."""
-        board, player = self.board, self.board.attacking_player
-        home = [attacker.replace(attacking=None) for attacker in board.attackers if attacker.id not in sent]
-        player = player.replace(others=[*home, *player.others])
-        attack = board.replace(attackers=[board.creatures[id] for id in sent], attacking_player=player)
-        return best_block(attack, seconds=self._seconds)
+        return best_block(sending(self.board, sent), seconds=self._seconds)

@@ -57,3 +57,10 @@ def test_a_lord_that_stays_home_still_counts():
     puzzle = AttackPuzzle(Scenario([lord, "Bear 2/2"], ["Elk 3/3"]))
     puzzle.attackers = ["Bear"]
     assert puzzle.solved and not puzzle.notice
+
+
+def test_an_attack_is_judged_with_its_own_targets():
+    board = Scenario(["Teacher 3/3 mentor", "Pupil 1/1"], ["Elk 2/2"], choices={"Teacher": {"targets": ["Pupil"]}})
+    puzzle = AttackPuzzle(board)
+    puzzle.act(puzzle.on_toggle, "a1")
+    assert "best reply" in puzzle.html
