@@ -2,16 +2,13 @@
 
 import argparse
 import json
-import signal
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from protocol.cli.play_report import Played, summary
-from protocol.cli.program import Program, ProgramFailed
+from protocol.cli.program import ProgramFailed, running
 from protocol.cli.report import EXPECTED_ERRORS, FINE, describe, printable
 from protocol.errors import BadInput, unknown
 from protocol.files import STANDARD_STREAM, check_can_save, save_text
@@ -83,7 +80,7 @@ def _play(boards: list[_Board], arguments: argparse.Namespace) -> Iterator[Playe
     """Once the program has failed, each board that is left has that as its error."""
     done, match = 0, None
     try:
-        with _exiting_on_signals(), Program(arguments.program, arguments.timeout) as program:
+        with running(arguments.program, arguments.timeout) as program:
             match = Match(program)
             for name, topic, load in boards:
                 try:
@@ -99,15 +96,3 @@ def _play(boards: list[_Board], arguments: argparse.Namespace) -> Iterator[Playe
         if arguments.log and match:
             log = "".join(f"{json.dumps(message)}\n" for message in match.transcript)
             save_text(arguments.log, log, overwrite=arguments.overwrite)
-
-
-@contextmanager
-def _exiting_on_signals() -> Iterator[None]:
-    """By default these would end us on the spot, and leave the program running."""
-    signals = [signal.SIGTERM] if sys.platform == "win32" else [signal.SIGTERM, signal.SIGHUP]
-    before = {number: signal.signal(number, lambda number, _: sys.exit(128 + number)) for number in signals}
-    try:
-        yield
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)

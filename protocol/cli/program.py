@@ -9,17 +9,18 @@ import shutil
 import signal
 import subprocess
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from queue import Empty, Queue, ShutDown
 from threading import Thread
-from typing import IO, Any, Self
+from typing import IO, Any, NoReturn
 
 from protocol.errors import CombatLabError
 
 MAX_LINE_BYTES = 1_000_000
 MAX_BLANK_LINES = 1000
 _SECONDS_TO_EXIT = 1
+_STOP_SIGNALS = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
 class ProgramFailed(CombatLabError):
@@ -27,7 +28,7 @@ class ProgramFailed(CombatLabError):
 
 
 class Program:
-    """Use it in a `with`. Its standard error is ours."""
+    """Start one with `running`. Its standard error is ours."""
 
     def __init__(self, command: Sequence[str], timeout: float) -> None:
         self._timeout = timeout
@@ -64,18 +65,13 @@ class Program:
                 return text
         raise ProgramFailed("the program flooded its output with blank lines")
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def end(self) -> None:
         """Close its input and give it a moment to finish; then end it, and whatever it started."""
-        try:
-            self._to_send.shutdown()
-            self._lines.shutdown(immediate=True)
-            self._status()
-        finally:
-            self._kill()
-            self._process.wait()
+        self._to_send.shutdown()
+        self._lines.shutdown(immediate=True)
+        self._status()
+        self._kill()
+        self._process.wait()
 
     def _kill(self) -> None:
         if sys.platform == "win32":
@@ -114,3 +110,39 @@ class Program:
             while line := pipe.readline(MAX_LINE_BYTES + 1):
                 self._lines.put(line)
             self._lines.put(b"")
+
+
+@contextmanager
+def running(command: Sequence[str], timeout: float) -> Iterator[Program]:
+    """The program, until the block ends or a signal stops us.
+
+    While the program starts or ends, a signal waits: an exception there would leave it running.
+    """
+    received: list[int] = []
+    may_interrupt = False
+
+    def on_signal(number: int, _: object) -> None:
+        received.append(number)
+        if may_interrupt:
+            _stop(number)
+
+    heeded = [number for number in _STOP_SIGNALS if signal.getsignal(number) is not signal.SIG_IGN]  # as under nohup
+    before = {number: signal.signal(number, on_signal) for number in heeded}
+    try:
+        program = Program(command, timeout)
+        try:
+            may_interrupt = True
+            if not received:
+                yield program
+        finally:
+            may_interrupt = False
+            program.end()
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+        if received:  # perhaps for the second time, since pydantic makes its own error of whatever is raised inside it
+            _stop(received[0])
+
+
+def _stop(number: int) -> NoReturn:
+    raise KeyboardInterrupt if number == signal.SIGINT else SystemExit(128 + number)

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from protocol.cli import main
+from protocol.cli.program import running
 from protocol.referee import check_log
 from protocol.ui.share import read_link
 
@@ -127,6 +128,40 @@ def test_the_program_and_its_children_end_with_us(board, name):
         os.kill(us.pid, signal.Signals[name])
         _, errors = us.communicate(timeout=30)  # the pipe closes once every process that holds it is gone
     assert us.returncode == 128 + signal.Signals[name] and b"Traceback" not in errors
+
+
+@pytest.mark.parametrize("method", ["__init__", "wait"])
+def test_a_signal_waits_while_the_program_starts_or_ends(monkeypatch, method):
+    processes, unpatched = [], getattr(subprocess.Popen, method)
+
+    def signalled(process, *arguments, **options):
+        result = unpatched(process, *arguments, **options)
+        processes.append(process)
+        signal.raise_signal(signal.SIGTERM)
+        return result
+
+    monkeypatch.setattr(subprocess.Popen, method, signalled)
+    with pytest.raises(SystemExit, match="143"), running([sys.executable, "-c", "import time; time.sleep(60)"], 10):
+        pass
+    assert processes[0].poll() is not None
+
+
+def test_a_signal_counts_even_if_a_library_makes_another_error_of_it():
+    with pytest.raises(SystemExit, match="143"), running([sys.executable, "-c", ""], 10):
+        try:
+            signal.raise_signal(signal.SIGTERM)
+        except SystemExit as error:
+            raise RuntimeError("wrapped") from error
+
+
+def test_an_ignored_signal_stays_ignored():
+    before = signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    try:
+        with running([sys.executable, "-c", "print('still here')"], 30) as program:
+            signal.raise_signal(signal.SIGTERM)
+            assert program.read_line() == "still here"
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 def test_mistakes_on_the_command_line_are_named_before_anything_starts(board, capsys):
