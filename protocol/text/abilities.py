@@ -7,6 +7,7 @@ from typing import Literal
 
 from protocol.text.terms import ANYTHING, Amount, On, Related, Role, Switch, Test, Who
 from protocol.text.terms import Unread as Unread
+from protocol.text.value import Value
 
 type Ability = str | Static | Instead | BlockRule | Triggered | Activated | Unread
 """A string is a phrase from the table of `keywords`."""
@@ -46,8 +47,7 @@ class Line:
 # Abilities
 
 
-@dataclass(frozen=True)
-class Static:
+class Static(Value):
     """A continuous change to permanents (604), or to players, who can only gain hexproof."""
 
     who: Who
@@ -55,8 +55,7 @@ class Static:
     condition: Test = ANYTHING
 
 
-@dataclass(frozen=True)
-class Instead:
+class Instead(Value):
     """Replaces the amount of some damage, life gained or counters put with `amount * times + plus` (614, 615).
 
     `die` and `create` can be replaced too: a permanent that dies zero times stays, unless `then` takes it away.
@@ -87,8 +86,7 @@ class Instead:
         return bool(self.then) and all(isinstance(effect, Perhaps) for effect in self.then) and self.times == 1
 
 
-@dataclass(frozen=True)
-class BlockRule:
+class BlockRule(Value):
     """Such blockers can't block such attackers, or must if able. `Obey` serves better where a keyword says it.
 
     While the blocker is tested, `Role.OBJECT` is the attacker; while the attacker is, `Role.SUBJECT` is the blocker.
@@ -100,8 +98,7 @@ class BlockRule:
     condition: Test = ANYTHING
 
 
-@dataclass(frozen=True)
-class Triggered:
+class Triggered(Value):
     on: On
     effects: Effects
     when: Test = ANYTHING
@@ -112,8 +109,7 @@ class Triggered:
     """Whether it triggers only once in the turn."""
 
 
-@dataclass(frozen=True)
-class Activated:
+class Activated(Value):
     cost: Effects
     """Apart from mana. {T} is `Do("tap", Role.SELF)`."""
     effects: Effects
@@ -125,46 +121,39 @@ class Activated:
 # Changes to a permanent's characteristics (613)
 
 
-@dataclass(frozen=True)
-class Pump:
+class Pump(Value):
     power: Amount
     toughness: Amount
 
 
-@dataclass(frozen=True)
-class SetSize:
+class SetSize(Value):
     """Its base power and toughness; None leaves one as it is."""
 
     power: Amount | None
     toughness: Amount | None
 
 
-@dataclass(frozen=True)
-class SwitchSize:
+class SwitchSize(Value):
     pass
 
 
-@dataclass(frozen=True)
-class Gain:
+class Gain(Value):
     abilities: tuple[Ability, ...]
 
 
-@dataclass(frozen=True)
-class Lose:
+class Lose(Value):
     """Keywords, named as for `Has`; None is every ability."""
 
     keywords: tuple[str, ...] | None
 
 
-@dataclass(frozen=True)
-class Obey:
+class Obey(Value):
     """Keyword phrases that bind it without being its abilities, so that it cannot lose them: "can't block"."""
 
     keywords: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Become:
+class Become(Value):
     """Words as for `Is`. Each list that is given takes the place of the old one, unless it is `in_addition`."""
 
     types: tuple[str, ...] | None = None
@@ -177,15 +166,13 @@ class Become:
 # Effects
 
 
-@dataclass(frozen=True)
-class If:
+class If(Value):
     condition: Test
     then: Effects
     otherwise: Effects = ()
 
 
-@dataclass(frozen=True)
-class May:
+class May(Value):
     """ "You may `do`. If you do, `then`", or "`otherwise` unless they `do`". It is offered only if it can be done."""
 
     do: Effects
@@ -196,43 +183,37 @@ class May:
     """For "`do`. If you do, `then`", which leaves no choice."""
 
 
-@dataclass(frozen=True)
-class OneOf:
+class OneOf(Value):
     """Modes, or "your choice of". Each has targets of its own, apart from those that the text has already named."""
 
     modes: tuple[Effects, ...]
 
 
-@dataclass(frozen=True)
-class ForEach:
+class ForEach(Value):
     who: Who
     effects: Effects
 
 
-@dataclass(frozen=True)
-class Reflexive:
+class Reflexive(Value):
     """ "When you do": effects whose new targets are chosen only now (603.12)."""
 
     effects: Effects
 
 
-@dataclass(frozen=True)
-class Apply:
+class Apply(Value):
     """Changes for the rest of the combat. Whom they touch and by how much is fixed as they begin (611.2c)."""
 
     who: Who
     changes: tuple[Change, ...]
 
 
-@dataclass(frozen=True)
-class Impose:
+class Impose(Value):
     """A rule or a delayed trigger for the rest of the combat. It remembers the targets of the effect that made it."""
 
     ability: Instead | BlockRule | Triggered
 
 
-@dataclass(frozen=True)
-class DealDamage:
+class DealDamage(Value):
     source: Who
     amount: Amount
     """`Role.EACH` is the source."""
@@ -241,14 +222,12 @@ class DealDamage:
     """Whether the amount is divided among `to` as the controller chooses, at least 1 each."""
 
 
-@dataclass(frozen=True)
-class Fight:
+class Fight(Value):
     one: Who
     other: Who
 
 
-@dataclass(frozen=True)
-class Do:
+class Do(Value):
     """Something done to permanents, or the last two to players. `bury` destroys without regeneration."""
 
     verb: Literal[
@@ -258,8 +237,7 @@ class Do:
     who: Who
 
 
-@dataclass(frozen=True)
-class PutCounters:
+class PutCounters(Value):
     """A negative amount removes them."""
 
     kind: str
@@ -267,15 +245,13 @@ class PutCounters:
     who: Who
 
 
-@dataclass(frozen=True)
-class ChangeLife:
+class ChangeLife(Value):
     how: Literal["gain", "lose", "pay"]
     amount: Amount
     who: Who = Role.YOU
 
 
-@dataclass(frozen=True)
-class Create:
+class Create(Value):
     """Tokens. The words are as for `Is`, and a token that is not a creature has no size."""
 
     types: tuple[str, ...]
@@ -291,8 +267,7 @@ class Create:
     attached_to: Who | None = None
 
 
-@dataclass(frozen=True)
-class Return:
+class Return(Value):
     """To the battlefield, from the graveyard or exile to which this combat sent it. It is a new object (400.7)."""
 
     who: Who
@@ -300,19 +275,16 @@ class Return:
     counters: tuple[tuple[str, int], ...] = ()
 
 
-@dataclass(frozen=True)
-class Attach:
+class Attach(Value):
     what: Who
     to: Who
 
 
-@dataclass(frozen=True)
-class Proliferate:
+class Proliferate(Value):
     pass
 
 
-@dataclass(frozen=True)
-class Act:
+class Act(Value):
     """What changes nothing by itself, and so matters only if it is watched for: scry, add mana, pay mana.
 
     Each card of a `draw` is an event. `mill` and `discard` put unknown cards in the graveyard, and `surveil` may.
@@ -323,8 +295,7 @@ class Act:
     who: Who = Role.YOU
 
 
-@dataclass(frozen=True)
-class Perhaps:
+class Perhaps(Value):
     """Such acts may happen, for either player and any number of times. If one is watched for, we give no answer.
 
     Besides the verbs of `Act`, there are "put in graveyard" and "put land" (onto the battlefield).

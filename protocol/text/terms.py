@@ -3,9 +3,10 @@
 These are plain values. The grammar builds them, with every pronoun resolved, and `protocol.rules` gives them force.
 """
 
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Literal
+
+from protocol.text.value import Value
 
 type Who = Role | Target | Those | Chosen | ControllerOf | Remembered
 """Any number of permanents, spells and players."""
@@ -14,8 +15,7 @@ type Test = Is | Has | Related | Compare | Not | AllOf | AnyOf | Switch | TookPa
 type Amount = int | Count | Stat | Counters | Sum | Product | ThatMuch | Happened | InGraveyard
 
 
-@dataclass(frozen=True)
-class Unread:
+class Unread(Value):
     """Text that we cannot read, or that turns on a coin or a hidden card. No answer that it could change is given.
 
     As an ability it could touch anything. As an effect it matters only if it comes to happen, and as a test only if it
@@ -43,8 +43,7 @@ class Role(Enum):
     """What the effect last chose, created or returned: "that token", "the sacrificed creature"."""
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(Value):
     """One use of the word "target" (115.1). A pronoun for it is an equal value."""
 
     number: int
@@ -56,16 +55,14 @@ class Target:
     """Whether it must differ from the earlier targets."""
 
 
-@dataclass(frozen=True)
-class Those:
+class Those(Value):
     """All that pass a test: of the permanents and players, or of `among`, which may have left the battlefield."""
 
     kind: Test
     among: Who | None = None
 
 
-@dataclass(frozen=True)
-class Chosen:
+class Chosen(Value):
     """What a player picks as an effect resolves, without targeting: "sacrifice another creature"."""
 
     kind: Test
@@ -74,20 +71,17 @@ class Chosen:
     most: int = 1
 
 
-@dataclass(frozen=True)
-class ControllerOf:
+class ControllerOf(Value):
     who: Who
 
 
-@dataclass(frozen=True)
-class Remembered:
+class Remembered(Value):
     """Within what an effect imposes: whoever had this role as the effect resolved."""
 
     role: Role
 
 
-@dataclass(frozen=True)
-class Is:
+class Is(Value):
     """A word that describes it, singular and in lower case.
 
     That is a type, subtype, supertype or color, or one of: player, permanent, spell, token, colorless, monocolored,
@@ -97,15 +91,13 @@ class Is:
     word: str
 
 
-@dataclass(frozen=True)
-class Has:
+class Has(Value):
     """A keyword, with whatever fills its blank left off: "flying", "toxic"."""
 
     keyword: str
 
 
-@dataclass(frozen=True)
-class Related:
+class Related(Value):
     """It stands so to at least one of `to`. "Another" is `Not(Related("is", Role.SELF))`."""
 
     how: Literal[
@@ -115,40 +107,34 @@ class Related:
     to: Who
 
 
-@dataclass(frozen=True)
-class Compare:
+class Compare(Value):
     left: Amount
     sign: Literal["<", "<=", "==", ">=", ">"]
     right: Amount
 
 
-@dataclass(frozen=True)
-class Not:
+class Not(Value):
     test: Test
 
 
-@dataclass(frozen=True)
-class AllOf:
+class AllOf(Value):
     tests: tuple[Test, ...]
 
 
-@dataclass(frozen=True)
-class AnyOf:
+class AnyOf(Value):
     tests: tuple[Test, ...]
 
 
 ANYTHING, NOTHING = AllOf(()), AnyOf(())
 
 
-@dataclass(frozen=True)
-class Switch:
+class Switch(Value):
     """A condition on what a scenario does not show. It holds if the user says `met`, or if this combat meets it."""
 
     within_combat: Test = NOTHING
 
 
-@dataclass(frozen=True)
-class On:
+class On(Value):
     """An event to watch for. Any verb may be watched; those that the rules themselves report are below.
 
     | Verb                                      | Subject              | Object               | Amount   |
@@ -180,21 +166,18 @@ class On:
     """Only that occasion of the turn: "your second spell", "for the first time"."""
 
 
-@dataclass(frozen=True)
-class TookPart:
+class TookPart(Value):
     """It has been the subject of such an event this turn, or else its object."""
 
     on: On
     as_object: bool = False
 
 
-@dataclass(frozen=True)
-class Count:
+class Count(Value):
     who: Who
 
 
-@dataclass(frozen=True)
-class Stat:
+class Stat(Value):
     """The total over `who`, or else the greatest or the least. The last four count the different ones among them."""
 
     what: Literal["power", "toughness", "life", "damage", "basic land types", "colors", "party", "powers"]
@@ -203,39 +186,33 @@ class Stat:
     least: bool = False
 
 
-@dataclass(frozen=True)
-class Counters:
+class Counters(Value):
     """Of one kind, or of all. A player's are poison."""
 
     kind: str | None
     who: Who
 
 
-@dataclass(frozen=True)
-class Sum:
+class Sum(Value):
     terms: tuple[Amount, ...]
 
 
-@dataclass(frozen=True)
-class Product:
+class Product(Value):
     factors: tuple[Amount, ...]
 
 
-@dataclass(frozen=True)
-class ThatMuch:
+class ThatMuch(Value):
     """The amount of the event that triggered the ability or is being replaced."""
 
 
-@dataclass(frozen=True)
-class Happened:
+class Happened(Value):
     """How often something has happened this turn, or else its total amount. The turn's one draw counts."""
 
     on: On
     total: bool = False
 
 
-@dataclass(frozen=True)
-class InGraveyard:
+class InGraveyard(Value):
     """The cards there, which this combat put there. Those that were milled or discarded are of no known kind."""
 
     whose: Who
