@@ -13,6 +13,7 @@ from protocol.cards.fields import TICKS, Size, front
 from protocol.cards.records import BACK_FACE, TOKEN, CardFile, Layout, LeftOut, Record
 from protocol.cards.text import as_printed, keywords_in
 from protocol.errors import quoted
+from protocol.text import spot
 
 SAMPLE = 1000
 """How many records are held to tell the columns from. The rest stream past."""
@@ -22,7 +23,6 @@ _SUMMARY = re.compile(r"(?:(?:grand |sub)?totals?|sum|average|avg|mean|median|co
 _TOKEN = re.compile(r"\btokens?\b", re.I)
 _BACK = re.compile(r"\bback\b|^b$", re.I)
 _NIGHTBOUND = re.compile(r"(?:^|, )nightbound\b", re.I | re.M)
-_AT_THE_START_OR_GAINED = r"(?:^|(?:\b(?:this(?: creature)?|it|cardname)|~) (?:gets \S+ and )?(?:gains|has) [^.\n]*)"
 
 
 def read_records(
@@ -180,8 +180,12 @@ class _Reader:
         if words.lower() not in text.lower():
             return False
         text = text.replace(name.partition(",")[0] or "~", "~")
-        before = "" if self.keywords_are_tags else _AT_THE_START_OR_GAINED
-        return bool(re.search(rf"{before}(?<!\w){re.escape(words)}(?!\w)", text, re.IGNORECASE | re.MULTILINE))
+        word = re.compile(rf"(?<!\w){re.escape(words)}(?!\w)", re.IGNORECASE)
+        if self.keywords_are_tags:
+            return bool(word.search(text))
+        lines = text.splitlines()
+        gains = (gain for line in lines for gain in spot("own gain", line) or ())
+        return any(map(word.match, lines)) or any(map(word.search, gains))
 
 
 def _type_line(cells: Mapping[str, str]) -> str:

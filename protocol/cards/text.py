@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from protocol.text import phrases_in, read_text
+from protocol.text import phrases_in, read_as, read_text
 from protocol.text.abilities import Line, Unread
 from protocol.text.keywords import find_ability
 from protocol.text.layout import lines_of
@@ -32,7 +32,7 @@ def _as_a_list(line: Line) -> Line:
     for item in re.split(r" *[,;|] *|\. +| [/&] ", line.text):
         if found := find_ability(item):
             phrases.append(found.phrase)
-        elif phrases and (len(item.partition("(")[0].split()) <= 2 or item.startswith("protection from")):
+        elif phrases and (not item or read_as("name of a keyword", item)):
             unknown = True
         else:
             return line

@@ -3,14 +3,13 @@
 The grammar loads when there is first some text to read, so a board of plain keywords never pays for it.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import Any
 
-from protocol.errors import BadInput
 from protocol.text.abilities import Ability, Effects, Line, SetSize, Static, parts_of
-from protocol.text.keywords import LANDS, find_ability, read_ability, tidy
+from protocol.text.keywords import find_ability, read_ability
 from protocol.text.terms import ANYTHING, InGraveyard, Role, Switch
 
 
@@ -32,16 +31,26 @@ def read_spell(text: str, name: str | None = None) -> Effects:
     return grammar.read_instant(text, name or "")
 
 
+def read_as(symbol: str, line: str, name: str = "") -> Any:
+    """What a whole line means as a symbol of the grammar, or None."""
+    from protocol.text import grammar
+
+    return grammar.read_as(symbol, line, name)
+
+
+def spot(symbol: str, text: str, name: str = "") -> list[Any] | None:
+    """What a symbol means wherever it stands in a text, be that in quotes or brackets. None if we cannot tell."""
+    from protocol.text import grammar
+
+    return grammar.spot(symbol, text, name)
+
+
 @lru_cache(maxsize=4096)
 def read_phrases(phrase: str) -> tuple[str, ...]:
     """An ability as someone types it, in phrases of the keyword table. One with no bearing on combat gives none."""
     if instance := find_ability(phrase):
         return (instance.phrase,)
-    if re.match(r"band(?:ing|s with)\b", tidy(phrase)):
-        raise BadInput("banding is an ability that we do not play; leave it out to go on without it")
-    from protocol.text import grammar
-
-    abilities = grammar.read_typed(phrase)
+    abilities = read_as("typed", phrase)
     if abilities is not None and len(phrases := phrases_in(abilities)) >= len(abilities):
         return phrases
     return (read_ability(phrase).phrase,)
@@ -50,16 +59,10 @@ def read_phrases(phrase: str) -> tuple[str, ...]:
 @lru_cache(maxsize=4096)
 def meaning_of(phrase: str) -> tuple[Ability, ...]:
     """The abilities that a phrase of the keyword table stands for. Most stand for none: they are in its `Traits`."""
-    keyword, _, word = read_ability(phrase)
+    keyword, _, word = instance = read_ability(phrase)
     if keyword.triggers:
         return (keyword.triggers(int(word or 1)),)
-    return tuple(ability for line in spelled_out(phrase) for ability in line.abilities)
-
-
-def spelled_out(phrase: str) -> tuple[Line, ...]:
-    """The `reminder` of a phrase of the keyword table, read."""
-    keyword, _, word = read_ability(phrase)
-    return read_text(re.sub(r"\bN\b", word, keyword.reminder))
+    return tuple(ability for line in read_text(instance.reminder) for ability in line.abilities)
 
 
 def phrases_in(abilities: Iterable[Ability]) -> tuple[str, ...]:
@@ -90,20 +93,22 @@ def defines_size(line: Line) -> bool:
     match line.abilities:
         case [Static(Role.SELF, [SetSize()], condition)]:
             return condition == ANYTHING
-    return line.unread and bool(re.search(r"'s (?:power|toughness)[a-z ]* equal to", line.text.replace("’", "'")))
+    return line.unread and bool(spot("size definition", line.text))
 
 
 @lru_cache(maxsize=8192)
 def implied_types(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The types and subtypes that go without saying: only an Aura has enchant, and only an Equipment has equip."""
-    if re.search(r"^enchant \w", text, re.I | re.M):
+    giveaways = _giveaways(text)
+    if giveaways & {"aura", "aura for no creature"}:
         return ("enchantment",), ("aura",)
-    if re.search(r"^equip\b", text, re.I | re.M):
-        return ("artifact",), ("equipment",)
-    return (), ()
+    return (("artifact",), ("equipment",)) if "equipment" in giveaways else ((), ())
 
 
 def enchants_no_creature(text: str) -> bool:
     """Whether it is the text of an Aura for a land, a player or the like (702.5a)."""
-    kinds = "|".join(("land", *LANDS, "player", "opponent", "artifact", "enchantment", "planeswalker", "equipment"))
-    return bool(re.search(rf"^enchant (?![^(\n]*creature)[^(\n]*\b(?:{kinds})\b(?! controls)", text, re.I | re.M))
+    return "aura for no creature" in _giveaways(text)
+
+
+def _giveaways(text: str) -> set[str | None]:
+    return {read_as("giveaway", line) for line in text.splitlines()}

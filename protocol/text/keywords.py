@@ -8,7 +8,7 @@ abilities. The grammar, the suggestions for misspellings, the widgets and the si
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from protocol.errors import unknown
@@ -27,7 +27,7 @@ _BLANKS = {
     "QUALITY": (QUALITY, (*COLORS, "multicolored", "artifacts", "creatures", "goblins", "everything")),
     "KIND": (KIND, ("walls", "artifact creatures", "black creatures", "creatures with flying")),
 }
-_BLANK = re.compile("[A-Z]+")
+_BLANK = re.compile("([A-Z]+)")
 
 
 class Pair(NamedTuple):
@@ -63,9 +63,13 @@ class Keyword:
     prevents: bool = False
     """Whether damage from sources of the named quality is prevented."""
 
-    @cached_property
-    def pattern(self) -> re.Pattern[str]:
-        return re.compile(_BLANK.sub(lambda blank: f"({_BLANKS[blank[0]][0]})", self.phrase))
+    def word_in(self, phrase: str) -> str | None:
+        """What fills its blank in a phrase, which is "" if it has no blank. None if that is some other phrase."""
+        if self.phrase.islower():
+            return "" if phrase == self.phrase else None
+        before, blank, after = _BLANK.split(self.phrase)
+        word = phrase.removeprefix(before).removesuffix(after)
+        return word if phrase == before + word + after and re.fullmatch(_BLANKS[blank][0], word) else None
 
     @property
     def examples(self) -> tuple[str, ...]:
@@ -84,9 +88,12 @@ class Instance(NamedTuple):
     def summary(self) -> str:
         return re.sub(rf"\b(?:{'|'.join(_BLANKS)})\b", self.word, self.ability.summary)
 
+    @property
+    def reminder(self) -> str:
+        return re.sub(r"\bN\b", self.word, self.ability.reminder)
 
-@dataclass(frozen=True, slots=True)
-class Traits:
+
+class Traits(NamedTuple):
     """What a creature's abilities add up to. A number counts instances, or sums their Ns."""
 
     evasions: tuple[Instance, ...] = ()
@@ -331,8 +338,8 @@ def find_ability(phrase: str) -> Instance | None:
     """The ability that a phrase names, or None if we do not model it."""
     phrase = tidy(phrase)
     for ability in ABILITIES:
-        if match := ability.pattern.fullmatch(phrase):
-            return Instance(ability, phrase, match[1] if match.lastindex else "")
+        if (word := ability.word_in(phrase)) is not None:
+            return Instance(ability, phrase, word)
     return None
 
 

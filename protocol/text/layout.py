@@ -79,10 +79,20 @@ def lines_of(text: str) -> Iterator[tuple[str, bool]]:
 
 def words_of(line: str) -> list[str]:
     """Without its reminder text. A quotation is one word, and so is a mana cost."""
-    line = _REMINDER.sub("", _BULLET.sub("• ", line)).translate(_SPELLINGS).strip().removeprefix("• ")
+    line = without_reminder(_BULLET.sub("• ", line)).translate(_SPELLINGS).strip().removeprefix("• ")
     for pattern, spelling in _RESPELLINGS:
         line = pattern.sub(spelling, line)
     return _WORD.findall(line)
+
+
+def words_within(text: str) -> list[str]:
+    """With those of its reminder text, and a quotation's one by one."""
+    parts = " ".join(text.replace("(", " ").replace(")", " ").translate(_SPELLINGS).split()).split('"')
+    return [word for part in parts for word in ('"', *words_of(part))][1:]
+
+
+def without_reminder(line: str) -> str:
+    return _REMINDER.sub("", line)
 
 
 def reminder_of(line: str) -> str:

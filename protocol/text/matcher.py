@@ -11,6 +11,7 @@ come back to a choice that once succeeded, which "artifact or creature gets..." 
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -163,6 +164,20 @@ class Parse:
         if len(self.words) not in self._matches(name, 0):
             raise Unreadable
         return self._meaning(name, 0, len(self.words))
+
+    def spot(self, name: str) -> Iterator[Any]:
+        """What a symbol means wherever it stands, but for matches within those of an earlier rule or longer ones."""
+        matches = (
+            (min(rule.rank for rule, _ in ways), start - end, start, end)
+            for start in range(len(self.words))
+            for end, ways in self._matches(name, start).items()
+        )
+        covered: set[int] = set()
+        for _, _, start, end in sorted(matches):
+            if not covered.issuperset(range(start, end)):
+                with suppress(Unreadable):
+                    yield self._meaning(name, start, end)
+                    covered.update(range(start, end))
 
     def _step(self) -> None:
         self.steps += 1

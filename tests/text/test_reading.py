@@ -4,9 +4,11 @@ import inspect
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+import protocol
 from protocol import BadInput
 from protocol.text import enters_with, grammar, meaning_of, read_phrases, read_spell, read_text  # noqa: F401
 from protocol.text.abilities import Apply, DealDamage, Do, Line, Pump, Static, Triggered, Unread, parts_of
@@ -30,7 +32,8 @@ def test_plain_keywords_do_not_load_the_grammar():
 
 
 def test_every_blank_is_defined_and_every_meaning_takes_its_blanks():
-    used = {"line", "level", "line of a level", "spell", "casting", "typed", "~", "..."}
+    source = "".join(path.read_text(encoding="utf-8") for path in Path(protocol.__file__).parent.rglob("*.py"))
+    used = {"line", "line of a level", "~", "...", *re.findall(r'\b(?:read_as|spot|_mentions)\("([a-z ]+)"', source)}
     for symbol in GRAMMAR.values():
         for template, rule in symbol.rules.items() if isinstance(symbol, Symbol) else ():
             blanks = re.findall("<([a-z ]+)>", template)

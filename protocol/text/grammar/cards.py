@@ -45,8 +45,6 @@ def _describes_a_card(words: Sequence[str], place: int) -> bool:
 
 def _card_talk(words: Sequence[str], start: int) -> Iterator[int]:
     opening = " ".join(words[start : start + 3]).lower()
-    if opening.startswith(("draw", "discard", "mill")) and not SAID.get().lenient:  # those we can usually count
-        return
     if opening.partition(" ")[0] in _OPENERS or opening in ("exile the top", "exiles the top", "exile cards from"):
         named, plain = False, True
         for place in range(start, len(words)):
@@ -70,6 +68,11 @@ def _perhaps(talk: str) -> Effects:
     hide()
     stems = {word.lower().removesuffix("s") for word in words}
     return (Perhaps(("move cards", *(verb for word, verbs in _EVENTS.items() if word in stems for verb in verbs))),)
+
+
+def _talked_of(talk: str) -> Effects:
+    is_often_countable = talk.lower().startswith(("draw", "discard", "mill"))
+    return refuse() if is_often_countable and not SAID.get().lenient else _perhaps(talk)
 
 
 def hide() -> None:
@@ -102,7 +105,7 @@ def _targeted(card: tuple[Test, Who]) -> tuple[Test, Who]:
     return card
 
 
-GRAMMAR["card talk"] = Terminal("Words that only move cards between library, hand and graveyard", _card_talk, _perhaps)
+GRAMMAR["card talk"] = Terminal("Words that only move cards among library, hand and graveyard", _card_talk, _talked_of)
 define_run("mana words", "Words that only describe mana", only=(
     *"mana of any color colors type combination in or and and/or , that much an additional chosen the x".split(),
     *COUNTS,

@@ -82,8 +82,11 @@ type Form = tuple[tuple[Amount, Amount] | None, tuple[str, ...], tuple[str, ...]
 
 # fmt: off
 define("duration", "A time that outlasts the combat", {
-    "until [the] end of (turn|combat|your next turn)": True,
-    "(this turn|this combat|until your next turn|until your next upkeep|until your next end step)": True,
+    "(this|until [the] end of) (turn|combat)": True,
+    "<long duration>": bool,
+})
+define("long duration", "One that may outlast the turn", {
+    "until ([the] end of your next turn|your next (turn|upkeep|end step))": True,
 })
 define("color", "A color", {**{color: (color,) for color in COLORS}, "colorless": ("colorless",)})
 define("colors", "Colors", {

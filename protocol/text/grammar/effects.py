@@ -49,7 +49,7 @@ def _paragraph(sentences: Sequence[Effects | Sequel]) -> Effects:
         elif sentence:
             earlier, last = earlier + last, sentence
     unused = {who for who, *_ in SAID.get().mentions if isinstance(who, Target)} - _named_in((earlier, last))
-    return (*(Apply(who, ()) for who in unused), *earlier, *last)
+    return (*(Apply(who, ()) for who in _in_order(unused)), *earlier, *last)
 
 
 def _within(effect: Effect, sentence: Effects, earlier: Effects) -> Effect | None:
@@ -66,8 +66,12 @@ def _within(effect: Effect, sentence: Effects, earlier: Effects) -> Effect | Non
     return None
 
 
-def _named_in(meaning: object) -> set[object]:
+def _named_in(meaning: object) -> set[Target]:
     return {part for part in parts_of(meaning) if isinstance(part, Target)}
+
+
+def _in_order(targets: set[Target]) -> list[Target]:
+    return sorted(targets, key=lambda target: target.number)
 
 
 def _if_done(then: Effects = (), otherwise: Effects = ()) -> Sequel:
@@ -115,7 +119,7 @@ def _only_if(effects: Effects, condition: Test, unless: bool = False) -> Effects
     """
     if len(effects) != 1:
         refuse()
-    named = (Apply(who, ()) for who in _named_in(effects) if isinstance(who, Target))
+    named = (Apply(who, ()) for who in _in_order(_named_in(effects)))
     return (*named, If(condition, effects)) if unless else (*named, *_if(condition, effects))
 
 

@@ -2,8 +2,9 @@
 
 import re
 from dataclasses import replace
-from typing import Any
+from typing import Any, Never
 
+from protocol.errors import BadInput
 from protocol.text.abilities import (
     Act,
     Activated,
@@ -32,7 +33,7 @@ from protocol.text.grammar.events import Events, perhaps, triggers
 from protocol.text.grammar.keywords import Abilities, joined
 from protocol.text.grammar.nouns import ITSELF, all_of
 from protocol.text.grammar.pronouns import SAID, read_apart, refuse, settled, unread, unread_test, where_x_is
-from protocol.text.matcher import define, define_run, define_word
+from protocol.text.matcher import GRAMMAR, Terminal, define, define_run, define_word
 from protocol.text.terms import (
     ANYTHING,
     Amount,
@@ -190,6 +191,10 @@ def _is_own_word(label: str) -> bool:
     return SAID.get().line.lower().count(label.lower()) > 2
 
 
+def _banding(_: str | None) -> Never:
+    raise BadInput("banding is an ability that we do not play; leave it out to go on without it")
+
+
 _KEYWORD_LABELS = ("boast", "exhaust", "max speed", "solved", "to solve", "forecast", "ward", "visit")
 _ATTACKED = Compare(Happened(On(("attack",), ITSELF)), ">=", 1)
 
@@ -210,6 +215,7 @@ define_run("label", "The words before a dash", without=(".", ",", "•", "—", 
 define_run("untargeted", "Words of one sentence that target nothing", without=(".", "•", "target", "targets"))
 define_run("mode words", "The words of one mode", without="•")
 define_run("anything", "Words that we cannot read", without=())
+GRAMMAR["the rest"] = Terminal("The same, to the end of the line", lambda words, at: [len(words)] * (at < len(words)))
 define_run("any cost", "A cost that we cannot read", without=(".", ":", "•", "when", "whenever", "has", "have"))
 define_word("loyalty", "A loyalty cost", r"[+-](?:[0-9]+|X)|0")
 define_word("levels", '"2-4", "5+"', r"[0-9]{1,2}(?:-[0-9]{1,2}|\+)", _at_level)
@@ -265,7 +271,7 @@ define("rider", "A condition or an amount, at the end of what is idle", {
 })
 define("casting", "A line about casting the card", {
     "(storm|gravestorm|cascade|ripple <number>)": None,
-    "(when you cycle ~,|forecast —) <anything>": lambda _: True,
+    "(when you cycle ~,|forecast —) <the rest>": lambda _: True,
     "<keywords> [.]": lambda keywords: refuse() if keywords else True,
     "[<ability word>] <about casting> [. [<casting>]]": lambda *_: True,
     "": True,
@@ -322,18 +328,18 @@ define("idle", "A sentence about something other than combat", {
 
 define("once", "A limit on a trigger", {"(this ability triggers|do this) only once each turn [.]": True})
 define("triggered", "A triggered ability", {
-    "<occasion>, [<anything>] ((return|put|exile|cast|shuffle) ~ from|~ is in) your graveyard [<anything>]":
+    "<occasion>, [<anything>] ((return|put|exile|cast|shuffle) ~ from|~ is in) your graveyard [<the rest>]":
         lambda events, *_: _from_graveyard(events),
     "once each turn, <triggered>": lambda abilities: tuple(replace(each, once=True) for each in abilities),
     "<occasion>, if <condition>, <effects> [<once>]": _triggered,
     "<occasion>, <effects> [<once>]": lambda events, effects, once: _triggered(events, None, effects, once),
     "<occasion>, [if <condition>,] you may <untargeted> [. (if|when) you do, ...] [.]":
         lambda events, condition, *_: _triggered(events, condition, (May(unread()),), None),
-    "<occasion>, if <condition>, <anything>":
+    "<occasion>, if <condition>, <the rest>":
         lambda events, condition, _: _triggered(events, condition, unread(), None),
-    "<occasion>, <anything>": lambda events, _: _triggered(events, None, unread(), None),
+    "<occasion>, <the rest>": lambda events, _: _triggered(events, None, unread(), None),
     "you may exert <thing> as it attacks. [when you do, <effects>]": lambda _, effects: _exert(effects or ()),
-    "you may exert ~ as it attacks. when you do, <anything>": lambda _: _exert(unread()),
+    "you may exert ~ as it attacks. when you do, <the rest>": lambda _: _exert(unread()),
 })
 
 define("payment", "One part of a cost", {
@@ -355,13 +361,13 @@ define("limit part", "One such limit", {
     "<proviso>": lambda condition: (condition, False),
 })
 define("activated", "An activated ability", {
-    "<any cost>: <anything> ([only] as a sorcery|only during your upkeep|could cast a sorcery) [<anything>]":
+    "<any cost>: <anything> ([only] as a sorcery|only during your upkeep|could cast a sorcery) [<the rest>]":
         lambda *_: (),
-    "[<any cost>] (discard ~|~ from your (graveyard|hand)) [<any cost>]: <anything>": lambda *_: (),
-    "<any cost>: (return|put) ~ from your graveyard <anything>": lambda *_: (),
-    "<loyalty>: <anything>": lambda *_: (),
+    "[<any cost>] (discard ~|~ from your (graveyard|hand)) [<any cost>]: <the rest>": lambda *_: (),
+    "<any cost>: (return|put) ~ from your graveyard <the rest>": lambda *_: (),
+    "<loyalty>: <the rest>": lambda *_: (),
     "<cost>: <effects> [activate [this ability] only <limit> [.]]": _activated,
-    "<any cost>: <anything>": lambda *_: _activated((), unread()),
+    "<any cost>: <the rest>": lambda *_: _activated((), unread()),
 })
 
 define("ability word", "A label with no meaning of its own", {"<label> —": _label})
@@ -384,14 +390,14 @@ define("line of a level", "A line under that", {
 define("sentence ability", "Abilities that are written out", {
     "<triggered>": lambda abilities: abilities,
     "<static> [. [<sentence ability>]]": lambda clauses, more: joined(_as_abilities(clauses), more),
-    "<chapter> [, <chapter>] [, <chapter>] [, <chapter>] — <anything>": lambda *_: (),
-    "(to solve|forecast) — <anything>": lambda _: (),
+    "<chapter> [, <chapter>] [, <chapter>] [, <chapter>] — <the rest>": lambda *_: (),
+    "(to solve|forecast) — <the rest>": lambda _: (),
     "boast — <activated>": lambda abilities: restricted(abilities, _ATTACKED, once=True),
     "exhaust — <activated>": lambda abilities: restricted(abilities, ANYTHING, once=True),
     "(max speed|solved) — <line>": lambda abilities: restricted(abilities, Switch()),
     "as ~ enters, choose <aside>. <anchors>": lambda _, abilities: abilities,
     "<ability word> <sentence ability>": lambda _, abilities: abilities,
-    "[<label> —] equip <anything>": lambda *_: (),
+    "[<label> —] equip <the rest>": lambda *_: (),
     "<activated>": lambda abilities: abilities,
     "<rough replacement>": lambda abilities: abilities,
     "as long as <condition>, <words> [.]": lambda condition, _:
@@ -403,6 +409,7 @@ define("spell", "An instant's text", {
     "as an additional cost to cast ~, <cost>. <effects>": joined,
 })
 define("typed", "An ability as someone types it", {
+    "(banding|bands with) [<the rest>]": _banding,
     "(<keywords>|has <keywords>) [.]": joined,
     "<changes> [.]": lambda changes: _as_abilities(changes(Role.SELF)),
     "<static> [.]": _as_abilities,

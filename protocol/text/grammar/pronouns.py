@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from contextvars import ContextVar
-from dataclasses import dataclass, fields, is_dataclass, replace
 from enum import Enum, auto
 from itertools import islice
 from typing import Any, NamedTuple, Never
@@ -12,8 +11,12 @@ from protocol.text.abilities import Effects, Unread, parts_of
 from protocol.text.layout import words_of
 from protocol.text.matcher import Parse, Unreadable
 from protocol.text.terms import ANYTHING, AnyOf, Compare, Is, Not, Related, Role, Target, Test, Who
+from protocol.text.value import Value
 
 MOST_PARTS = 1000
+
+type Names = tuple[tuple[str, ...], ...]
+"""What a card may call itself, in words of lower case."""
 
 
 class Sort(Enum):
@@ -40,8 +43,7 @@ class Mention(NamedTuple):
 class Said(NamedTuple):
     line: str
     """As printed."""
-    names: tuple[tuple[str, ...], ...] = ()
-    """What the card may call itself, in words of lower case."""
+    names: Names = ()
     reminder: str = ""
     """Its reminder text, until a keyword has claimed it."""
     lenient: bool = False
@@ -59,8 +61,7 @@ class Said(NamedTuple):
 SAID: ContextVar[Said] = ContextVar("said")
 
 
-@dataclass(frozen=True)
-class Pending:
+class Pending(Value):
     """Stands in for what is known only later in the reading: X, or a party to an event."""
 
     name: str | int
@@ -157,9 +158,9 @@ def it_as_object() -> Any:
 
 def that(noun: Test = ANYTHING) -> Any:
     """ "That creature" is never the card itself. It is the latest to have been called so, or else the only one."""
-    things = [each for each in reversed(SAID.get().mentions) if each.sort in _ONE and each.who is not Role.SELF]
-    called_so = [each for each in things if noun in parts_of(each.kind, skipping=(Related, Compare, Not))]
-    named = list(dict.fromkeys(each.who for each in called_so or things))
+    things = [thing for thing in reversed(SAID.get().mentions) if thing.sort in _ONE and thing.who is not Role.SELF]
+    called_so = [thing for thing in things if noun in parts_of(thing.kind, skipping=(Related, Compare, Not))]
+    named = list(dict.fromkeys(thing.who for thing in called_so or things))
     if len(named) > 1 and (named[0] is Role.THAT or not called_so):
         refuse()
     return _first(named)
@@ -227,8 +228,8 @@ def rewrite(meaning: Any, change: Callable[[Any], Any]) -> Any:
         return changed
     if isinstance(meaning, tuple):
         return tuple(rewrite(part, change) for part in meaning)
-    if is_dataclass(meaning) and not isinstance(meaning, type):
-        return replace(meaning, **{part.name: rewrite(getattr(meaning, part.name), change) for part in fields(meaning)})
+    if isinstance(meaning, Value):
+        return type(meaning)(*(rewrite(part, change) for part in vars(meaning).values()))
     return meaning
 
 
@@ -241,10 +242,6 @@ def settled[T](meaning: T) -> T:
     return refuse() if any(isinstance(part, Pending) for part in parts_of(meaning)) else meaning
 
 
-def read(symbol: str, text: str) -> Any:
-    return settled(Parse(words_of(text), SAID).read(symbol))
-
-
 def read_apart(symbol: str, text: str, *, about_itself: bool = False, named: bool = True) -> Any:
     """Text within the line, whose pronouns are its own: a quotation, or a reminder."""
     said = SAID.get()
@@ -252,7 +249,7 @@ def read_apart(symbol: str, text: str, *, about_itself: bool = False, named: boo
         text = re.sub(r"\W*".join(map(re.escape, name)), "§", text, flags=re.I)
     mentions = (Mention(Role.SELF, Sort.THING),) * about_itself
     with SAID.set(Said(said.line, said.names if named else (), mentions=mentions, lenient=said.lenient)):
-        meaning, counters = read(symbol, text), SAID.get().enters_with
+        meaning, counters = settled(Parse(words_of(text), SAID).read(symbol)), SAID.get().enters_with
     if about_itself:
         SAID.set(said._replace(enters_with=said.enters_with + counters))
     return meaning

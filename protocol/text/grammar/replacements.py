@@ -98,24 +98,24 @@ define("more", "A greater amount", {
 define("of those", "The same counters", {"[of those|of each of those kinds of] <counter>": None})
 define("go to graveyard", "Dying", {"(die|be put into a graveyard [from anywhere|from the battlefield])": None})
 define("rough replacement", "One of which we can read only when it applies", {
-    "if <party> would deal <damage> to <party>, <anything>":
+    "if <party> would deal <damage> to <party>, <the rest>":
         lambda source, verbs, victim, _: _unread(verbs, source, victim),
-    "if <party> would deal <anything>": lambda source, _: _unread(DAMAGE, source),
-    "(if|all) <damage> [that] would be dealt to <party> (,|is|by|while) <anything>":
+    "if <party> would deal <the rest>": lambda source, _: _unread(DAMAGE, source),
+    "(if|all) <damage> [that] would be dealt to <party> (,|is|by|while) <the rest>":
         lambda verbs, victim, _: _unread(verbs, ANYONE, victim),
-    "if <party> would be dealt <anything>": lambda victim, _: _unread(DAMAGE, ANYONE, victim),
-    "if <party> would (die|be destroyed|be put into) <anything>": lambda who, _: _unread("die", who),
-    "if <party> would gain life <anything>": lambda who, _: _unread("gain life", who),
-    "if <aside> (counter|counters) would be put on <party>, <anything>":
+    "if <party> would be dealt <the rest>": lambda victim, _: _unread(DAMAGE, ANYONE, victim),
+    "if <party> would (die|be destroyed|be put into) <the rest>": lambda who, _: _unread("die", who),
+    "if <party> would gain life <the rest>": lambda who, _: _unread("gain life", who),
+    "if <aside> (counter|counters) would be put on <party>, <the rest>":
         lambda _, whom, __: _unread("put counter", ANYONE, whom),
-    "if <aside> (token[s] would be created|would create) <anything>": lambda *_: _unread("create", ANYONE),
-    "if <aside> card would be put into <anything>": lambda *_: _unread("die", ANYONE),
-    "if <party> would (draw|proliferate|investigate) <anything>": lambda who, _:
+    "if <aside> (token[s] would be created|would create) <the rest>": lambda *_: _unread("create", ANYONE),
+    "if <aside> card would be put into <the rest>": lambda *_: _unread("die", ANYONE),
+    "if <party> would (draw|proliferate|investigate) <the rest>": lambda who, _:
         _unread(("draw", "proliferate", "investigate"), who),
-    "if <aside> entering [<aside>] causes a triggered ability <anything>": lambda *_: _unread("enter", ANYONE),
-    "if <aside> dying causes a triggered ability <anything>": lambda *_: _unread("die", ANYONE),
-    "if <aside> attacking causes a triggered ability <anything>": lambda *_: _unread("attack", ANYONE),
-    "<aside> entering [the battlefield] don't cause abilities <anything>": lambda *_: _unread("enter", ANYONE),
+    "if <aside> entering [<aside>] causes a triggered ability <the rest>": lambda *_: _unread("enter", ANYONE),
+    "if <aside> dying causes a triggered ability <the rest>": lambda *_: _unread("die", ANYONE),
+    "if <aside> attacking causes a triggered ability <the rest>": lambda *_: _unread("attack", ANYONE),
+    "<aside> entering [the battlefield] don't cause abilities <the rest>": lambda *_: _unread("enter", ANYONE),
     "[<opener>] <aside> can't cast spells or activate <casting words> [.]":
         lambda *_: _unread(("cast", "activate"), ANYONE),
     "[<opener>] <casting words> (can't cast|can't be cast|can cast spells) [<casting words>] [.]":
@@ -125,8 +125,8 @@ define("rough replacement", "One of which we can read only when it applies", {
     "<aside> can't enter the battlefield [.]": lambda _: _unread("enter", Party(Not(Is("token")))),
     "[<opener>] <casting words> enter[s] [the battlefield] (tapped|with <counter words>) [<rider>] [.]":
         lambda *_: _unread("enter", ANYONE),
-    "if <party> would lose life <anything>": lambda who, _: _unread("lose life", who),
-    "damage that would reduce your life total <anything>": lambda _: _unread(DAMAGE, ANYONE, Party(being(Role.YOU))),
+    "if <party> would lose life <the rest>": lambda who, _: _unread("lose life", who),
+    "damage that would reduce your life total <the rest>": lambda _: _unread(DAMAGE, ANYONE, Party(being(Role.YOU))),
 })
 define("replacement", "A prevention or replacement effect", {
     "prevent all <damage> that would be dealt [<duration>] [to <those>] [<duration>] [by <those>]":
