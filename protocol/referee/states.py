@@ -11,7 +11,6 @@ from protocol.rules.timing import FIRST, REGULAR, Step
 from protocol.wire import StateMessage, published
 from protocol.wire.view import COMBAT_DAMAGE, DECLARE_BLOCKERS, FIRST_STRIKE_DAMAGE
 
-COUNTER_OF = {"planeswalker": "Loyalty", "battle": "Defense"}
 _COUNTER_NAMES = {"+1/+1": "P1P1", "-1/-1": "M1M1"}
 _STEPS = {FIRST: FIRST_STRIKE_DAMAGE, REGULAR: COMBAT_DAMAGE, None: "combatEnd"}
 DAMAGE_STEPS: dict[str | None, Step] = {FIRST_STRIKE_DAMAGE: FIRST, COMBAT_DAMAGE: REGULAR}

@@ -49,10 +49,10 @@ class Message(BaseModel):
     """The fields for which the published types have `null`, and not absence."""
 
     @classmethod
-    def read(cls, data: object) -> Self:
+    def read(cls, data: object, *, keep_unknown: bool = True) -> Self:
         """Build one from JSON text or values, or raise `Malformed` naming the fields at fault."""
         try:
-            return cls.model_validate(values_of(data), by_name=False)
+            return cls.model_validate(values_of(data), by_name=False, extra="allow" if keep_unknown else "ignore")
         except ValidationError as error:
             raise Malformed(_TAG_IN_PATH.sub("", explain(error))) from None
 

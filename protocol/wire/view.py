@@ -54,6 +54,7 @@ class Card(_Part):
     id: Id
     visibility: StrictStr = Field("visible", description="`visible` or `hidden`")
     identity: Identity | None = None
+    plain_name: SkipJsonSchema[Any] = Field(None, alias="name")
     controller_id: Id | None = None
     color: StrictStr | None = Field(None, description="Letters of WUBRG")
     types: tuple[StrictStr, ...] | None = None
@@ -77,7 +78,7 @@ class Card(_Part):
     @property
     def name(self) -> str:
         """Its identity's or, in a state that is written more plainly, its own."""
-        name = self.identity.name if self.identity else (self.model_extra or {}).get("name")
+        name = self.identity.name if self.identity else self.plain_name
         return name if isinstance(name, str) else ""
 
 

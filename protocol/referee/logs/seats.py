@@ -148,7 +148,7 @@ def _view_of(state: Any, turn_before: Entry | None) -> GameView:
         zones = [zone if dig(zone, "zone") in ("battlefield", "command", None) else _UNREAD for zone in zones]
         zones += [{"zone": zone, "ownerId": owner, "cards": [card]} for (zone, owner, _), card in spent.items()]
         state = {"gameView": state["gameView"] | {"zones": zones}}
-    return State.read(state if isinstance(state, dict) else {}).game_view
+    return State.read(state if isinstance(state, dict) else {}, keep_unknown=False).game_view
 
 
 def _lingering(state: Any) -> dict[tuple[str, str, str], Any]:

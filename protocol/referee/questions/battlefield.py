@@ -7,9 +7,9 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from protocol.referee.keywords import is_keyword, printed, read_keyword
-from protocol.referee.states import COUNTER_OF
 from protocol.rules.board import FATAL_POISON
 from protocol.rules.creature import Creature
+from protocol.rules.play.position import COUNTER_OF
 from protocol.rules.scenario import Scenario
 from protocol.text import phrases_in, read_text
 from protocol.text.abilities import Ability, Line
@@ -82,14 +82,15 @@ def number(size: str | int | None) -> int | None:
 
 
 def has_type(card: Card, kind: str) -> bool:
-    return any(each.lower() == kind.lower() for each in card.types or ())
+    return kind.lower() in map(str.lower, card.types or ())
 
 
-def colors_of(card: Card) -> tuple[str, ...] | None:
+@lru_cache(maxsize=256)
+def colors_in(color: str | None) -> tuple[str, ...] | None:
     """None unless the state gives them as letters."""
-    letters = None if card.color is None else {*filter(str.isalpha, card.color.upper())} - {"C"}
-    known = letters is not None and letters <= {*COLORS.values()}
-    return tuple(each for each in COLORS.values() if each in (letters or ())) if known else None
+    letters = {*filter(str.isalpha, (color or "").upper())} - {"C"}
+    colors = tuple(filter(letters.__contains__, COLORS.values()))
+    return colors if color is not None and len(colors) == len(letters) else None
 
 
 def is_terse(card: Card) -> bool:
@@ -110,7 +111,7 @@ def is_creature(card: Card) -> bool:
 
 def counters_on(card: Card) -> int | None:
     """Loyalty or defense."""
-    wanted = COUNTER_OF["battle" if has_type(card, "battle") else "planeswalker"].lower()
+    wanted = COUNTER_OF["battle" if has_type(card, "battle") else "planeswalker"]
     return next((count for kind, count in card.counters.items() if kind.lower() == wanted), None)
 
 
@@ -194,7 +195,7 @@ class Battlefield:
             "power": power or 0,
             "toughness": toughness,
             "abilities": tuple(each for each in abilities if triggers or read_ability(each).ability.kind != TRIGGER),
-            "colors": colors_of(card) or (),
+            "colors": colors_in(card.color) or (),
             "types": tuple(kind for kind in _TYPES if has_type(card, kind)) if card.types != ("Creature",) else (),
             "subtypes": tuple(filter(None, card.subtypes)),
             "damage": max(min(card.damage or 0, toughness - ("indestructible" not in abilities)), 0),

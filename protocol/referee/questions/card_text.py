@@ -137,15 +137,14 @@ def _is_loss(doubt: Doubt) -> bool:
 
 def _claims(field: Battlefield, unseen: Collection[str] | None) -> Iterator[_Claim]:
     everyone = tuple(dict.fromkeys((*field.cards, *field.players, *(unseen or ()))))
-    cards = (*field.cards.values(), *field.emblems)
-    lines = sum(bool(line.abilities) for card in cards for line in field.abilities_of(card).lines) + len(field.spent)
-    is_huge = lines * len(everyone) ** 2 > _MAX_WORK
-    for card in cards:
-        sight = Sight(field, card, everyone, current=unseen is None)
-        for line in field.abilities_of(card).lines:
-            reason = f'The state does not settle what this text of {label(card) or card.id} does: "{line.text[:300]}"'
-            reader = _Reader(sight, line.text, reason)
-            yield from reader.of_unread() if is_huge and line.abilities else reader.of_line(line)
+    in_play = [
+        (card, line) for card in (*field.cards.values(), *field.emblems) for line in field.abilities_of(card).lines
+    ]
+    is_huge = (sum(bool(line.abilities) for _, line in in_play) + len(field.spent)) * len(everyone) ** 2 > _MAX_WORK
+    for card, line in in_play:
+        reason = f'The state does not settle what this text of {label(card) or card.id} does: "{line.text[:300]}"'
+        reader = _Reader(Sight(field, card, everyone, current=unseen is None), line.text, reason)
+        yield from reader.of_unread() if is_huge and line.abilities else reader.of_line(line)
     for card in field.spent:
         sight, text = Sight(field, card, everyone), card.text or ""
         is_spell = has_type(card, "instant") or has_type(card, "sorcery")

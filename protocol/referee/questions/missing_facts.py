@@ -5,10 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import product
-from typing import NamedTuple
 
 from protocol.errors import BadInput
-from protocol.referee.questions.battlefield import Battlefield, colors_of, is_blank, is_terse, number
+from protocol.referee.questions.battlefield import Battlefield, colors_in, is_blank, is_terse, number
 from protocol.referee.questions.doubts import Doubt, fits
 from protocol.rules.blocking import LegalBlocks
 from protocol.rules.creature import Creature
@@ -17,14 +16,17 @@ from protocol.rules.scenario import Scenario
 from protocol.rules.verdict import listed
 from protocol.text.gist import Bearing
 from protocol.text.qualities import COLORS
+from protocol.wire import Card
 
 
 def filled_from_prompt(board: LegalBlocks, offer: LegalBlocks, field: Battlefield) -> tuple[LegalBlocks, list[Doubt]]:
     """Where a card does not show all its abilities, what the prompt demands of it holds, as it would with no board."""
     terse = [id for id in (*board.attacks, *board.blockers) if is_terse(field.cards[id])]
+    if not terse:
+        return board, []
     blank = {id for id in terse if is_blank(field.cards[id])}
     attacks, doubts = dict(board.attacks), []
-    for id in filter(offer.attacks.__contains__, board.attacks if terse else ()):
+    for id in filter(offer.attacks.__contains__, board.attacks):
         shown, offered = board.attacks[id], offer.attacks[id]
         barred = shown.able - offered.able
         attacks[id] = replace(shown, able=shown.able - (barred if id in terse else barred.intersection(terse)))
@@ -44,26 +46,26 @@ def filled_from_prompt(board: LegalBlocks, offer: LegalBlocks, field: Battlefiel
             doubts.append(Doubt(Bearing.PERMITS, reason, frozenset([id]), doubtful))
     names = listed([field.name(id) for id in terse])
     caveat = f"The state does not show all the abilities of {names}, so the prompt's own fields stand in."
-    return replace(board, attacks=attacks, caveats=(caveat, *offer.caveats[:1])) if terse else board, doubts
+    return replace(board, attacks=attacks, caveats=(caveat, *offer.caveats[:1])), doubts
 
 
 def unstated_characteristics(scenario: Scenario, field: Battlefield) -> Iterator[Doubt]:
     """The pairs that might or might not block, were a missing power, color or type filled in."""
-    guesses = {id: _guesses(creature, field) for id, creature in scenario.creatures.items()}
+    unstated = {id: _unstated(field.cards[id]) for id in scenario.creatures}
+
+    def extremes(creature: Creature) -> Iterator[Creature]:
+        for values in product(*unstated[creature.id].values()):
+            yield creature.model_copy(update=dict(zip(unstated[creature.id], values, strict=True)))
 
     def varies(attacker: Creature, blocker: Creature) -> bool:
         if not (attacker.traits.evasions or blocker.traits.limits):
             return False
-        pairs = product(guesses[attacker.id].creatures, guesses[blocker.id].creatures)
-        return len({not barriers(*pair, frozenset()) for pair in pairs}) > 1
+        return len({not barriers(*pair, frozenset()) for pair in product(extremes(attacker), extremes(blocker))}) > 1
 
-    for attacker in scenario.attackers if any(each.missing for each in guesses.values()) else ():
-        if blockers := [each.id for each in scenario.blockers if varies(attacker, each)]:
-            lacking = [
-                f"the {guesses[id].missing} of {field.name(id)}"
-                for id in (attacker.id, *blockers)
-                if guesses[id].missing
-            ]
+    for attacker in scenario.attackers if any(unstated.values()) else ():
+        if blockers := [blocker.id for blocker in scenario.blockers if varies(attacker, blocker)]:
+            ids = (id for id in (attacker.id, *blockers) if unstated[id])
+            lacking = [f"the {listed([*unstated[id]])} of {field.name(id)}" for id in ids]
             reason = f"The state does not give {listed(lacking)}."
             for bearing in (Bearing.FORBIDS, Bearing.PERMITS):
                 yield Doubt(bearing, reason, frozenset([attacker.id]), frozenset(blockers))
@@ -72,24 +74,16 @@ def unstated_characteristics(scenario: Scenario, field: Battlefield) -> Iterator
             yield Doubt(Bearing.FORBIDS, f"{field.name(id)} is a Ring-bearer, which we do not model.", frozenset([id]))
 
 
-class _Guesses(NamedTuple):
-    """What the state leaves out about a creature, in words, and the extremes that it might be."""
-
-    missing: str
-    creatures: list[Creature]
-
-
-def _guesses(creature: Creature, field: Battlefield) -> _Guesses:
-    card = field.cards[creature.id]
-    options: dict[str, list[object]] = {}
+def _unstated(card: Card) -> dict[str, list[object]]:
+    """Each characteristic that the state leaves out, with the extremes that it might be."""
+    extremes: dict[str, list[object]] = {}
     if number(card.power) is None:
-        options["power"] = [-(2**32), 2**32]
-    if colors_of(card) is None:
-        options["colors"] = [(), tuple(COLORS.values())]
+        extremes["power"] = [-(2**32), 2**32]
+    if colors_in(card.color) is None:
+        extremes["colors"] = [(), tuple(COLORS.values())]
     if card.types is None:
-        options["types"] = [(), ("Artifact", "Enchantment")]
-    guesses = (dict(zip(options, values, strict=True)) for values in product(*options.values()))
-    return _Guesses(listed([*options]), [creature.model_copy(update=guess) if guess else creature for guess in guesses])
+        extremes["types"] = [(), ("Artifact", "Enchantment")]
+    return extremes
 
 
 def last_seen_abilities(offer: LegalBlocks, field: Battlefield, why: str) -> Iterator[Doubt]:

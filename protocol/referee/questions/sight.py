@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from math import inf
 
-from protocol.referee.questions.battlefield import Battlefield, colors_of, has_type, is_creature, is_terse, number
+from protocol.referee.questions.battlefield import Battlefield, colors_in, has_type, is_creature, is_terse, number
 from protocol.text import terms
 from protocol.text.qualities import COLORS, is_creature_type
 from protocol.text.terms import Amount, Role, Test, Who
@@ -121,7 +121,7 @@ class Sight:
         if word == "tapped":
             return card.tapped if self.current else None
         if word in COLORS:
-            return None if (colors := colors_of(card)) is None else COLORS[word] in colors
+            return None if (colors := colors_in(card.color)) is None else COLORS[word] in colors
         if word in _NOT_SHOWN or not card.types:
             return None
         if word in ("creature", "player", "spell"):
