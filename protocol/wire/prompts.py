@@ -1,6 +1,7 @@
 """The two combat prompts and their answers."""
 
-from typing import Annotated, Literal
+from collections.abc import Iterable
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, StrictBool, StrictStr
 
@@ -57,10 +58,14 @@ class DeclareBlockers(Message):
         max_length=MAX_IDS, description="One for each creature that blocks; those that stay home are left out"
     )
 
+    @classmethod
+    def of(cls, pairs: Iterable[tuple[str, str]]) -> Self:
+        return cls.read({"assignments": [{"blockerId": blocker, "attackerId": id} for blocker, id in pairs]})
+
     @property
     def pairs(self) -> list[tuple[str, str]]:
         """(blocker, attacker), with any repeats."""
-        return [(each.blocker_id, each.attacker_id) for each in self.assignments]
+        return [(entry.blocker_id, entry.attacker_id) for entry in self.assignments]
 
 
 class DamageHint(Message):
@@ -110,10 +115,15 @@ class DamageDecision(Message):
         max_length=MAX_IDS, description="One for each assignee; a missing one is read as zero"
     )
 
+    @classmethod
+    def of(cls, pairs: Iterable[tuple[str, int]]) -> Self:
+        entries = (DamageAssignment.read({"assigneeId": id, "damage": damage}) for id, damage in pairs)
+        return cls(assignments=tuple(entries))
+
     @property
     def pairs(self) -> list[tuple[str, int]]:
         """(assignee, damage), with any repeats."""
-        return [(each.assignee_id, each.damage) for each in self.assignments]
+        return [(entry.assignee_id, entry.damage) for entry in self.assignments]
 
 
 Input = Annotated[ChooseBlockers | ChooseCombatDamageAssignment, Field(discriminator="type")]

@@ -81,6 +81,21 @@ class Card(_Part):
         name = self.identity.name if self.identity else self.plain_name
         return name if isinstance(name, str) else ""
 
+    @property
+    def is_hidden(self) -> bool:
+        return self.visibility == "hidden"
+
+    @property
+    def omits_keywords_or_text(self) -> bool:
+        return not self.is_hidden and None in (self.keywords, self.text)
+
+    @property
+    def shows_no_abilities(self) -> bool:
+        return self.is_hidden or (self.keywords is None and self.text is None)
+
+    def has_type(self, kind: str) -> bool:
+        return kind.lower() in map(str.lower, self.types or ())
+
 
 class Zone(_Part):
     """One player's part of a zone."""

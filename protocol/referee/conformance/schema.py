@@ -46,7 +46,7 @@ class _Plain(GenerateJsonSchema):
 def json_schema(root: str = "Message") -> dict[str, Any]:
     """Every definition, in a document that validates the one named `root`: by default, any message of combat."""
     models: list[type[BaseModel]] = [*_MESSAGES, Scenario]
-    _, schema = models_json_schema([(each, "validation") for each in models], schema_generator=_Plain)
+    _, schema = models_json_schema([(model, "validation") for model in models], schema_generator=_Plain)
     definitions = schema["$defs"]
     definitions["Message"] = {
         "title": "Message",

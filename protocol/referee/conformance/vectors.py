@@ -19,7 +19,7 @@ from protocol.referee.questions.damage import DamageQuestion
 from protocol.referee.states import DAMAGE_STEPS
 from protocol.rules.creature import Creature
 from protocol.rules.scenario import Scenario
-from protocol.wire import BlockAssignment, DamageAssignment, DamageDecision, DeclareBlockers, Response
+from protocol.wire import DamageDecision, DeclareBlockers, Response
 from protocol.wire.prompts import Output
 
 _ABILITIES_TO_GAIN = ("first strike", "double strike", "trample", "deathtouch", "lifelink", "indestructible", "wither")
@@ -83,10 +83,10 @@ def _scripted(question: BlockQuestion | DamageQuestion, board: Scenario, step: A
 def _answers(question: BlockQuestion | DamageQuestion, board: Scenario, strays: bool) -> Iterator[Output]:
     if isinstance(question, BlockQuestion):
         for pairs in _declarations(board, strays):
-            yield DeclareBlockers(assignments=tuple(BlockAssignment(blocker_id=b, attacker_id=a) for b, a in pairs))
+            yield DeclareBlockers.of(pairs)
     else:
         for split in _splits(question, board, strays):
-            yield DamageDecision(assignments=tuple(DamageAssignment(assignee_id=id, damage=split[id]) for id in split))
+            yield DamageDecision.of(split.items())
 
 
 def _declarations(board: Scenario, strays: bool) -> Iterator[list[tuple[str, str]]]:

@@ -14,7 +14,7 @@ from typing import Any
 from protocol.referee.logs import reaction
 from protocol.referee.logs.entries import Damage, Entry
 from protocol.referee.logs.findings import Disagreement, Exchange, Question
-from protocol.referee.logs.history import Asked, History
+from protocol.referee.logs.history import History, LoggedPrompt
 from protocol.referee.logs.seats import Seats, seat_of
 from protocol.referee.questions.blocks import BlockQuestion
 from protocol.referee.questions.damage import DamageQuestion
@@ -38,10 +38,10 @@ class Dialogue:
         """Whether any answer has been held against the rules, though its verdict may be unknown."""
         self._seats, self._report = seats, report
         self._history = History()
-        self._prompts: dict[tuple[str | None, int], Asked | str] = {}
+        self._prompts: dict[tuple[str | None, int], LoggedPrompt | str] = {}
         """The latest few, by seat and id. Of those that are not about combat, only the type."""
-        self._open: Asked | None = None
-        self._waiting: tuple[Exchange, Asked, str | None] | None = None
+        self._open: LoggedPrompt | None = None
+        self._waiting: tuple[Exchange, LoggedPrompt, str | None] | None = None
         """An answer to which the engine has yet to react, with its prompt and that prompt's seat."""
         self._lost_message = False
         """Whether a prompt or an answer may have been lost since the last prompt."""
@@ -80,7 +80,7 @@ class Dialogue:
             return
         seat, asked = self._prompt_for(sender, id)
         claimed = _COMBAT_PROMPTS.get(answered_type(data))
-        type = asked.question.asked.type if isinstance(asked, Asked) else claimed
+        type = asked.question.asked.type if isinstance(asked, LoggedPrompt) else claimed
         if not type:
             if "act" in (dig(data, "action", "output", "type"), dig(data, "output", "type")):
                 self._seats.outdate(f"No state follows the action on line {entry.line}.")
@@ -96,9 +96,8 @@ class Dialogue:
         try:
             exchange = _judged(exchange, data)
         except Malformed as error:
-            self._report(
-                replace(exchange, verdict=_unknown(type, f"The answer is malformed: {error}".replace("\n", "; ")))
-            )
+            reason = f"The answer is malformed: {error}".replace("\n", "; ")
+            self._report(replace(exchange, verdict=_unknown(type, reason)))
             raise
         self.has_judged |= bool(asked or exchange.verdict.violations)
         if not asked:
@@ -129,27 +128,26 @@ class Dialogue:
         """With no prompt after the last answer, only a later state can show that it was accepted."""
         if self._waiting:
             exchange, asked, _ = self._waiting
-            later = (each.view for each in self._seats.candidates(None) if each.line > exchange.line)
+            later = (snapshot.view for snapshot in self._seats.candidates(None) if snapshot.line > exchange.line)
             old = asked.snapshot.view if asked.snapshot else None
             self._settle(accepted=any(reaction.moved_on(old, new) for new in later))
 
     def _note_combat(self, line: int) -> None:
         self.first_combat_line = self.first_combat_line or line
 
-    def _remember(self, seat: str | None, id: int, asked: Asked | str) -> None:
+    def _remember(self, seat: str | None, id: int, asked: LoggedPrompt | str) -> None:
         self._lost_message = False
         self._prompts.pop((seat, id), None)
         self._prompts[seat, id] = asked
         if len(self._prompts) > _REMEMBERED_PROMPTS:
             del self._prompts[next(iter(self._prompts))]
 
-    def _prompt_for(self, sender: str | None, id: Any) -> tuple[str | None, Asked | str | None]:
+    def _prompt_for(self, sender: str | None, id: Any) -> tuple[str | None, LoggedPrompt | str | None]:
         """The sender's prompt with this id, or else anyone's latest, and whose it is."""
         if isinstance(id, int) and (sender, id) in self._prompts:
             return sender, self._prompts[sender, id]
-        return next(
-            ((seat, asked) for (seat, each), asked in reversed(self._prompts.items()) if each == id), (None, None)
-        )
+        matching = ((seat, asked) for (seat, its_id), asked in reversed(self._prompts.items()) if its_id == id)
+        return next(matching, (None, None))
 
     def _settle_by(self, prompt: Prompt) -> bool:
         """Settle the last answer by the combat prompt that follows it, and say whether that asks the same again."""
@@ -173,12 +171,12 @@ class Dialogue:
         self._report(reaction.accepted(exchange) if accepted else exchange)
 
 
-def _unjudged(line: int, id: int, type: PromptType, asked: Asked | None) -> Exchange:
+def _unjudged(line: int, id: int, type: PromptType, asked: LoggedPrompt | None) -> Exchange:
     verdict = _unknown(type, f"The log does not have prompt {id}.")
     if not asked:
         return Exchange(line, id, type, verdict)
     question, _, history = asked
-    mismatches = tuple(Disagreement("promptMismatch", each) for each in question.disagreements)
+    mismatches = tuple(Disagreement("promptMismatch", words) for words in question.disagreements)
     return Exchange(line, id, type, verdict, question, None, history.number, history.turn, mismatches)
 
 

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from protocol.referee.questions.blocks import BlockQuestion
 from protocol.referee.questions.damage import DamageQuestion
+from protocol.rules.constraints import blocks_of
 from protocol.rules.verdict import Verdict, describe_blocks
 from protocol.wire import DamageDecision, DeclareBlockers, Response
 from protocol.wire.prompts import PromptType
@@ -78,9 +79,7 @@ class Exchange:
         if self.response is None:
             return "a malformed answer"
         if isinstance(output := self.response.output, DeclareBlockers):
-            if len(dict(output.pairs)) == len(output.pairs):
-                return describe_blocks(dict(output.pairs), names)
-            return "; ".join(describe_blocks(dict([pair]), names) for pair in output.pairs)
+            return describe_blocks(blocks_of(output.pairs), names)
         amounts = ", ".join(f"{damage} to {names.get(id, id)}" for id, damage in output.pairs if damage) or "nothing"
         attacker = self.question.asked.attacker_id if isinstance(self.question, DamageQuestion) else "the attacker"
         return f"{names.get(attacker, attacker)} assigns {amounts}"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from protocol.referee.logs.findings import Question
 from protocol.referee.logs.seats import Snapshot
 from protocol.referee.questions.blocks import BlockQuestion
-from protocol.referee.questions.damage import DamageQuestion, Earlier
+from protocol.referee.questions.damage import DamageQuestion, EarlierAnswers
 from protocol.rules.splitting import Splits
 from protocol.wire import ChooseBlockers, DeclareBlockers, Prompt
 from protocol.wire.prompts import Output
@@ -28,36 +28,36 @@ class History:
     split_on: Mapping[str, Snapshot | None] = field(default_factory=dict)
     """The state on which each attacker's last split was judged."""
 
-    def ask(self, prompt: Prompt, snapshots: Iterable[Snapshot], *, again: bool) -> Asked:
+    def ask(self, prompt: Prompt, snapshots: Iterable[Snapshot], *, again: bool) -> LoggedPrompt:
         """The prompt on the first state that makes a board for it, or failing that on the likeliest."""
         tried = []
         for snapshot in snapshots:
             tried.append(self._ask_on(prompt, snapshot, again))
             if tried[-1].question.scenario:
                 return tried[-1]
-        readable = (each for each in tried if each.snapshot and each.snapshot.view)
+        readable = (asked for asked in tried if asked.snapshot and asked.snapshot.view)
         return next(readable, tried[0] if tried else self._ask_on(prompt, None, again))
 
-    def _ask_on(self, prompt: Prompt, snapshot: Snapshot | None, again: bool) -> Asked:
+    def _ask_on(self, prompt: Prompt, snapshot: Snapshot | None, again: bool) -> LoggedPrompt:
         view, outdated = (snapshot.view, snapshot.outdated) if snapshot else (None, "")
         turn, step = (view.turn, view.step) if view else (None, None)
         begins = not self.number or turn != self.turn or (isinstance(prompt.input, ChooseBlockers) and not again)
         history = History(self.number + 1, turn) if begins else self
         if isinstance(prompt.input, ChooseBlockers):
-            return Asked(BlockQuestion.read(prompt, view, outdated), snapshot, history)
+            return LoggedPrompt(BlockQuestion.read(prompt, view, outdated), snapshot, history)
         attacker = prompt.input.attacker_id
         if step != history.step or attacker in history.chosen:
             history = replace(history, step=step, chosen={})
-        earlier = Earlier(
+        earlier = EarlierAnswers(
             history.chosen,
             history.blocked,
-            declared=history.blocked_on is snapshot,
-            struck=history.split_on.get(attacker) is snapshot,
+            blocked_since_state=history.blocked_on is snapshot,
+            struck_since_state=history.split_on.get(attacker) is snapshot,
         )
-        return Asked(DamageQuestion.read(prompt, view, outdated, earlier), snapshot, history)
+        return LoggedPrompt(DamageQuestion.read(prompt, view, outdated, earlier), snapshot, history)
 
 
-class Asked(NamedTuple):
+class LoggedPrompt(NamedTuple):
     """A combat prompt, with the state and the history that it is read against."""
 
     question: Question

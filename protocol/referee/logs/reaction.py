@@ -45,11 +45,8 @@ def refused(exchange: Exchange, reason: str) -> Exchange:
         why = f'The prompt allows this block, but the engine, which knows the board, refused it: "{reason[:300]}"'
         return replace(exchange, verdict=replace(verdict, unknowns=(why,)))
     message = f'The engine refused a legal answer: "{reason[:300]}"'
-    question = exchange.question
-    if (
-        isinstance(question, DamageQuestion)
-        and replace(question.legal, ordered=True).check(exchange.split.items()).violations
-    ):
+    question, split = exchange.question, exchange.split.items()
+    if isinstance(question, DamageQuestion) and replace(question.legal, ordered=True).check(split).violations:
         message += " It would be illegal under the damage order of before November 2024."
     return _disputed(exchange, Disagreement("legalRefused", message))
 

@@ -29,14 +29,14 @@ def scenario_at(exchange: Exchange) -> Scenario | None:
 def _from_here(board: Scenario, combat: Combat) -> Scenario:
     """A damage step's board, changed so that neither the blocks are judged again nor a first strike dealt again."""
     dropped = () if board.legal_blocks.check(board.blocks).legal else (EVASION, RESTRICTION, REQUIREMENT)
-    over, fighting = combat.step == REGULAR, [*combat.attackers, *filter(combat.present, combat.outcome.blocks)]
+    past_first_strike = combat.step == REGULAR
+    fighting = [*combat.attackers, *filter(combat.present, combat.outcome.blocks)]
 
     def as_now(creature: Creature) -> Creature:
-        kept = [each for each in creature.abilities if read_ability(each).ability.kind not in dropped]
-        kept = [each for each in kept if not (over and each in ("first strike", "double strike"))]
-        has_struck = (
-            over and creature.id in fighting and creature.traits.first_strike and not creature.traits.double_strike
-        )
+        kept = [phrase for phrase in creature.abilities if read_ability(phrase).ability.kind not in dropped]
+        kept = [phrase for phrase in kept if not (past_first_strike and phrase in ("first strike", "double strike"))]
+        strikes_only_first = creature.traits.first_strike and not creature.traits.double_strike
+        has_struck = past_first_strike and creature.id in fighting and strikes_only_first
         return creature.replace(abilities=kept, power=0 if has_struck else creature.power)
 
     regained = [

@@ -81,7 +81,7 @@ class Seats:
 
     def outdate(self, why: str, *, lost: bool = False, seat: str | None = None) -> None:
         """Something happened that no state shows yet; or a state or a patch was `lost`, for one seat if we know it."""
-        for snapshot in [each for each in self._last.values() if seat is None or each.seat in (seat, None)]:
+        for snapshot in [last for last in self._last.values() if seat is None or last.seat in (seat, None)]:
             snapshot.outdated = snapshot.outdated or why
             snapshot.patchable &= not lost
             self._last[snapshot.seat] = self._last.pop(snapshot.seat)
@@ -94,14 +94,14 @@ class Seats:
                 found.insert(0, snapshot)
                 break
             found.append(snapshot)
-        found.sort(key=lambda each: bool(each.outdated))
-        return (self._read(each) for each in found if each.entry.data is not _NOTHING)
+        found.sort(key=lambda snapshot: bool(snapshot.outdated))
+        return (self._read(snapshot) for snapshot in found if snapshot.entry.data is not _NOTHING)
 
     def _source(self, own: Snapshot | None, base: Any) -> Snapshot | None:
         """The state that a patch is for."""
-        for each in (own, *reversed(self._unaddressed)) if base is not None else ():
-            if each and each.fingerprint == base:
-                return each
+        for snapshot in (own, *reversed(self._unaddressed)) if base is not None else ():
+            if snapshot and snapshot.fingerprint == base:
+                return snapshot
         return own if own and own.patchable and None in (base, own.fingerprint) else None
 
     def _read(self, snapshot: Snapshot) -> Snapshot:

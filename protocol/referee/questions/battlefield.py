@@ -18,6 +18,7 @@ from protocol.text.qualities import COLORS
 from protocol.wire import Card, GameView
 from protocol.wire.view import COMBAT_DAMAGE, DECLARE_ATTACKERS, DECLARE_BLOCKERS, FIRST_STRIKE_DAMAGE, SPENT_ZONES
 
+_LONGEST_NAME = 100
 _NUMBER = re.compile("[+-]?[0-9]{1,10}")
 _TYPES = ("Artifact", "Enchantment", "Land", "Planeswalker", "Battle", "Kindred", "Tribal")
 _STEPS = {"attack": DECLARE_ATTACKERS, "block": DECLARE_BLOCKERS, "first": FIRST_STRIKE_DAMAGE, "damage": COMBAT_DAMAGE}
@@ -81,10 +82,6 @@ def number(size: str | int | None) -> int | None:
     return int(size) if size is not None and _NUMBER.fullmatch(str(size)) else None
 
 
-def has_type(card: Card, kind: str) -> bool:
-    return kind.lower() in map(str.lower, card.types or ())
-
-
 @lru_cache(maxsize=256)
 def colors_in(color: str | None) -> tuple[str, ...] | None:
     """None unless the state gives them as letters."""
@@ -93,30 +90,24 @@ def colors_in(color: str | None) -> tuple[str, ...] | None:
     return colors if color is not None and len(colors) == len(letters) else None
 
 
-def is_terse(card: Card) -> bool:
-    """Whether the state leaves out its keywords or its text, though the seat may see it."""
-    return card.visibility != "hidden" and None in (card.keywords, card.text)
-
-
-def is_blank(card: Card) -> bool:
-    return card.visibility == "hidden" or (card.keywords is None and card.text is None)
-
-
 def is_creature(card: Card) -> bool:
     """With no type that we know, a toughness will do."""
-    return has_type(card, "creature") or (
-        card.toughness is not None and not any(has_type(card, each) for each in _TYPES)
-    )
+    return card.has_type("creature") or (card.toughness is not None and not any(map(card.has_type, _TYPES)))
 
 
 def counters_on(card: Card) -> int | None:
     """Loyalty or defense."""
-    wanted = COUNTER_OF["battle" if has_type(card, "battle") else "planeswalker"]
+    wanted = COUNTER_OF["battle" if card.has_type("battle") else "planeswalker"]
     return next((count for kind, count in card.counters.items() if kind.lower() == wanted), None)
 
 
-def label(card: Card) -> str:
-    return card.name[:100]
+def name_of(card: Card) -> str:
+    return card.name[:_LONGEST_NAME] or card.id
+
+
+def abilities_of(card: Card) -> CardAbilities:
+    """A face-down permanent has no text, whatever its controller is shown (708.2)."""
+    return _read(card.name, card.keywords, "" if card.is_face_down else card.text or "")
 
 
 @lru_cache(maxsize=4096)
@@ -131,6 +122,7 @@ class Battlefield:
         self.view = view
         self.step = next((step for word, step in _STEPS.items() if word in (view.step or "").lower()), view.step)
         """In Forge's spelling, if it is a step that combat cares about."""
+        self.blocks = [(block.blocker_id, block.attacker_id) for block in view.combat_assignments]
         self.cards: dict[str, Card] = {}
         self.emblems: list[Card] = []
         self.spent: list[Card] = []
@@ -144,7 +136,7 @@ class Battlefield:
                     self.cards[card.id] = card
                 elif zone.zone in SPENT_ZONES:
                     self.spent.append(card)
-                elif zone.zone == "command" and not any(has_type(card, kind) for kind in ("creature", *_TYPES)):
+                elif zone.zone == "command" and not any(map(card.has_type, ("creature", *_TYPES))):
                     self.emblems.append(card)
                 self.controller[card.id] = card.controller_id or zone.owner_id
 
@@ -166,11 +158,11 @@ class Battlefield:
         return wearers
 
     def name(self, id: str) -> str:
-        return (label(self.cards[id]) if id in self.cards else "") or id
+        return name_of(self.cards[id]) if id in self.cards else id
 
     @property
     def names(self) -> dict[str, str]:
-        return {id: f"{label(card)} ({id})" for id, card in self.cards.items() if card.name}
+        return {id: f"{name_of(card)} ({id})" for id, card in self.cards.items() if card.name}
 
     def controlled_by(self, player: str) -> list[Card]:
         return [card for id, card in self.cards.items() if self.controller[id] == player]
@@ -180,23 +172,20 @@ class Battlefield:
         subtypes = {kind.lower() for card in self.controlled_by(player) for kind in card.subtypes}
         return [land for land in LANDS if land in subtypes]
 
-    def abilities_of(self, card: Card) -> CardAbilities:
-        """A face-down permanent has no text, whatever its controller is shown (708.2)."""
-        return _read(card.name, card.keywords, "" if card.is_face_down else card.text or "")
-
     def creature(self, id: str, *, triggers: bool = True, obeying: Iterable[str] = (), **changes: Any) -> Creature:
         """A card as the rules see it. A missing size is a stand-in, on which no verdict may rest."""
         card = self.cards[id]
         power, toughness = number(card.power), max(number(card.toughness) or 1, 1)
-        abilities = (*self.abilities_of(card).abilities, *obeying)
+        phrases = (*abilities_of(card).abilities, *obeying)
+        abilities = tuple(phrase for phrase in phrases if triggers or read_ability(phrase).ability.kind != TRIGGER)
         fields = {
             "id": id,
-            "name": label(card) or None,
+            "name": card.name[:_LONGEST_NAME] or None,
             "power": power or 0,
             "toughness": toughness,
-            "abilities": tuple(each for each in abilities if triggers or read_ability(each).ability.kind != TRIGGER),
+            "abilities": abilities,
             "colors": colors_in(card.color) or (),
-            "types": tuple(kind for kind in _TYPES if has_type(card, kind)) if card.types != ("Creature",) else (),
+            "types": tuple(filter(card.has_type, _TYPES)) if card.types != ("Creature",) else (),
             "subtypes": tuple(filter(None, card.subtypes)),
             "damage": max(min(card.damage or 0, toughness - ("indestructible" not in abilities)), 0),
             "tapped": card.tapped,
@@ -217,9 +206,9 @@ class Battlefield:
         """
         players = {player.id: player for player in self.view.players}
         active = next((self.controller[id] for id in attackers), self.view.active_player_id)
-        fighting = {*attackers, *(each.id for each in blockers)}
-        targets = {each.attacking for each in attackers.values() if each.attacking} - fighting
-        walkers = {card.id for card in self.controlled_by(defender) if has_type(card, "planeswalker")} - fighting
+        fighting = {*attackers, *(blocker.id for blocker in blockers)}
+        targets = {attacker.attacking for attacker in attackers.values() if attacker.attacking} - fighting
+        walkers = {card.id for card in self.controlled_by(defender) if card.has_type("planeswalker")} - fighting
         gone = sorted(targets - self.cards.keys())
 
         def life(id: str | None) -> int:
@@ -230,8 +219,8 @@ class Battlefield:
         poison = next((count for kind, count in counters.items() if kind.lower() == "poison"), 0)
         return Scenario(
             [
-                each if each.attacking in targets else each.replace(attacking=None) if each.attacking else each
-                for each in attackers.values()
+                attacker.replace(attacking=None) if attacker.attacking in fighting else attacker
+                for attacker in attackers.values()
             ],
             blockers,
             attacking_player={
@@ -247,8 +236,8 @@ class Battlefield:
             permanents=[
                 {
                     "id": id,
-                    "name": label(card) or None,
-                    "kind": "battle" if has_type(card, "battle") else "planeswalker",
+                    "name": card.name[:_LONGEST_NAME] or None,
+                    "kind": "battle" if card.has_type("battle") else "planeswalker",
                     "counters": max(counters_on(card) or 1, 1),
                 }
                 for id, card in self.cards.items()

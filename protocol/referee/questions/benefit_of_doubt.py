@@ -4,13 +4,13 @@ An illegal block stays illegal if it fails even with every doubt settled in its 
 no doubt could forbid one of its pairs or call for a pair that it lacks.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from protocol.referee.keywords import is_keyword
-from protocol.referee.questions.doubts import Doubt, Pairs
+from protocol.referee.questions.doubts import Doubt
 from protocol.rules.blocking import LegalBlocks
+from protocol.rules.constraints import Pairs, blocks_of, each_of
 from protocol.rules.play.evasion import barriers
 from protocol.rules.verdict import Verdict, Violation
 from protocol.text.gist import Bearing
@@ -24,8 +24,8 @@ def despite_doubts(verdict: Verdict, pairs: Pairs, legal: LegalBlocks, doubts: S
     if not verdict.violations:
         return replace(verdict, unknowns=(*verdict.unknowns, *_reasons(_threats(pairs, legal, doubts))))
     if firm := _firm_violations(pairs, legal, doubts):
-        same = {(each.rule, each.creatures[0]) for each in firm}
-        kept = [each for each in verdict.violations if (each.rule, each.creatures[0]) in same]
+        same = {(violation.rule, violation.creatures[0]) for violation in firm}
+        kept = [violation for violation in verdict.violations if (violation.rule, violation.creatures[0]) in same]
         return replace(verdict, violations=tuple(kept or firm))
     # Name the doubts that clear the block alone; if it takes several, or the board is huge, name them all.
     suspects = doubts[:20] if len(legal.attacks) * len(legal.blockers) <= _SMALL_BOARD else ()
@@ -41,7 +41,7 @@ def _firm_violations(pairs: Pairs, legal: LegalBlocks, doubts: Sequence[Doubt]) 
     """What is still wrong if the declared pairs get the benefit of every doubt, and no other pair does."""
     losses = [doubt for doubt in doubts if doubt.bearing is Bearing.LOSES_ABILITIES]
 
-    def any_(*bearings: Bearing, blocker: str | None = None, attacker: str | None = None) -> bool:
+    def in_doubt(*bearings: Bearing, blocker: str | None = None, attacker: str | None = None) -> bool:
         return any(doubt.bearing in bearings and doubt.touches(blocker, attacker) for doubt in doubts)
 
     def lost_abilities(id: str, side: str) -> bool:
@@ -52,40 +52,38 @@ def _firm_violations(pairs: Pairs, legal: LegalBlocks, doubts: Sequence[Doubt]) 
         if legal.board is None or blocker not in legal.blockers:
             return False
         pair = legal.board.creatures[attacker], legal.board.creatures[blocker]
-        if pair[1].tapped and not any_(Bearing.BLOCKS_TAPPED, blocker=blocker, attacker=attacker):
+        if pair[1].tapped and not in_doubt(Bearing.BLOCKS_TAPPED, blocker=blocker, attacker=attacker):
             return False
         lands = frozenset(map(str.lower, legal.board.defending_player.lands))
-        if any_(Bearing.PERMITS, blocker=blocker, attacker=attacker):
+        if in_doubt(Bearing.PERMITS, blocker=blocker, attacker=attacker):
             return True
         found = barriers(*pair, lands)
         return bool(found or pair[1].tapped) and all(
-            not is_keyword(each.phrase) and lost_abilities(owner.id, "attackers" if owner is pair[0] else "blockers")
-            for owner, each in found
+            not is_keyword(barrier.phrase) and lost_abilities(owner.id, "attackers" if owner is pair[0] else "blockers")
+            for owner, barrier in found
         )
+
+    def may_block_all(blocker: str, attackers: tuple[str, ...]) -> bool:
+        count = len(attackers)
+        limits = (doubt.most for doubt in doubts if doubt.bearing is Bearing.BLOCKS_SEVERAL and doubt.touches(blocker))
+        return 1 < count == len(set(attackers)) and any(count <= (most or count) for most in limits)
 
     attacks = {}
     for id, attack in legal.attacks.items():
         declared = {blocker for blocker, attacker in pairs if attacker == id}
-        forbidding = [each for each in doubts if each.bearing is Bearing.FORBIDS and each.touches(attacker=id)]
-        sure = {each for each in attack.able if each in declared or not any(d.touches(each) for d in forbidding)}
-        attacks[id] = replace(attack, able=frozenset(sure | {each for each in declared if excused(each, id)}))
+        forbidding = [doubt for doubt in doubts if doubt.bearing is Bearing.FORBIDS and doubt.touches(attacker=id)]
+        doubtful = {blocker for blocker in attack.able - declared for doubt in forbidding if doubt.touches(blocker)}
+        allowed = {blocker for blocker in declared if excused(blocker, id)}
+        attacks[id] = replace(attack, able=attack.able - doubtful | allowed)
         if lost_abilities(id, "attackers"):
             attacks[id] = replace(attacks[id], minimum=1, maximum=None, must_be_blocked=False, lure=False)
     lost = {id for id in (*legal.must_block, *legal.not_alone) if lost_abilities(id, "blockers")}
     must_block = {id: number for id, number in legal.must_block.items() if id not in lost}
     lenient = replace(legal, attacks=attacks, must_block=must_block, not_alone=legal.not_alone - lost)
 
-    times = Counter(blocker for blocker, _ in pairs)
-    several = {
-        (blocker,)
-        for blocker, count in times.items()
-        if 1 < count == len({attacker for each, attacker in pairs if each == blocker})
-        and any(
-            d.bearing is Bearing.BLOCKS_SEVERAL and d.touches(blocker) and count <= (d.most or count) for d in doubts
-        )
-    }
+    several = {(blocker,) for blocker, blocked in blocks_of(pairs).items() if may_block_all(blocker, each_of(blocked))}
     # A declaration that may meet requirements which we cannot count is not held to those that we can.
-    uncounted = several or any(any_(*_REQUIRING, blocker=blocker, attacker=attacker) for blocker, attacker in pairs)
+    uncounted = several or any(in_doubt(*_REQUIRING, blocker=blocker, attacker=attacker) for blocker, attacker in pairs)
     return [
         violation
         for violation in lenient.check(pairs).violations
@@ -102,7 +100,7 @@ def _about(doubt: Doubt, side: str) -> bool:
 def _threats(pairs: Pairs, legal: LegalBlocks, doubts: Sequence[Doubt]) -> Iterator[Doubt]:
     """The doubts that could make a legal declaration illegal."""
     blocks, blocked = dict(pairs), {attacker for _, attacker in pairs}
-    possible = [(each, id) for id, attack in legal.attacks.items() if attack.most for each in attack.able]
+    possible = [(blocker, id) for id, attack in legal.attacks.items() if attack.most for blocker in attack.able]
     called_for = [
         (blocker, id)
         for id, attack in legal.attacks.items()

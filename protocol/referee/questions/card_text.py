@@ -12,9 +12,9 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from protocol.referee.keywords import is_keyword
-from protocol.referee.questions.battlefield import Battlefield, has_type, is_creature, is_played, label
+from protocol.referee.questions.battlefield import Battlefield, abilities_of, is_creature, is_played, name_of
 from protocol.referee.questions.doubts import Doubt
-from protocol.referee.questions.sight import Perhaps, Sight, all_of
+from protocol.referee.questions.state_scope import Perhaps, StateScope, all_of
 from protocol.text import meaning_of, read_spell, read_text
 from protocol.text.abilities import (
     Ability,
@@ -82,30 +82,30 @@ class _Claim(NamedTuple):
 class TextInPlay:
     """`unseen` are the creatures of a prompt whose state is set aside, in which case nothing is certain."""
 
-    def __init__(self, field: Battlefield, unseen: Collection[str] | None = None) -> None:
+    def __init__(self, state: Battlefield, unseen: Collection[str] | None = None) -> None:
         self.phrases: dict[str, list[str]] = defaultdict(list)
         """What each creature has to obey, besides its own abilities."""
         self.bans: dict[tuple[str, str], str] = {}
         """Why a blocker can't block an attacker."""
-        self.doubts = [doubt for card in (*field.cards.values(), *field.emblems) for doubt in _unshown(card, field)]
+        self.doubts = [doubt for card in (*state.cards.values(), *state.emblems) for doubt in _left_unsaid(card, state)]
         self.explanations: list[Doubt] = []
         """What would show in the prompt if it had been used, and so only explains a strict one."""
         self.on_attack: list[Doubt] = []
         """What this attack has triggered. The prompt should show it, unless the engine offers every block."""
-        claims = list(_claims(field, unseen))
+        claims = list(_claims(state, unseen))
         losing = [doubt for doubt in (*self.doubts, *(claim.doubt for claim in claims)) if _is_loss(doubt)]
         for claim in claims:
             intact = not any(doubt.touches(claim.source, None) and doubt.attackers is None for doubt in losing)
-            if not (intact and unseen is None and self._enforce(claim, field)):
+            if not (intact and unseen is None and self._enforce(claim, state)):
                 self._doubt(claim)
 
-    def _enforce(self, claim: _Claim, field: Battlefield) -> bool:
+    def _enforce(self, claim: _Claim, state: Battlefield) -> bool:
         attackers, blockers = claim.doubt.attackers or (), claim.doubt.blockers or ()
         if claim.ban:
             self.bans |= {(blocker, attacker): claim.ban for blocker in blockers for attacker in attackers}
         elif claim.phrase:
             ids = (*attackers, *blockers)
-            if any(claim.phrase in field.abilities_of(field.cards[id]).abilities for id in ids):
+            if any(claim.phrase in abilities_of(state.cards[id]).abilities for id in ids):
                 return claim.doubt.bearing is Bearing.FORBIDS  # the state may list this instance, or another
             for id in ids:
                 self.phrases[id].append(claim.phrase)
@@ -131,44 +131,46 @@ def changes_after_blocks(line: Line) -> bool:
     return False
 
 
+def _touches_abilities(changes: Iterable[Change]) -> bool:
+    return any(isinstance(change, Gain | Lose | Obey) for change in changes)
+
+
 def _is_loss(doubt: Doubt) -> bool:
     return doubt.bearing is Bearing.LOSES_ABILITIES
 
 
-def _claims(field: Battlefield, unseen: Collection[str] | None) -> Iterator[_Claim]:
-    everyone = tuple(dict.fromkeys((*field.cards, *field.players, *(unseen or ()))))
-    in_play = [
-        (card, line) for card in (*field.cards.values(), *field.emblems) for line in field.abilities_of(card).lines
-    ]
-    is_huge = (sum(bool(line.abilities) for _, line in in_play) + len(field.spent)) * len(everyone) ** 2 > _MAX_WORK
-    for card, line in in_play:
-        reason = f'The state does not settle what this text of {label(card) or card.id} does: "{line.text[:300]}"'
-        reader = _Reader(Sight(field, card, everyone, current=unseen is None), line.text, reason)
-        yield from reader.of_unread() if is_huge and line.abilities else reader.of_line(line)
-    for card in field.spent:
-        sight, text = Sight(field, card, everyone), card.text or ""
-        is_spell = has_type(card, "instant") or has_type(card, "sorcery")
+def _claims(state: Battlefield, unseen: Collection[str] | None) -> Iterator[_Claim]:
+    everyone = tuple(dict.fromkeys((*state.cards, *state.players, *(unseen or ()))))
+    lines = [(card, line) for card in (*state.cards.values(), *state.emblems) for line in abilities_of(card).lines]
+    is_huge = (sum(bool(line.abilities) for _, line in lines) + len(state.spent)) * len(everyone) ** 2 > _MAX_WORK
+    for card, line in lines:
+        reason = f'The state does not settle what this text of {name_of(card)} does: "{line.text[:300]}"'
+        in_play = _LineInPlay(StateScope(state, card, everyone, current=unseen is None), line.text, reason)
+        yield from in_play.of_unread() if is_huge and line.abilities else in_play.of_line(line)
+    for card in state.spent:
+        scope, text = StateScope(state, card, everyone), card.text or ""
+        is_spell = card.has_type("instant") or card.has_type("sorcery")
         for line in (line for line in read_text(text, card.name) if lingers(line.text)):
-            reason = f'{label(card) or card.id} may have been used this turn: "{line.text[:300]}"'
-            reader = _Reader(sight, line.text, reason).at(Timing.EARLIER)
+            reason = f'{name_of(card)} may have been used this turn: "{line.text[:300]}"'
+            in_play = _LineInPlay(scope, line.text, reason).at(Timing.EARLIER)
             if is_huge:
-                yield from reader.of_words()
+                yield from in_play.of_words()
             else:
-                yield from reader.of_effects(read_spell(line.text, card.name)) if is_spell else reader.of_line(line)
+                yield from in_play.of_effects(read_spell(line.text, card.name)) if is_spell else in_play.of_line(line)
 
 
-class _Reader(NamedTuple):
-    """Walks through the meaning of one line."""
+class _LineInPlay(NamedTuple):
+    """One line of one card. Each `of_` method gives the claims of a part of its meaning."""
 
-    sight: Sight
+    scope: StateScope
     line: str
     reason: str
     timing: Timing = Timing.STATIC
     sure: bool = True
 
-    def at(self, timing: Timing) -> _Reader:
+    def at(self, timing: Timing) -> _LineInPlay:
         later = self.timing if self.timing is Timing.EARLIER else timing
-        return self._replace(sight=replace(self.sight, current=False), timing=later, sure=False)
+        return self._replace(scope=replace(self.scope, current=False), timing=later, sure=False)
 
     def of_line(self, line: Line) -> Iterator[_Claim]:
         """The grammar gives no abilities to what cannot be used in combat, which may still have been used before it."""
@@ -178,12 +180,11 @@ class _Reader(NamedTuple):
         for ability in abilities:
             match ability:
                 case str():
-                    yield from self.of_changes([Obey((ability,))], {self.sight.source.id: True})
-                case Static(who, changes, condition) if any(isinstance(each, Gain | Lose | Obey) for each in changes):
-                    meant = self.sight.among(who)
-                    yield from self.of_changes(
-                        changes, {id: all_of([meant[id], self.sight.holds(condition, id)]) for id in meant}
-                    )
+                    yield from self.of_changes([Obey((ability,))], {self.scope.source.id: True})
+                case Static(who, changes, condition) if _touches_abilities(changes):
+                    meant = self.scope.among(who)
+                    meant = {id: all_of([meant[id], self.scope.holds(condition, id)]) for id in meant}
+                    yield from self.of_changes(changes, meant)
                 case BlockRule():
                     yield from self.of_rule(ability)
                 case Triggered(on, effects) if timing := self._timing_of(on):
@@ -196,15 +197,15 @@ class _Reader(NamedTuple):
     def of_effects(self, effects: Effects) -> Iterator[_Claim]:
         for effect in parts_of(effects, skipping=(Create, Gain, Instead, Triggered)):
             match effect:
-                case Apply(who, changes) if any(isinstance(each, Gain | Lose | Obey) for each in changes):
-                    yield from self.of_changes(changes, self.sight.among(who))
+                case Apply(who, changes) if _touches_abilities(changes):
+                    yield from self.of_changes(changes, self.scope.among(who))
                 case Impose(ability):
                     yield from self.of_abilities([ability])
                 case Unread():
                     yield from self.of_words()
 
     def of_changes(self, changes: Iterable[Change], meant: Mapping[str, Perhaps]) -> Iterator[_Claim]:
-        sure = frozenset(id for id in meant if meant[id] and self.sure and id in self.sight.field.cards)
+        sure = frozenset(id for id in meant if meant[id] and self.sure and id in self.scope.state.cards)
         ids = frozenset(id for id in meant if meant[id] is not False)
         for change in changes if ids else ():
             match change:
@@ -222,9 +223,9 @@ class _Reader(NamedTuple):
             else:
                 yield from self.of_phrase(ability, sure, perhaps)
         else:
-            for card in filter(None, map(self.sight.field.cards.get, sorted(sure | perhaps))):
-                reader = self._replace(sight=replace(self.sight, source=card), line=granted_in(self.line), sure=False)
-                yield from reader.of_abilities([ability]) if len(sure | perhaps) == 1 else reader.of_unread()
+            for card in filter(None, map(self.scope.state.cards.get, sorted(sure | perhaps))):
+                in_play = self._replace(scope=replace(self.scope, source=card), line=granted_in(self.line), sure=False)
+                yield from in_play.of_abilities([ability]) if len(sure | perhaps) == 1 else in_play.of_unread()
 
     def of_phrase(self, phrase: str, sure: frozenset[str], perhaps: frozenset[str]) -> Iterator[_Claim]:
         if read_ability(phrase).ability.reminder:
@@ -239,9 +240,9 @@ class _Reader(NamedTuple):
 
     def of_missing_keyword(self, phrase: str, ids: frozenset[str]) -> Iterator[_Claim]:
         """`keywords` should show one that is granted. If they do not, it was lost, or the state is wrong."""
-        field, ability = self.sight.field, read_ability(phrase).ability
-        lacking = frozenset(id for id in ids if phrase not in field.abilities_of(field.cards[id]).abilities)
-        lacking -= {self.sight.source.id}  # like one that it prints
+        cards, ability = self.scope.state.cards, read_ability(phrase).ability
+        lacking = frozenset(id for id in ids if phrase not in abilities_of(cards[id]).abilities)
+        lacking -= {self.scope.source.id}  # like one that it prints
         if ability.evades or ability.minimum:
             yield from self._claims(Bearing.FORBIDS, lacking, "attackers")
         if ability.kind == EVASION and not ability.minimum:
@@ -250,32 +251,33 @@ class _Reader(NamedTuple):
             yield from self._claims(Bearing.ASSIGNS_FREELY, lacking, "attackers")
 
     def of_rule(self, rule: BlockRule) -> Iterator[_Claim]:
-        sight, cards = self.sight, self.sight.field.cards
-        creatures = [id for id in sight.everyone if id not in sight.field.players]
+        scope, cards = self.scope, self.scope.state.cards
+        creatures = [id for id in scope.everyone if id not in scope.state.players]
         creatures = [id for id in creatures if id not in cards or is_creature(cards[id]) or not cards[id].types]
         attackers = [id for id in creatures if id not in cards or cards[id].is_attacking is not False]
         blockers = [id for id in creatures if id not in cards or not cards[id].is_attacking]
         bearing = Bearing.LURES if rule.required else Bearing.FORBIDS
-        for attacker in (id for id in attackers if sight.holds(rule.attacker, id) is not False):
+        for attacker in (id for id in attackers if scope.holds(rule.attacker, id) is not False):
             by_answer: dict[Perhaps, set[str]] = defaultdict(set)
             for blocker in blockers:
-                pair = replace(sight, block=(blocker, attacker))
+                pair = replace(scope, block=(blocker, attacker))
                 tests = (rule.blocker, blocker), (rule.attacker, attacker), (rule.condition, "")
                 by_answer[all_of(pair.holds(*test) for test in tests)].add(blocker)
-            for answer in (each for each in by_answer if each is not False):
-                doubt = Doubt(bearing, self.reason, frozenset([attacker]), frozenset(by_answer[answer]))
-                claim = _Claim(doubt, sight.source.id, self.timing, not rule.required)
-                ban = f'{sight.field.name(sight.source.id)} says "{self.line[:300]}"'
+            by_answer.pop(False, None)
+            for answer, ids in by_answer.items():
+                doubt = Doubt(bearing, self.reason, frozenset([attacker]), frozenset(ids))
+                claim = _Claim(doubt, scope.source.id, self.timing, not rule.required)
+                ban = f'{scope.state.name(scope.source.id)} says "{self.line[:300]}"'
                 yield claim._replace(ban=ban) if answer and self.sure and not rule.required else claim
 
     def of_unread(self) -> Iterator[_Claim]:
         return (self.at(Timing.EARLIER) if needs_using(self.line) else self).of_words()
 
     def of_words(self) -> Iterator[_Claim]:
-        source = self.sight.source
-        is_spell = source.id not in self.sight.field.cards and not is_creature(source)
+        source = self.scope.source
+        is_spell = source.id not in self.scope.state.cards and not is_creature(source)
         for bearing, who, on_attacker, on_blocker, expressible in gist_of(self.line, source.name):
-            ids = None if who is None or (who is Role.SELF and is_spell) else frozenset(self.sight.among(who))
+            ids = None if who is None or (who is Role.SELF and is_spell) else frozenset(self.scope.among(who))
             sides = ["attackers"] * on_attacker + ["blockers"] * on_blocker
             yield from self._claims(bearing, ids, *sides, expressible=expressible)
 
@@ -284,7 +286,7 @@ class _Reader(NamedTuple):
     ) -> Iterator[_Claim]:
         for side in sides if ids is None or ids else ():
             doubt = Doubt(bearing, self.reason, *((ids, None) if side == "attackers" else (None, ids)))
-            yield _Claim(doubt, self.sight.source.id, self.timing, expressible)
+            yield _Claim(doubt, self.scope.source.id, self.timing, expressible)
 
     def _timing_of(self, on: On) -> Timing | None:
         """None if it cannot have triggered."""
@@ -292,24 +294,24 @@ class _Reader(NamedTuple):
         others = set(on.verbs) - {"attack"}
         if lasts(self.line):
             return Timing.EARLIER
-        if "attack" in on.verbs and replace(self.sight, current=False).among(attackers):
+        if "attack" in on.verbs and replace(self.scope, current=False).among(attackers):
             return Timing.THIS_ATTACK
         return Timing.EARLIER if others - _AFTER_BLOCKS else Timing.AFTER_BLOCKS if others else None
 
 
-def _unshown(card: Card, field: Battlefield) -> Iterator[Doubt]:
-    name, itself = label(card) or card.id, frozenset([card.id])
-    if field.abilities_of(card).lost_abilities:
+def _left_unsaid(card: Card, state: Battlefield) -> Iterator[Doubt]:
+    name, itself = name_of(card), frozenset([card.id])
+    if abilities_of(card).lost_abilities:
         reason = f"{name} has lost a keyword that it prints, and may have lost its other abilities."
         yield from _either_way(reason, itself, Bearing.LOSES_ABILITIES)
-    if card.visibility == "hidden":
+    if card.is_hidden:
         reason = f"The state does not show the abilities of {name}."
         yield from _either_way(reason, itself, Bearing.FORBIDS, Bearing.PERMITS, Bearing.ASSIGNS_FREELY)
     if not card.text and card.attached_to:
-        reason = f"The state does not show what {name} does to {field.name(card.attached_to)}."
+        reason = f"The state does not show what {name} does to {state.name(card.attached_to)}."
         yield from _either_way(reason, frozenset([card.attached_to]), *Bearing)
     for id in card.attachment_ids:
-        if id not in field.controller or (id in field.cards and not field.cards[id].text):
+        if id not in state.controller or (id in state.cards and not state.cards[id].text):
             yield from _either_way(f"The state does not show what {id} does to {name}.", itself, *Bearing)
 
 

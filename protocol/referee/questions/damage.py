@@ -1,54 +1,54 @@
 """A `chooseCombatDamageAssignment` prompt as a question that the rules can judge answers to.
 
 The prompt says who may be named and what the total is. What is lethal comes from the board. Where a fact could be
-read more than one way, an answer is judged under each reading, and the verdict stands only if they agree.
+read more than one way, an answer is judged each way, and the verdict stands only if they agree.
 """
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import starmap
 from typing import NamedTuple, Self
 
 from protocol.errors import BadInput
-from protocol.referee.questions.battlefield import Battlefield, counters_on, is_blank, number
+from protocol.referee.questions.battlefield import Battlefield, abilities_of, counters_on, number
 from protocol.referee.questions.card_text import TextInPlay, changes_after_blocks
-from protocol.referee.questions.mismatches import damage_mismatches
+from protocol.referee.questions.mismatches import damage_mismatches, misplaced
 from protocol.referee.questions.names import id_for
-from protocol.referee.questions.position import position
+from protocol.referee.questions.position import rebuild_combat
 from protocol.rules.combat import Combat
 from protocol.rules.names import id_named
 from protocol.rules.scenario import Scenario
 from protocol.rules.splitting import Assignee, LegalSplits, Split, Splits
-from protocol.rules.verdict import Verdict, Violation, listed
+from protocol.rules.verdict import Verdict, Violation
 from protocol.text.gist import Bearing
-from protocol.text.keywords import TRIGGER, read_ability, traits_of
-from protocol.wire import ChooseCombatDamageAssignment, DamageAssignment, DamageDecision, GameView, Prompt, Response
+from protocol.text.keywords import TRIGGER, read_ability
+from protocol.wire import ChooseCombatDamageAssignment, DamageDecision, GameView, Prompt, Response
 from protocol.wire.view import COMBAT_DAMAGE, DECLARE_BLOCKERS, FIRST_STRIKE_DAMAGE
 
 _NO_BOARD = "With no board, every id in blockerIds is taken to be a creature, and a defenderId to mean trample."
 
 
-class Reading(NamedTuple):
+class Alternative(NamedTuple):
     """Another way that things may stand, and why we cannot rule it out."""
 
     reason: str
     legal: LegalSplits
 
 
-class Earlier(NamedTuple):
+class EarlierAnswers(NamedTuple):
     """What a combat's earlier answers tell, and a state does not."""
 
     chosen: Splits
     """The splits already made in this step."""
     blocked: Collection[str]
     """An attacker stays blocked when its blockers leave."""
-    declared: bool
-    """Whether blockers have been declared since the state was sent."""
-    struck: bool
-    """Whether this attacker has already assigned damage since the state was sent."""
+    blocked_since_state: bool
+    struck_since_state: bool
+    """Of the attacker in question."""
 
 
-_NOTHING_EARLIER = Earlier({}, (), False, False)
+_NO_ANSWERS = EarlierAnswers({}, (), False, False)
 
 
 @dataclass(frozen=True)
@@ -62,84 +62,74 @@ class DamageQuestion:
     """The position just before this damage step."""
     disagreements: tuple[str, ...] = ()
     """Where the prompt does not match its board."""
-    readings: tuple[Reading, ...] = ()
+    alternatives: tuple[Alternative, ...] = ()
 
     @classmethod
     def on(cls, combat: Combat, attacker: str, chosen: Splits | None = None, prompt_id: int = 1) -> Self:
         """The prompt that an engine sends for an attacker, given the splits `chosen` for others in this step."""
         board = combat.outcome.board
         legal = combat.legal_splits(id_named(attacker, combat.outcome.names), chosen)
-        fields = _prompt_fields(legal) | ({"damageAssignmentMode": "ordered"} if legal.ordered else {})
-        asked = ChooseCombatDamageAssignment.read(fields)
-        prompt = Prompt(
-            prompt_id=prompt_id, deciding_player_id=combat.position.controller_of(legal.attacker), input=asked
-        )
+        asked, player = _input_for(legal), combat.position.controller_of(legal.attacker)
+        prompt = Prompt(prompt_id=prompt_id, deciding_player_id=player, input=asked)
         return cls(prompt, asked, legal, board if isinstance(board, Scenario) else None, combat)
 
     @classmethod
     def read(
-        cls, prompt: Prompt, view: GameView | None = None, outdated: str = "", earlier: Earlier = _NOTHING_EARLIER
+        cls, prompt: Prompt, view: GameView | None = None, outdated: str = "", earlier: EarlierAnswers = _NO_ANSWERS
     ) -> Self:
         """Someone else's prompt, with the last state if there is one. `outdated` says why that is not current."""
         asked = prompt.input
         assert isinstance(asked, ChooseCombatDamageAssignment)
         if view is None:
             return cls(prompt, asked, _from_fields(asked, {}, outdated, _NO_BOARD))
-        field = Battlefield(view)
-        if any(each.blocker_id == asked.attacker_id for each in view.combat_assignments):
-            legal = _from_fields(asked.model_copy(update={"defender_id": None}), field.names)  # 510.1d, 702.19a
+        state = Battlefield(view)
+        if asked.attacker_id in dict(state.blocks):
+            legal = _from_fields(asked.model_copy(update={"defender_id": None}), state.names)  # 510.1d, 702.19a
             return cls(prompt, asked, legal)
-        wrong_state = _why_not_its_state(asked, field)
-        if why := outdated or wrong_state or _too_early(asked, field, earlier):
-            legal = _from_fields(asked, field.names, why, _NO_BOARD)
+        wrong_state = _why_not_its_state(asked, state)
+        if why := outdated or wrong_state or _too_early(asked, state, earlier):
+            legal = _from_fields(asked, state.names, why, _NO_BOARD)
             return cls(prompt, asked, legal, disagreements=(wrong_state,) if wrong_state and not outdated else ())
         try:
-            return cls._with_board(prompt, asked, field, earlier)
+            return cls._with_board(prompt, asked, state, earlier)
         except BadInput as error:
-            return cls(prompt, asked, _from_fields(asked, field.names, f"The state does not make a board ({error})."))
+            return cls(prompt, asked, _from_fields(asked, state.names, f"The state does not make a board ({error})."))
 
     @classmethod
     def _with_board(
-        cls, prompt: Prompt, asked: ChooseCombatDamageAssignment, field: Battlefield, earlier: Earlier
+        cls, prompt: Prompt, asked: ChooseCombatDamageAssignment, state: Battlefield, earlier: EarlierAnswers
     ) -> Self:
-        from_text = TextInPlay(field).doubts
+        from_text = TextInPlay(state).doubts
 
         def rebuilt(trusting_prompt: bool) -> tuple[Scenario, Combat, LegalSplits]:
-            scenario, combat = position(asked, field, from_text, earlier.blocked, trusting_prompt=trusting_prompt)
-            return (
-                scenario,
-                combat,
-                _without_guesses(combat.legal_splits(asked.attacker_id, earlier.chosen), asked, field),
-            )
+            scenario, combat = rebuild_combat(asked, state, from_text, earlier.blocked, trusting_prompt=trusting_prompt)
+            legal = combat.legal_splits(asked.attacker_id, earlier.chosen)
+            return scenario, combat, _without_guesses(legal, asked, state)
 
         scenario, combat, legal = rebuilt(trusting_prompt=False)
-        doubts = [
-            each for each in from_text if any(each.touches(id, asked.attacker_id) for id in asked.blocker_ids or [""])
-        ]
+        pairs = [(blocker, asked.attacker_id) for blocker in asked.blocker_ids or [""]]
+        doubts = [doubt for doubt in from_text if any(starmap(doubt.touches, pairs))]
         reassigned = [doubt.reason for doubt in doubts if doubt.bearing is Bearing.ASSIGNS_FREELY]
         differences = tuple(damage_mismatches(asked, legal))
-        readings = []
+        alternatives = []
         if differences:
             by_board = legal
             scenario, combat, legal = rebuilt(trusting_prompt=True)
-            readings += [] if reassigned else [Reading(" ".join(differences), by_board)]
+            alternatives += [] if reassigned else [Alternative(" ".join(differences), by_board)]
         if asked.damage_assignment_mode == "divideFreely":
             reassigned.append("The prompt says that the damage may be divided freely, and the board does not say why.")
-        readings += [Reading(reason, _free(asked, legal.names)) for reason in reassigned]
-        readings += [
-            Reading(doubt.reason, _lethal(legal, asked.blocker_ids, None))
-            for doubt in doubts
-            if doubt.bearing is Bearing.CHANGES_LETHAL
-        ]
-        shared = Counter(each.blocker_id for each in field.view.combat_assignments)
-        for id in (each.id for each in legal.assignees if each.kind == "blocker"):
+        alternatives += [Alternative(reason, _freely_divided(asked, legal.names)) for reason in reassigned]
+        remeasured = (doubt.reason for doubt in doubts if doubt.bearing is Bearing.CHANGES_LETHAL)
+        alternatives += [Alternative(reason, _with_lethal(legal, asked.blocker_ids, None)) for reason in remeasured]
+        shared = Counter(blocker for blocker, _ in state.blocks)
+        for id in (assignee.id for assignee in legal.assignees if assignee.kind == "blocker"):
             if shared[id] > 1:
-                reason = f"{field.name(id)} blocks several attackers, whose damage counts towards lethal too."
-                readings.append(Reading(reason, _lethal(legal, [id], 0)))
-            if field.cards[id].damage is None and id not in asked.hints:
-                reason = f"The state does not give the damage marked on {field.name(id)}."
-                readings.append(Reading(reason, _lethal(legal, [id], 0)))
-        return cls(prompt, asked, legal, scenario, combat, () if reassigned else differences, tuple(readings))
+                reason = f"{state.name(id)} blocks several attackers, whose damage counts towards lethal too."
+                alternatives.append(Alternative(reason, _with_lethal(legal, [id], 0)))
+            if state.cards[id].damage is None and id not in asked.hints:
+                reason = f"The state does not give the damage marked on {state.name(id)}."
+                alternatives.append(Alternative(reason, _with_lethal(legal, [id], 0)))
+        return cls(prompt, asked, legal, scenario, combat, () if reassigned else differences, tuple(alternatives))
 
     def check(self, split: Split | Iterable[tuple[str, int]]) -> Verdict:
         """Judge an answer: damage by assignee's name or id, or else the wire's own entries, as pairs."""
@@ -150,14 +140,12 @@ class DamageQuestion:
         verdict = self.legal.check(amounts.items())
         if self.combat:
             verdict = replace(verdict, board=self.combat.outcome.board, blocks=self.combat.outcome.blocks)
-        plain = _free(self.asked, self.legal.names).check(amounts.items()).violations
-        if faults := tuple(self._protocol_faults(entries, verdict.violations or plain)):
-            return replace(verdict, violations=(*(verdict.violations or plain), *faults), unknowns=())
-        if plain:
-            return replace(verdict, violations=verdict.violations or plain, unknowns=())
-        if reasons := [
-            reason for reason, legal in self.readings if legal.check(amounts.items()).status != verdict.status
-        ]:
+        on_any_board = _freely_divided(self.asked, self.legal.names).check(amounts.items()).violations
+        found = verdict.violations or on_any_board
+        if (faults := tuple(self._protocol_faults(entries, found))) or on_any_board:
+            return replace(verdict, violations=(*found, *faults), unknowns=())
+        statuses = ((reason, legal.check(amounts.items()).status) for reason, legal in self.alternatives)
+        if reasons := [reason for reason, status in statuses if status != verdict.status]:
             return replace(verdict, violations=(), unknowns=tuple(dict.fromkeys([*verdict.unknowns, *reasons])))
         return replace(verdict, unknowns=()) if verdict.violations else verdict
 
@@ -167,8 +155,7 @@ class DamageQuestion:
         if len(dict(given)) < len(given):
             raise BadInput("the split lists someone twice, by name and by id")
         amounts = dict.fromkeys(self.asked.blocker_ids, 0) | {id: damage for id, damage in given if damage}
-        entries = [DamageAssignment.read({"assigneeId": id, "damage": damage}) for id, damage in amounts.items()]
-        return Response.to(self.prompt.prompt_id, DamageDecision(assignments=tuple(entries)))
+        return Response.to(self.prompt.prompt_id, DamageDecision.of(amounts.items()))
 
     def _by_id(self, split: Split) -> list[tuple[str, int]]:
         offered = set(self.asked.offered)
@@ -181,24 +168,24 @@ class DamageQuestion:
         for id, times in Counter(id for id, _ in entries).items():
             name = self.legal.names.get(id, id)
             if times > 1:
-                yield Violation(
-                    "510.1a", f"The answer lists {name} {times} times, but may do so only once.", (attacker, id)
-                )
+                message = f"The answer lists {name} {times} times, but may do so only once."
+                yield Violation("510.1a", message, (attacker, id))
             elif id not in offered and id not in told - {attacker}:
                 yield Violation("510.1c", f"The prompt did not offer {name}, even for no damage.", (attacker, id))
 
 
-def _prompt_fields(legal: LegalSplits) -> dict[str, object]:
+def _input_for(legal: LegalSplits) -> ChooseCombatDamageAssignment:
     """Only the last in line can be the defender. As in Forge, a planeswalker before it goes among the blockers."""
-    ids = [each.id for each in legal.assignees]
+    ids = [assignee.id for assignee in legal.assignees]
     defender = ids.pop() if ids and legal.assignees[-1].kind != "blocker" else None
-    return {
+    fields = {
         "attackerId": legal.attacker,
         "blockerIds": ids,
         "defenderId": defender,
         "totalDamage": legal.total,
         "attackerHasDeathtouch": legal.deathtouch,
     }
+    return ChooseCombatDamageAssignment.read(fields | ({"damageAssignmentMode": "ordered"} if legal.ordered else {}))
 
 
 def _from_fields(asked: ChooseCombatDamageAssignment, names: Mapping[str, str], *caveats: str) -> LegalSplits:
@@ -218,48 +205,50 @@ def _from_fields(asked: ChooseCombatDamageAssignment, names: Mapping[str, str], 
     )
 
 
-def _free(asked: ChooseCombatDamageAssignment, names: Mapping[str, str]) -> LegalSplits:
+def _freely_divided(asked: ChooseCombatDamageAssignment, names: Mapping[str, str]) -> LegalSplits:
     """What the prompt demands whatever the board: its total, among its ids."""
-    return _lethal(_from_fields(asked, names), asked.blocker_ids, 0)
+    return _with_lethal(_from_fields(asked, names), asked.blocker_ids, 0)
 
 
-def _lethal(legal: LegalSplits, ids: Collection[str], lethal: int | None) -> LegalSplits:
-    assignees = tuple(replace(each, lethal=lethal) if each.id in ids else each for each in legal.assignees)
+def _with_lethal(legal: LegalSplits, ids: Collection[str], lethal: int | None) -> LegalSplits:
+    assignees = tuple(
+        replace(assignee, lethal=lethal) if assignee.id in ids else assignee for assignee in legal.assignees
+    )
     return replace(legal, assignees=assignees)
 
 
-def _why_not_its_state(asked: ChooseCombatDamageAssignment, field: Battlefield) -> str:
+def _why_not_its_state(asked: ChooseCombatDamageAssignment, state: Battlefield) -> str:
     """Why a state cannot be the one that goes with the prompt, if it cannot."""
-    if absent := [id for id in (asked.attacker_id, *asked.blocker_ids) if id not in field.cards]:
-        return f"The prompt names {listed(absent)}, which the last state does not have on the battlefield."
-    if field.cards[asked.attacker_id].is_attacking is False:
-        return f"The prompt has {field.name(asked.attacker_id)} attacking, and the last state does not."
-    if field.step not in (None, DECLARE_BLOCKERS, FIRST_STRIKE_DAMAGE, COMBAT_DAMAGE):
+    if why := misplaced([asked.attacker_id], asked.blocker_ids, state):
+        return why
+    if state.step not in (None, DECLARE_BLOCKERS, FIRST_STRIKE_DAMAGE, COMBAT_DAMAGE):
         return "The last state is not from the moment at which damage is assigned."
     return ""
 
 
-def _too_early(asked: ChooseCombatDamageAssignment, field: Battlefield, earlier: Earlier) -> str:
+def _too_early(asked: ChooseCombatDamageAssignment, state: Battlefield, earlier: EarlierAnswers) -> str:
     """A state from before the damage step will do, unless sizes may have changed since."""
-    card = field.cards[asked.attacker_id]
-    if earlier.struck and (is_blank(card) or traits_of(field.abilities_of(card).abilities).double_strike):
+    card = state.cards[asked.attacker_id]
+    may_strike_twice = card.shows_no_abilities or "double strike" in abilities_of(card).abilities
+    if earlier.struck_since_state and may_strike_twice:
         return "The last state is from before this attacker's first-strike damage."
-    if field.view.stack:
+    if state.view.stack:
         return "The last state has something on the stack, which has resolved since."
-    if earlier.declared or (field.step == DECLARE_BLOCKERS and not field.view.combat_assignments):
-        readings = [field.abilities_of(field.cards[id]) for id in (asked.attacker_id, *asked.blocker_ids)]
-        modelled = any(read_ability(phrase).ability.kind == TRIGGER for each in readings for phrase in each.abilities)
-        lines = (line for each in field.cards.values() for line in field.abilities_of(each).lines)
+    if earlier.blocked_since_state or (state.step == DECLARE_BLOCKERS and not state.blocks):
+        fighters = (state.cards[id] for id in (asked.attacker_id, *asked.blocker_ids))
+        phrases = (phrase for fighter in fighters for phrase in abilities_of(fighter).abilities)
+        modelled = any(read_ability(phrase).ability.kind == TRIGGER for phrase in phrases)
+        lines = (line for permanent in state.cards.values() for line in abilities_of(permanent).lines)
         if modelled or any(map(changes_after_blocks, lines)):
             return "The last state is from before the block triggers."
     return ""
 
 
-def _without_guesses(legal: LegalSplits, asked: ChooseCombatDamageAssignment, field: Battlefield) -> LegalSplits:
+def _without_guesses(legal: LegalSplits, asked: ChooseCombatDamageAssignment, state: Battlefield) -> LegalSplits:
     """Take back each lethal amount that rests on a stand-in, in favour of the prompt's hint if it has one."""
-    for each in legal.assignees:
-        if card := field.cards.get(each.id):
-            size = number(card.toughness) if each.kind == "blocker" else counters_on(card)
-            if size is None or size < 1 or (card.damage is None and each.id in asked.hints):
-                legal = _lethal(legal, [each.id], asked.hints.get(each.id))
+    for assignee in legal.assignees:
+        if card := state.cards.get(assignee.id):
+            size = number(card.toughness) if assignee.kind == "blocker" else counters_on(card)
+            if size is None or size < 1 or (card.damage is None and assignee.id in asked.hints):
+                legal = _with_lethal(legal, [assignee.id], asked.hints.get(assignee.id))
     return legal

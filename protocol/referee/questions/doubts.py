@@ -4,15 +4,12 @@ Each doubt says which way it could push and which creatures it touches, so that 
 depend on it.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from itertools import product
 from typing import NamedTuple
 
-from protocol.rules.constraints import Attack
+from protocol.rules.constraints import Attack, Pairs
 from protocol.text.gist import Bearing
-
-Pairs = Sequence[tuple[str, str]]
-"""A declaration as (blocker, attacker), with any repeats."""
 
 
 class Doubt(NamedTuple):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
+from protocol.referee.questions.battlefield import Battlefield
 from protocol.referee.questions.doubts import Doubt, fits
 from protocol.rules.blocking import LegalBlocks
 from protocol.rules.constraints import Attack
@@ -18,28 +19,35 @@ _COULD_EXPLAIN = {
 }
 
 
+def misplaced(attackers: Sequence[str], blockers: Iterable[str], state: Battlefield) -> str:
+    """Why the creatures of a prompt show that a state is from another moment, if they do."""
+    if absent := [id for id in (*attackers, *blockers) if id not in state.cards]:
+        return f"The prompt names {listed(absent)}, which the last state does not have on the battlefield."
+    if idle := [state.name(id) for id in attackers if state.cards[id].is_attacking is False]:
+        return f"The prompt has {listed(idle)} attacking, and the last state does not."
+    return ""
+
+
 def block_mismatches(asked: ChooseBlockers, legal: LegalBlocks) -> Iterator[Doubt]:
     """Each difference, as the effect that would have to be in force for the prompt to be right."""
-    entries, available = {each.attacker_id: each for each in asked.attackers}, frozenset(asked.available_blocker_ids)
+    entries, available = {entry.attacker_id: entry for entry in asked.attackers}, frozenset(asked.available_blocker_ids)
     for id, entry in entries.items():
         if id in legal.attacks:
             yield from _pair_mismatches(entry, legal, available)
             yield from _demand_mismatches(entry, legal.attacks[id], legal.names[id])
         elif entry.valid_blocker_ids:
-            yield Doubt(
-                Bearing.PERMITS, f"The prompt offers blocks on {id}, which attacks another player.", frozenset([id])
-            )
+            reason = f"The prompt offers blocks on {id}, which attacks another player."
+            yield Doubt(Bearing.PERMITS, reason, frozenset([id]))
     for id, attack in legal.attacks.items():
         if id not in entries and attack.most:
-            yield Doubt(
-                Bearing.FORBIDS, f"The prompt leaves out {legal.names[id]}, which is attacking.", frozenset([id])
-            )
+            reason = f"The prompt leaves out {legal.names[id]}, which is attacking."
+            yield Doubt(Bearing.FORBIDS, reason, frozenset([id]))
 
 
 def is_explained(mismatch: Doubt, doubts: Sequence[Doubt]) -> bool:
     """Whether text that we do not model could account for all of it."""
-    causes = [each for each in doubts if each.bearing in _COULD_EXPLAIN[mismatch.bearing]]
-    return all(any(each.touches(*pair) for each in causes) for pair in mismatch.pairs)
+    causes = [doubt for doubt in doubts if doubt.bearing in _COULD_EXPLAIN[mismatch.bearing]]
+    return all(any(cause.touches(*pair) for cause in causes) for pair in mismatch.pairs)
 
 
 def _pair_mismatches(entry: BlockableAttacker, legal: LegalBlocks, available: frozenset[str]) -> Iterator[Doubt]:
@@ -49,7 +57,8 @@ def _pair_mismatches(entry: BlockableAttacker, legal: LegalBlocks, available: fr
         reason = f"The prompt lets {_named(sorted(extra), legal.names)} block {name}; the board does not."
         yield Doubt(Bearing.PERMITS, reason, frozenset([id]), extra)
     # Forge leaves out the creatures that another attacker's requirement calls on.
-    held = (each.able for other, each in legal.attacks.items() if other != id and (each.lure or each.must_be_blocked))
+    others = (attack for other, attack in legal.attacks.items() if other != id)
+    held = (attack.able for attack in others if attack.lure or attack.must_be_blocked)
     if barred := able - (available & valid.union(*held)):
         reason = f"The board lets {_named(sorted(barred), legal.names)} block {name}; the prompt does not."
         yield Doubt(Bearing.FORBIDS, reason, frozenset([id]), barred)
@@ -78,7 +87,7 @@ def _named(ids: Iterable[str], names: Mapping[str, str]) -> str:
 
 def damage_mismatches(asked: ChooseCombatDamageAssignment, legal: LegalSplits) -> Iterator[str]:
     named = partial(_named, names=legal.names)
-    name, due = named([asked.attacker_id]), [each.id for each in legal.assignees]
+    name, due = named([asked.attacker_id]), [assignee.id for assignee in legal.assignees]
     if asked.total_damage != legal.total:
         yield f"The prompt gives {name} {asked.total_damage} damage to assign; the board, {legal.total}."
     if asked.attacker_has_deathtouch != legal.deathtouch:
@@ -89,6 +98,6 @@ def damage_mismatches(asked: ChooseCombatDamageAssignment, legal: LegalSplits) -
     if missing := [id for id in due if id not in asked.offered]:
         yield f"The board lets {name} assign damage to {named(missing)}; the prompt does not."
     hints = asked.hints
-    for each in legal.assignees:
-        if each.id in hints and each.lethal not in (None, hints[each.id]):
-            yield f"The prompt has {hints[each.id]} as lethal for {named([each.id])}; the board, {each.lethal}."
+    for id, lethal in ((assignee.id, assignee.lethal) for assignee in legal.assignees):
+        if id in hints and lethal not in (None, hints[id]):
+            yield f"The prompt has {hints[id]} as lethal for {named([id])}; the board, {lethal}."

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import product
 
 from protocol.errors import BadInput
-from protocol.referee.questions.battlefield import Battlefield, colors_in, is_blank, is_terse, number
+from protocol.referee.questions.battlefield import Battlefield, colors_in, number
 from protocol.referee.questions.doubts import Doubt, fits
 from protocol.rules.blocking import LegalBlocks
 from protocol.rules.creature import Creature
@@ -19,39 +19,41 @@ from protocol.text.qualities import COLORS
 from protocol.wire import Card
 
 
-def filled_from_prompt(board: LegalBlocks, offer: LegalBlocks, field: Battlefield) -> tuple[LegalBlocks, list[Doubt]]:
+def filled_from_prompt(board: LegalBlocks, offer: LegalBlocks, state: Battlefield) -> tuple[LegalBlocks, list[Doubt]]:
     """Where a card does not show all its abilities, what the prompt demands of it holds, as it would with no board."""
-    terse = [id for id in (*board.attacks, *board.blockers) if is_terse(field.cards[id])]
-    if not terse:
+    incomplete = [id for id in (*board.attacks, *board.blockers) if state.cards[id].omits_keywords_or_text]
+    if not incomplete:
         return board, []
-    blank = {id for id in terse if is_blank(field.cards[id])}
+    blank = {id for id in incomplete if state.cards[id].shows_no_abilities}
     attacks, doubts = dict(board.attacks), []
     for id in filter(offer.attacks.__contains__, board.attacks):
         shown, offered = board.attacks[id], offer.attacks[id]
         barred = shown.able - offered.able
-        attacks[id] = replace(shown, able=shown.able - (barred if id in terse else barred.intersection(terse)))
-        if id in terse:
-            limits = [each for each in (shown.maximum, offered.maximum) if each is not None]
+        attacks[id] = replace(
+            shown, able=shown.able - (barred if id in incomplete else barred.intersection(incomplete))
+        )
+        if id in incomplete:
+            limits = [most for most in (shown.maximum, offered.maximum) if most is not None]
             attacks[id] = replace(attacks[id], maximum=min(limits, default=None))
             if offered.minimum > shown.minimum:
                 attacks[id] = replace(attacks[id], minimum=offered.minimum, minimum_rule=offered.minimum_rule)
             if offered.must_be_blocked and not (shown.must_be_blocked or shown.lure):
                 attacks[id] = replace(attacks[id], must_be_blocked=True)
-                reason = f"The state does not show whether {field.name(id)} needs one blocker, or all that are able."
+                reason = f"The state does not show whether {state.name(id)} needs one blocker, or all that are able."
                 doubts.append(Doubt(Bearing.LURES, reason, frozenset([id])))
         extra = offered.able - shown.able
         if doubtful := extra if id in blank else extra & blank:
-            unseen = listed([field.name(each) for each in ([id] if id in blank else sorted(doubtful))])
+            unseen = listed([state.name(other) for other in ([id] if id in blank else sorted(doubtful))])
             reason = f"The state does not show the abilities of {unseen}."
             doubts.append(Doubt(Bearing.PERMITS, reason, frozenset([id]), doubtful))
-    names = listed([field.name(id) for id in terse])
+    names = listed([state.name(id) for id in incomplete])
     caveat = f"The state does not show all the abilities of {names}, so the prompt's own fields stand in."
     return replace(board, attacks=attacks, caveats=(caveat, *offer.caveats[:1])), doubts
 
 
-def unstated_characteristics(scenario: Scenario, field: Battlefield) -> Iterator[Doubt]:
+def unstated_characteristics(scenario: Scenario, state: Battlefield) -> Iterator[Doubt]:
     """The pairs that might or might not block, were a missing power, color or type filled in."""
-    unstated = {id: _unstated(field.cards[id]) for id in scenario.creatures}
+    unstated = {id: _unstated(state.cards[id]) for id in scenario.creatures}
 
     def extremes(creature: Creature) -> Iterator[Creature]:
         for values in product(*unstated[creature.id].values()):
@@ -65,13 +67,13 @@ def unstated_characteristics(scenario: Scenario, field: Battlefield) -> Iterator
     for attacker in scenario.attackers if any(unstated.values()) else ():
         if blockers := [blocker.id for blocker in scenario.blockers if varies(attacker, blocker)]:
             ids = (id for id in (attacker.id, *blockers) if unstated[id])
-            lacking = [f"the {listed([*unstated[id]])} of {field.name(id)}" for id in ids]
+            lacking = [f"the {listed([*unstated[id]])} of {state.name(id)}" for id in ids]
             reason = f"The state does not give {listed(lacking)}."
             for bearing in (Bearing.FORBIDS, Bearing.PERMITS):
                 yield Doubt(bearing, reason, frozenset([attacker.id]), frozenset(blockers))
     for id in (attacker.id for attacker in scenario.attackers):
-        if field.cards[id].is_ring_bearer:
-            yield Doubt(Bearing.FORBIDS, f"{field.name(id)} is a Ring-bearer, which we do not model.", frozenset([id]))
+        if state.cards[id].is_ring_bearer:
+            yield Doubt(Bearing.FORBIDS, f"{state.name(id)} is a Ring-bearer, which we do not model.", frozenset([id]))
 
 
 def _unstated(card: Card) -> dict[str, list[object]]:
@@ -86,26 +88,26 @@ def _unstated(card: Card) -> dict[str, list[object]]:
     return extremes
 
 
-def last_seen_abilities(offer: LegalBlocks, field: Battlefield, why: str) -> Iterator[Doubt]:
+def last_seen_abilities(offer: LegalBlocks, state: Battlefield, why: str) -> Iterator[Doubt]:
     """A state that has been set aside decides nothing, but whatever it shows and the prompt does not is a doubt.
 
     Some engines offer every blocker for every attacker, so an offer is no proof that an ability has gone.
     """
     seen: dict[str, Creature] = {}
-    for id in filter(field.cards.__contains__, (*offer.attacks, *offer.blockers)):
+    for id in filter(state.cards.__contains__, (*offer.attacks, *offer.blockers)):
         with suppress(BadInput):
-            seen[id] = field.creature(id)
+            seen[id] = state.creature(id)
 
     def doubt(bearing: Bearing, id: str) -> Doubt:
-        reason = f"{why} When last seen, {field.name(id)} had an ability that the prompt does not show."
+        reason = f"{why} When last seen, {state.name(id)} had an ability that the prompt does not show."
         return Doubt(bearing, reason, *((frozenset([id]), None) if id in offer.attacks else (None, frozenset([id]))))
 
-    lands = {player: frozenset(field.lands(player)) for player in {field.controller[id] for id in seen}}
+    lands = {player: frozenset(state.lands(player)) for player in {state.controller[id] for id in seen}}
     for id in filter(seen.__contains__, offer.attacks):
         traits, attack = seen[id].traits, offer.attacks[id]
-        able = (seen[each] for each in attack.able if each in seen)
-        if barred := [each.id for each in able if barriers(seen[id], each, lands[field.controller[each.id]])]:
-            reason = f"{why} When last seen, not every creature on offer could block {field.name(id)}."
+        able = filter(seen.__contains__, attack.able)
+        if barred := [other for other in able if barriers(seen[id], seen[other], lands[state.controller[other]])]:
+            reason = f"{why} When last seen, not every creature on offer could block {state.name(id)}."
             yield Doubt(Bearing.FORBIDS, reason, frozenset([id]), frozenset(barred))
         sizes = replace(attack, minimum=traits.minimum_blockers, maximum=traits.maximum_blockers)
         if sizes.minimum > attack.minimum or sizes.maximum not in (None, attack.maximum):
@@ -119,12 +121,12 @@ def last_seen_abilities(offer: LegalBlocks, field: Battlefield, why: str) -> Ite
             yield doubt(Bearing.FORBIDS, id)._replace(unless=lambda pairs: len(pairs) > 1)
 
 
-def unseen_creatures(offer: LegalBlocks, field: Battlefield, why: str, *, current: bool) -> Iterator[Doubt]:
+def unseen_creatures(offer: LegalBlocks, state: Battlefield, why: str, *, current: bool) -> Iterator[Doubt]:
     """For a state that has only some of the creatures. If it is `current`, even their presence is in doubt."""
-    if field.cards.keys().isdisjoint((*offer.attacks, *offer.blockers)):
+    if state.cards.keys().isdisjoint((*offer.attacks, *offer.blockers)):
         return
     reason = f"{why} No state shows every creature in this block."
-    attackers, blockers = (frozenset(ids) - field.cards.keys() for ids in (offer.attacks, offer.blockers))
+    attackers, blockers = (frozenset(ids) - state.cards.keys() for ids in (offer.attacks, offer.blockers))
     yield Doubt(Bearing.LURES, reason, attackers=frozenset(id for id in attackers if offer.attacks[id].must_be_blocked))
     yield Doubt(Bearing.FORBIDS, reason, blockers=blockers, unless=lambda pairs: len(pairs) > 1 and not current)
     yield Doubt(Bearing.FORBIDS, reason, attackers=attackers, unless=lambda pairs: not current)

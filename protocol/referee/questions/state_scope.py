@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from math import inf
 
-from protocol.referee.questions.battlefield import Battlefield, colors_in, has_type, is_creature, is_terse, number
+from protocol.referee.questions.battlefield import Battlefield, abilities_of, colors_in, is_creature, number
+from protocol.rules.play.scope import has_keyword
 from protocol.text import terms
 from protocol.text.qualities import COLORS, is_creature_type
 from protocol.text.terms import Amount, Role, Test, Who
@@ -39,10 +40,10 @@ def _opposite(answer: Perhaps) -> Perhaps:
 
 
 @dataclass(frozen=True)
-class Sight:
-    """One card's view of a state."""
+class StateScope:
+    """One card's view of a state, as the rules' `Scope` is of a position."""
 
-    field: Battlefield
+    state: Battlefield
     source: Card
     everyone: tuple[str, ...]
     """The permanents and players, including any that the state lacks."""
@@ -57,7 +58,7 @@ class Sight:
         return {id: meant for id in ids if (meant := self.means(who, id)) is not False}
 
     def means(self, who: Who, id: str) -> Perhaps:
-        field, you = self.field, self.field.controller[self.source.id]
+        state, you = self.state, self.state.controller[self.source.id]
         match who:
             case Role.SELF:
                 return id == self.source.id
@@ -66,9 +67,9 @@ class Sight:
             case Role.YOU:
                 return id == you
             case Role.OPPONENT:
-                return id != you and id in field.players
-            case Role.DEFENDING_PLAYER if field.defenders:
-                return id in field.defenders
+                return id != you and id in state.players
+            case Role.DEFENDING_PLAYER if state.defenders:
+                return id in state.defenders
             case Role.SUBJECT | Role.OBJECT if self.block:
                 return id == self.block[who is Role.OBJECT]
             case terms.Those(kind, among):
@@ -77,30 +78,30 @@ class Sight:
                 return all_of([self.holds(kind, id), None])
         return None
 
-    def holds(self, test: Test, each: str = "") -> Perhaps:
-        card = self.field.cards.get(each)
+    def holds(self, test: Test, tested: str = "") -> Perhaps:
+        card = self.state.cards.get(tested)
         match test:
             case terms.AllOf(tests):
-                return all_of(self.holds(part, each) for part in tests)
+                return all_of(self.holds(part, tested) for part in tests)
             case terms.AnyOf(tests):
-                return any_of(self.holds(part, each) for part in tests)
+                return any_of(self.holds(part, tested) for part in tests)
             case terms.Not(terms.Is() as kind) if not self.current:
-                return True if self.holds(kind, each) is False else None  # the effect may have made it one
+                return True if self.holds(kind, tested) is False else None  # the effect may have made it one
             case terms.Not(opposite):
-                return _opposite(self.holds(opposite, each))
-            case terms.Related("is", who) if each:
-                return self.means(who, each)
-            case terms.Is() | terms.Has() | terms.Related("controlled by") if each in self.field.players:
+                return _opposite(self.holds(opposite, tested))
+            case terms.Related("is", who) if tested:
+                return self.means(who, tested)
+            case terms.Is() | terms.Has() | terms.Related("controlled by") if tested in self.state.players:
                 return test == terms.Is("player")
             case terms.Related("controlled by", who) if card:
-                return self.means(who, self.field.controller[each])
-            case terms.Is(word) if card and card.visibility != "hidden":
+                return self.means(who, self.state.controller[tested])
+            case terms.Is(word) if card and not card.is_hidden:
                 return self._is(card, word)
-            case terms.Has(keyword) if card and card.visibility != "hidden" and self.current and not is_terse(card):
-                reading = self.field.abilities_of(card)
-                return any(f"{phrase} ".startswith(f"{keyword} ") for phrase in (*reading.abilities, *reading.left_out))
+            case terms.Has(keyword) if card and not card.is_hidden and self.current and not card.omits_keywords_or_text:
+                abilities, left_out, *_ = abilities_of(card)
+                return any(has_keyword(phrase, keyword) for phrase in (*abilities, *left_out))
             case terms.Compare(left, sign, right) if self.current:
-                (low, high), (other_low, other_high) = self._bounds(left, each), self._bounds(right, each)
+                (low, high), (other_low, other_high) = self._bounds(left, tested), self._bounds(right, tested)
                 least, most = low - other_high, high - other_low
                 answers: set[bool] = {_SIGNS[sign](gap, 0) for gap in (least, min(max(least, 0), most), most)}
                 return answers.pop() if len(answers) == 1 else None
@@ -108,13 +109,13 @@ class Sight:
 
     def _is_host(self, id: str) -> Perhaps:
         source = self.source
-        if hosts := [source.attached_to] if source.attached_to else self.field.wearers.get(source.id):
+        if hosts := [source.attached_to] if source.attached_to else self.state.wearers.get(source.id):
             return id in hosts
-        is_aura = has_type(source, "enchantment") and not is_creature(source)
+        is_aura = source.has_type("enchantment") and not is_creature(source)
         return None if is_aura else False
 
     def _is(self, card: Card, word: str) -> Perhaps:
-        if has_type(card, word) or word in map(str.lower, card.subtypes) or word == "permanent":
+        if card.has_type(word) or word in map(str.lower, card.subtypes) or word == "permanent":
             return True
         if word == "attacking":
             return card.is_attacking
@@ -126,11 +127,11 @@ class Sight:
             return None
         if word in ("creature", "player", "spell"):
             return False
-        if "changeling" in self.field.abilities_of(card).abilities and is_creature_type(word):
+        if "changeling" in abilities_of(card).abilities and is_creature_type(word):
             return True
         return False if "subtypes" in card.model_fields_set else None
 
-    def _bounds(self, amount: Amount, each: str) -> tuple[float, float]:
+    def _bounds(self, amount: Amount, tested: str) -> tuple[float, float]:
         match amount:
             case int():
                 return amount, amount
@@ -138,17 +139,17 @@ class Sight:
                 meant = self.among(who)
                 return sum(filter(None, meant.values())), len(meant)
             case terms.Stat("power" | "toughness" | "life" as what, who, greatest):
-                meant = {each: True} if who is Role.EACH else self.among(who)
+                meant = {tested: True} if who is Role.EACH else self.among(who)
                 sizes = [size for id in meant if meant[id] and (size := self._stat(what, id)) is not None]
                 if len(sizes) == len(meant):
-                    return self._bounds(max(sizes, default=0) if greatest else sum(sizes), each)
+                    return self._bounds(max(sizes, default=0) if greatest else sum(sizes), tested)
             case terms.Sum(parts):
-                bounds = [self._bounds(part, each) for part in parts]
+                bounds = [self._bounds(part, tested) for part in parts]
                 return sum(least for least, _ in bounds), sum(most for _, most in bounds)
         return -inf, inf
 
     def _stat(self, what: str, id: str) -> int | None:
         if what == "life":
-            return next((player.life for player in self.field.view.players if player.id == id), None)
-        card = self.field.cards.get(id)
+            return next((player.life for player in self.state.view.players if player.id == id), None)
+        card = self.state.cards.get(id)
         return number(card.power if what == "power" else card.toughness) if card else None
