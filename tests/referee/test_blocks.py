@@ -27,6 +27,9 @@ def aura(text, host):
     return permanent("aura", "Enchantment", f"Enchant creature\n{text}", attachedTo=host)
 
 
+WALLS_ONLY = aura("Enchanted creature can't be blocked except by Walls.", "ape")
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -63,7 +66,8 @@ def test_harmless_text_spoils_nothing(text):
     ("cards", "expected"),
     [  # the verdicts on HOME, ONE, OTHER and BOTH
         ([aura("Enchanted creature can't attack or block.", "bear")], "legal illegal legal illegal"),
-        ([aura("Enchanted creature can't be blocked except by Walls.", "ape")], "legal illegal legal illegal"),
+        ([WALLS_ONLY, BEAR | {"subtypes": ["Bear"]}], "legal illegal legal illegal"),
+        ([WALLS_ONLY], "legal unknown legal illegal"),
         ([aura("Enchanted creature can't block.", "ape")], "legal legal legal illegal"),
         ([aura("All creatures able to block enchanted creature do so.", "ape")], "illegal illegal illegal illegal"),
         ([aura("Enchanted creature blocks each combat if able.", "bear")], "illegal legal illegal illegal"),
@@ -203,6 +207,7 @@ FOREST = permanent("wood", "Land", subtypes=["Forest"])
 NEEDS_FOREST = card("bear", text="Bear can't block unless you control a Forest.", subtypes=["Bear"])
 BULLY = card("ape", "3/3", text="Creatures with power less than Ape's power can't block it.")
 BANNER = permanent("law", "Enchantment", "Red creatures your opponents control can't block.", "p0")
+FRAIL = permanent("law", "Enchantment", "Each creature with the least toughness among creatures can't block.")
 
 
 @pytest.mark.parametrize(
@@ -224,12 +229,50 @@ BANNER = permanent("law", "Enchantment", "Red creatures your opponents control c
         ([BANNER, BEAR | {"color": "RG"}], "illegal"),
         ([BANNER | {"controllerId": "p1"}, BEAR | {"color": "RG"}], "legal"),
         ([BANNER, without(BEAR, "color")], "unknown"),
+        ([BANNER | {"subtypes": ["Room"]}, BEAR | {"color": "RG"}], "unknown"),  # its door may be locked
+        ([FRAIL], "illegal"),
+        ([FRAIL, card("bear", "2/3")], "legal"),
         ([aura('Enchanted creature can\'t block and has "{3}: Flip a coin. If you win, purr."', "boar")], "legal"),
         ([card("ape", keywords=["Protection:Creature.Bear:Bear creatures"]), BEAR | {"subtypes": ["Bear"]}], "illegal"),
     ],
 )
 def test_text_is_certain_as_far_as_the_state_settles_its_terms(cards, expected):
     assert status(ONE, *cards) == expected
+
+
+@pytest.mark.parametrize(
+    ("cards", "with_keywords"),
+    [
+        ([FLYER, card("bear", text="{G}: Bear gains reach until end of turn.")], "illegal"),
+        ([FLYER, card("bear", text="Bear has reach as long as you control another creature.")], "illegal"),
+        ([FLYER, card("bear", keywords=["Reach"], counters={"Reach": 1})], "legal"),
+        ([card("ape", text="Flying"), aura("Enchanted creature loses flying.", "ape")], "legal"),
+        ([card("ape", text="Menace"), aura("Enchanted creature loses menace.", "ape")], "legal"),
+        ([card("ape", text="Flying"), aura("Enchanted creature loses all abilities.", "ape")], "legal"),
+    ],
+)
+def test_printed_keywords_do_not_stand_in_for_those_that_may_have_changed(cards, with_keywords):
+    assert status(ONE, *cards) == with_keywords
+    found = exchange(ONE, card("boar", keywords=["Reach"]), *(without(shown, "keywords") for shown in cards))
+    assert (found.verdict.status, found.disagreements) == ("unknown", ())
+
+
+def test_a_prompt_shows_whether_an_unlisted_evasion_was_gained():
+    assert status(ONE, without(card("ape", text="{U}: Ape gains flying until end of turn."), "keywords")) == "legal"
+
+
+@pytest.mark.parametrize(
+    "condition", ["defending player controls an artifact", "an opponent controls three or more creatures"]
+)
+def test_a_third_players_permanents_are_not_counted_as_the_defenders(condition):
+    ape = card("ape", text=f"Ape can't be blocked as long as {condition}.", attackingPlayerId="p1", subtypes=[])
+    golem = card("golem", types=["Artifact", "Creature"])
+    assert status(ONE, ape, golem) == "illegal"
+    before = state(ape, ASP | {"attackingPlayerId": "p2"}, BEAR, BOAR)
+    view = before["state"]["gameView"]
+    view["players"].append({"id": "p2", "life": 20})
+    view["zones"].append({"zone": "battlefield", "ownerId": "p2", "cards": [golem | {"controllerId": "p2"}]})
+    assert judged(before, block_prompt(["ape"], ["bear", "boar"]), block(*ONE)).verdict.status == "unknown"
 
 
 def test_a_rule_in_text_is_quoted_and_held_against_the_prompt():

@@ -105,6 +105,43 @@ def test_an_attacker_with_no_abilities_shown_may_strike_twice():
     assert [each.verdict.status for each in check_log(log).exchanges] == ["legal", "unknown"]
 
 
+LORD = card("boar", text="Other creatures you control get +0/+1.")
+
+
+@pytest.mark.parametrize(
+    ("step", "keywords", "blocker", "expected"),
+    [
+        ("combatDeclareBlockers", ["First Strike"], LORD, UNKNOWN),
+        ("combatFirstStrikeDamage", ["Double Strike"], LORD, UNKNOWN),
+        ("combatDamage", ["First Strike"], LORD, KNOWN),
+        ("combatDeclareBlockers", [], LORD, KNOWN),
+        ("combatDeclareBlockers", ["First Strike"], card("boar"), KNOWN),
+    ],
+)
+def test_another_creatures_first_strike_may_have_changed_what_is_lethal(step, keywords, blocker, expected):
+    before = board(card("asp", keywords=keywords), blocker, blocks=[*BLOCKED, ("boar", "asp")], step=step)
+    assert statuses(before) == expected
+
+
+def test_a_first_striker_with_wither_may_have_shrunk_the_attacker():
+    before = board(card("bear", keywords=["First Strike", "Wither"]), step="combatDeclareBlockers")
+    found = judged(before, damage_prompt(2), split(bear=2))
+    assert found.verdict.legal and not found.disagreements
+
+
+def test_a_double_block_is_remembered_where_the_state_does_not_show_it():
+    before = state(APE, card("asp"), card("bear", text="Bear can block any number of creatures."))
+    blocks = block_prompt(["ape", "asp"], ["bear"]), block(*BLOCKED, ("bear", "asp"))
+    found = check_log([before, *blocks, damage_prompt(id=2), split(2, bear=0, p1=4)]).exchanges[-1]
+    assert found.verdict.status == "unknown" and "blocks several" in found.verdict.unknowns[0]
+
+
+@pytest.mark.parametrize(("blocked", "lost"), [("bear", ['{"kind":"state","sta']), ("boar", [])])
+def test_a_trampler_is_not_taken_for_the_blocker_that_it_was_last_turn(blocked, lost):
+    last_turn = state(APE | {"isAttacking": False}, BEAR, card("boar"), blocks=[("ape", blocked)])
+    assert statuses(last_turn, *lost) == UNKNOWN
+
+
 def test_a_bare_prompt_uses_what_it_has():
     assert statuses(attackerHasDeathtouch=True) == ONE_IS_LETHAL
     assert statuses(blockerDamageHints=[{"id": "bear", "lethalDamage": 2}]) == KNOWN

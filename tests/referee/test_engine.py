@@ -1,12 +1,14 @@
 import json
 from itertools import islice
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings, strategies
 
 from protocol import BadInput, IllegalPlay, Scenario
 from protocol.referee import BlockQuestion, Engine, check_log, read_question, state_of
+from protocol.referee.conformance.match import Match
 from protocol.wire import ErrorMessage, read_message
 from tests.boards import DAMAGE, REQUIREMENTS, boards
 
@@ -188,3 +190,11 @@ def test_a_power_that_the_wire_cannot_carry_is_refused_by_name():
     with pytest.raises(BadInput, match="totalDamage"):
         engine.receive(engine.question.respond({"b1": "a1"}))
     assert engine.prompt.prompt_id == 1
+
+
+def test_a_match_keeps_both_blocks_of_a_creature_that_blocks_two():
+    wall = {"power": 0, "toughness": 4, "text": "This creature can block any number of creatures."}
+    board = Scenario(["Imp 1/1", "Elf 1/1"], [wall])
+    answer = Engine(board).question.respond({"b1": ("a1", "a2")}).dumps(None)
+    result = Match(SimpleNamespace(send=lambda message: None, read_line=lambda: answer)).play(board)
+    assert result.board.blocks == result.outcome.blocks == {"b1": ("a1", "a2")}

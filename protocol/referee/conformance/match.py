@@ -9,6 +9,7 @@ from protocol.referee.engine import Engine
 from protocol.referee.questions.blocks import BlockQuestion
 from protocol.referee.questions.damage import DamageQuestion
 from protocol.referee.states import DAMAGE_STEPS
+from protocol.rules.constraints import blocks_of
 from protocol.rules.outcome import Outcome
 from protocol.rules.scenario import Scenario
 from protocol.rules.verdict import Violation
@@ -112,7 +113,7 @@ def _note_play(output: Output, question: BlockQuestion | DamageQuestion, step: s
     if isinstance(output, DeclareBlockers):
         assert isinstance(question, BlockQuestion)
         result.chose_blocks, result.violations = True, question.check(output.pairs).violations
-        plays = {"blocks": dict(output.pairs)}
+        plays = {"blocks": blocks_of(dict.fromkeys(output.pairs))}
     else:
         assert isinstance(question, DamageQuestion)
         result.chose_splits, result.violations = True, question.check(output.pairs).violations

@@ -8,6 +8,7 @@ from protocol.referee.logs.findings import Question
 from protocol.referee.logs.seats import Snapshot
 from protocol.referee.questions.blocks import BlockQuestion
 from protocol.referee.questions.damage import DamageQuestion, EarlierAnswers
+from protocol.rules.constraints import Pairs
 from protocol.rules.splitting import Splits
 from protocol.wire import ChooseBlockers, DeclareBlockers, Prompt
 from protocol.wire.prompts import Output
@@ -20,7 +21,7 @@ class History:
     number: int = 0
     """Which of the log's combats it is, from 1."""
     turn: int | None = None
-    blocked: frozenset[str] = frozenset()
+    blocks: Pairs = field(default_factory=list)
     blocked_on: Snapshot | None = None
     """The state on which the blocks were judged."""
     step: str | None = None
@@ -50,7 +51,7 @@ class History:
             history = replace(history, step=step, chosen={})
         earlier = EarlierAnswers(
             history.chosen,
-            history.blocked,
+            history.blocks,
             blocked_since_state=history.blocked_on is snapshot,
             struck_since_state=history.split_on.get(attacker) is snapshot,
         )
@@ -67,7 +68,7 @@ class LoggedPrompt(NamedTuple):
     def history_after(self, output: Output) -> History:
         question, snapshot, history = self
         if isinstance(output, DeclareBlockers):
-            return replace(history, blocked=frozenset(attacker for _, attacker in output.pairs), blocked_on=snapshot)
+            return replace(history, blocks=output.pairs, blocked_on=snapshot)
         assert isinstance(question, DamageQuestion)
         attacker = question.asked.attacker_id
         return replace(

@@ -157,6 +157,10 @@ class Battlefield:
                 wearers.setdefault(attachment, []).append(card.id)
         return wearers
 
+    @property
+    def lines(self) -> list[Line]:
+        return [line for card in (*self.cards.values(), *self.emblems) for line in abilities_of(card).lines]
+
     def name(self, id: str) -> str:
         return name_of(self.cards[id]) if id in self.cards else id
 

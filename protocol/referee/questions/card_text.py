@@ -36,12 +36,13 @@ from protocol.text.abilities import (
     parts_of,
 )
 from protocol.text.gist import Bearing, gist_of, granted_in, lasts, lingers, needs_using, speaks_of_blocks
-from protocol.text.keywords import EVASION, read_ability, traits_of
+from protocol.text.keywords import EVASION, find_ability, read_ability, traits_of
 from protocol.text.terms import AllOf, Is, On, Related, Role, Those
 from protocol.wire import Card
 
 _MAX_WORK = 1_000_000
 """Lines of text times pairs of permanents. Past it, text is taken by its gist alone."""
+_BOTH_SIDES = ("attackers", "blockers")
 _AFTER_BLOCKS = {"block", "go unblocked"}
 _ON_SPLITS = (Bearing.ASSIGNS_FREELY, Bearing.CHANGES_TOTAL, Bearing.CHANGES_LETHAL, Bearing.LOSES_ABILITIES)
 _BY_TRAIT = {  # the bearing, the side that it is on, and whether a prompt can show it
@@ -145,7 +146,8 @@ def _claims(state: Battlefield, unseen: Collection[str] | None) -> Iterator[_Cla
     is_huge = (sum(bool(line.abilities) for _, line in lines) + len(state.spent)) * len(everyone) ** 2 > _MAX_WORK
     for card, line in lines:
         reason = f'The state does not settle what this text of {name_of(card)} does: "{line.text[:300]}"'
-        in_play = _LineInPlay(StateScope(state, card, everyone, current=unseen is None), line.text, reason)
+        scope = StateScope(state, card, everyone, current=unseen is None)
+        in_play = _LineInPlay(scope, line.text, reason, sure="Room" not in card.subtypes)  # a door may be locked
         yield from in_play.of_unread() if is_huge and line.abilities else in_play.of_line(line)
     for card in state.spent:
         scope, text = StateScope(state, card, everyone), card.text or ""
@@ -209,19 +211,22 @@ class _LineInPlay(NamedTuple):
         ids = frozenset(id for id in meant if meant[id] is not False)
         for change in changes if ids else ():
             match change:
-                case Lose(None):
-                    yield from self._claims(Bearing.LOSES_ABILITIES, ids, "attackers", "blockers")
+                case Lose(keywords):
+                    unlisted = self._unlisted(ids)
+                    yield from self._claims(Bearing.LOSES_ABILITIES, unlisted if keywords else ids, *_BOTH_SIDES)
+                    yield from self._claims(Bearing.PERMITS, unlisted, *_BOTH_SIDES)
+                    yield from self._claims(Bearing.ASSIGNS_FREELY, unlisted, "attackers")
                 case Obey(phrases):
                     yield from (claim for phrase in phrases for claim in self.of_phrase(phrase, sure, ids - sure))
                 case Gain(abilities):
                     yield from (claim for ability in abilities for claim in self.of_gained(ability, sure, ids - sure))
 
     def of_gained(self, ability: Ability, sure: frozenset[str], perhaps: frozenset[str]) -> Iterator[_Claim]:
-        if isinstance(ability, str):
-            if is_keyword(ability):
-                yield from self.of_missing_keyword(ability, sure)
-            else:
-                yield from self.of_phrase(ability, sure, perhaps)
+        if isinstance(ability, str) and is_keyword(ability):
+            others = sure - {self.scope.source.id}  # its own is like one that it prints
+            yield from self.of_missing_keyword(ability, others | self._unlisted(sure | perhaps))
+        elif isinstance(ability, str):
+            yield from self.of_phrase(ability, sure, perhaps)
         else:
             for card in filter(None, map(self.scope.state.cards.get, sorted(sure | perhaps))):
                 in_play = self._replace(scope=replace(self.scope, source=card), line=granted_in(self.line), sure=False)
@@ -242,9 +247,8 @@ class _LineInPlay(NamedTuple):
         """`keywords` should show one that is granted. If they do not, it was lost, or the state is wrong."""
         cards, ability = self.scope.state.cards, read_ability(phrase).ability
         lacking = frozenset(id for id in ids if phrase not in abilities_of(cards[id]).abilities)
-        lacking -= {self.scope.source.id}  # like one that it prints
         if ability.evades or ability.minimum:
-            yield from self._claims(Bearing.FORBIDS, lacking, "attackers")
+            yield from self._claims(Bearing.FORBIDS, lacking, "attackers", expressible=True)
         if ability.kind == EVASION and not ability.minimum:
             yield from self._claims(Bearing.PERMITS, lacking, "blockers")
         if {"trample", "deathtouch"}.intersection(ability.traits):
@@ -288,6 +292,11 @@ class _LineInPlay(NamedTuple):
             doubt = Doubt(bearing, self.reason, *((ids, None) if side == "attackers" else (None, ids)))
             yield _Claim(doubt, self.scope.source.id, self.timing, expressible)
 
+    def _unlisted(self, ids: Iterable[str]) -> frozenset[str]:
+        """Those whose current keywords the state leaves out, so that we go by the printed ones."""
+        cards = self.scope.state.cards
+        return frozenset(id for id in ids if id in cards and cards[id].keywords is None)
+
     def _timing_of(self, on: On) -> Timing | None:
         """None if it cannot have triggered."""
         attackers = Those(AllOf((Is("attacking"), on.subject)))
@@ -307,6 +316,8 @@ def _left_unsaid(card: Card, state: Battlefield) -> Iterator[Doubt]:
     if card.is_hidden:
         reason = f"The state does not show the abilities of {name}."
         yield from _either_way(reason, itself, Bearing.FORBIDS, Bearing.PERMITS, Bearing.ASSIGNS_FREELY)
+    if card.keywords is None and any(map(find_ability, card.counters)):
+        yield Doubt(Bearing.PERMITS, f"The state does not show the keywords of {name}.", blockers=itself)
     if not card.text and card.attached_to:
         reason = f"The state does not show what {name} does to {state.name(card.attached_to)}."
         yield from _either_way(reason, frozenset([card.attached_to]), *Bearing)

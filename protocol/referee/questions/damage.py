@@ -17,12 +17,13 @@ from protocol.referee.questions.mismatches import damage_mismatches, misplaced
 from protocol.referee.questions.names import id_for
 from protocol.referee.questions.position import rebuild_combat
 from protocol.rules.combat import Combat
+from protocol.rules.constraints import Pairs
 from protocol.rules.names import id_named
 from protocol.rules.scenario import Scenario
 from protocol.rules.splitting import Assignee, LegalSplits, Split, Splits
 from protocol.rules.verdict import Verdict, Violation
 from protocol.text.gist import Bearing
-from protocol.text.keywords import TRIGGER, read_ability
+from protocol.text.keywords import TRIGGER, read_ability, traits_of
 from protocol.wire import ChooseCombatDamageAssignment, DamageDecision, GameView, Prompt, Response
 from protocol.wire.view import COMBAT_DAMAGE, DECLARE_BLOCKERS, FIRST_STRIKE_DAMAGE
 
@@ -41,14 +42,14 @@ class EarlierAnswers(NamedTuple):
 
     chosen: Splits
     """The splits already made in this step."""
-    blocked: Collection[str]
-    """An attacker stays blocked when its blockers leave."""
+    blocks: Pairs
+    """As declared. An attacker stays blocked when its blockers leave."""
     blocked_since_state: bool
     struck_since_state: bool
     """Of the attacker in question."""
 
 
-_NO_ANSWERS = EarlierAnswers({}, (), False, False)
+_NO_ANSWERS = EarlierAnswers({}, [], False, False)
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,8 @@ class DamageQuestion:
         if view is None:
             return cls(prompt, asked, _from_fields(asked, {}, outdated, _NO_BOARD))
         state = Battlefield(view)
-        if asked.attacker_id in dict(state.blocks):
+        it_blocks = {attacker for blocker, attacker in state.blocks if blocker == asked.attacker_id}
+        if it_blocks and it_blocks.issuperset(asked.blocker_ids) and not outdated:
             legal = _from_fields(asked.model_copy(update={"defender_id": None}), state.names)  # 510.1d, 702.19a
             return cls(prompt, asked, legal)
         wrong_state = _why_not_its_state(asked, state)
@@ -99,10 +101,10 @@ class DamageQuestion:
     def _with_board(
         cls, prompt: Prompt, asked: ChooseCombatDamageAssignment, state: Battlefield, earlier: EarlierAnswers
     ) -> Self:
-        from_text = TextInPlay(state).doubts
+        from_text, blocked = TextInPlay(state).doubts, {attacker for _, attacker in earlier.blocks}
 
         def rebuilt(trusting_prompt: bool) -> tuple[Scenario, Combat, LegalSplits]:
-            scenario, combat = rebuild_combat(asked, state, from_text, earlier.blocked, trusting_prompt=trusting_prompt)
+            scenario, combat = rebuild_combat(asked, state, from_text, blocked, trusting_prompt=trusting_prompt)
             legal = combat.legal_splits(asked.attacker_id, earlier.chosen)
             return scenario, combat, _without_guesses(legal, asked, state)
 
@@ -121,7 +123,7 @@ class DamageQuestion:
         alternatives += [Alternative(reason, _freely_divided(asked, legal.names)) for reason in reassigned]
         remeasured = (doubt.reason for doubt in doubts if doubt.bearing is Bearing.CHANGES_LETHAL)
         alternatives += [Alternative(reason, _with_lethal(legal, asked.blocker_ids, None)) for reason in remeasured]
-        shared = Counter(blocker for blocker, _ in state.blocks)
+        shared = Counter(blocker for blocker, _ in state.blocks or earlier.blocks)
         for id in (assignee.id for assignee in legal.assignees if assignee.kind == "blocker"):
             if shared[id] > 1:
                 reason = f"{state.name(id)} blocks several attackers, whose damage counts towards lethal too."
@@ -238,10 +240,24 @@ def _too_early(asked: ChooseCombatDamageAssignment, state: Battlefield, earlier:
         fighters = (state.cards[id] for id in (asked.attacker_id, *asked.blocker_ids))
         phrases = (phrase for fighter in fighters for phrase in abilities_of(fighter).abilities)
         modelled = any(read_ability(phrase).ability.kind == TRIGGER for phrase in phrases)
-        lines = (line for permanent in state.cards.values() for line in abilities_of(permanent).lines)
-        if modelled or any(map(changes_after_blocks, lines)):
+        if modelled or any(map(changes_after_blocks, state.lines)):
             return "The last state is from before the block triggers."
+    is_before_regular_damage = earlier.blocked_since_state or state.step in (DECLARE_BLOCKERS, FIRST_STRIKE_DAMAGE)
+    if is_before_regular_damage and _first_strike_may_resize(asked, state, earlier):
+        return "The last state may be from before the first-strike damage."
     return ""
+
+
+def _first_strike_may_resize(asked: ChooseCombatDamageAssignment, state: Battlefield, earlier: EarlierAnswers) -> bool:
+    """Whether another creature strikes before this attacker, and could thereby shrink someone or set off text."""
+    blockers = {*asked.blocker_ids, *dict(state.blocks or earlier.blocks)}
+    fighters = (card for id, card in state.cards.items() if card.is_attacking or id in (asked.attacker_id, *blockers))
+    traits = {card.id: traits_of(abilities_of(card).abilities) for card in fighters}
+    first = {id: its for id, its in traits.items() if its.first_strike or its.double_strike}
+    if not first or asked.attacker_id in first:
+        return False
+    has_text = any(line.bears_on_combat for line in state.lines)
+    return has_text or any(its.wither or its.infect for its in first.values())
 
 
 def _without_guesses(legal: LegalSplits, asked: ChooseCombatDamageAssignment, state: Battlefield) -> LegalSplits:

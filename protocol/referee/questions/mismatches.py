@@ -45,7 +45,7 @@ def block_mismatches(asked: ChooseBlockers, legal: LegalBlocks) -> Iterator[Doub
 
 
 def is_explained(mismatch: Doubt, doubts: Sequence[Doubt]) -> bool:
-    """Whether text that we do not model could account for all of it."""
+    """Whether the doubts could account for all of it."""
     causes = [doubt for doubt in doubts if doubt.bearing in _COULD_EXPLAIN[mismatch.bearing]]
     return all(any(cause.touches(*pair) for cause in causes) for pair in mismatch.pairs)
 

@@ -1,9 +1,10 @@
 """What to make of a block when its state leaves something out, or is not the current one."""
 
+from collections import ChainMap
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import product
 
 from protocol.errors import BadInput
@@ -15,7 +16,7 @@ from protocol.rules.play.evasion import barriers
 from protocol.rules.scenario import Scenario
 from protocol.rules.verdict import listed
 from protocol.text.gist import Bearing
-from protocol.text.qualities import COLORS
+from protocol.text.qualities import COLORS, looks_plural
 from protocol.wire import Card
 
 
@@ -53,16 +54,20 @@ def filled_from_prompt(board: LegalBlocks, offer: LegalBlocks, state: Battlefiel
 
 def unstated_characteristics(scenario: Scenario, state: Battlefield) -> Iterator[Doubt]:
     """The pairs that might or might not block, were a missing power, color or type filled in."""
-    unstated = {id: _unstated(state.cards[id]) for id in scenario.creatures}
+    traits = [creature.traits for creature in scenario.creatures.values()]
+    asks_subtypes = any(looks_plural(ability.word) for its in traits for ability in (*its.evasions, *its.limits))
+    unstated = {id: _unstated(state.cards[id], creature, asks_subtypes) for id, creature in scenario.creatures.items()}
 
-    def extremes(creature: Creature) -> Iterator[Creature]:
-        for values in product(*unstated[creature.id].values()):
-            yield creature.model_copy(update=dict(zip(unstated[creature.id], values, strict=True)))
+    @cache
+    def extremes(id: str) -> list[Creature]:
+        guesses = product(*([{}, *changes] for changes in unstated[id].values()))
+        return [scenario.creatures[id].model_copy(update=ChainMap(*guess)) for guess in guesses]
 
     def varies(attacker: Creature, blocker: Creature) -> bool:
         if not (attacker.traits.evasions or blocker.traits.limits):
             return False
-        return len({not barriers(*pair, frozenset()) for pair in product(extremes(attacker), extremes(blocker))}) > 1
+        pairs = product(extremes(attacker.id), extremes(blocker.id))
+        return len({not barriers(*pair, frozenset()) for pair in pairs}) > 1
 
     for attacker in scenario.attackers if any(unstated.values()) else ():
         if blockers := [blocker.id for blocker in scenario.blockers if varies(attacker, blocker)]:
@@ -76,15 +81,17 @@ def unstated_characteristics(scenario: Scenario, state: Battlefield) -> Iterator
             yield Doubt(Bearing.FORBIDS, f"{state.name(id)} is a Ring-bearer, which we do not model.", frozenset([id]))
 
 
-def _unstated(card: Card) -> dict[str, list[object]]:
-    """Each characteristic that the state leaves out, with the extremes that it might be."""
-    extremes: dict[str, list[object]] = {}
+def _unstated(card: Card, creature: Creature, asks_subtypes: bool) -> dict[str, list[dict[str, object]]]:
+    """Each characteristic that the state leaves out, with the changes that would take it to an extreme."""
+    extremes: dict[str, list[dict[str, object]]] = {}
     if number(card.power) is None:
-        extremes["power"] = [-(2**32), 2**32]
+        extremes["power"] = [{"power": -(2**32)}, {"power": 2**32}]
     if colors_in(card.color) is None:
-        extremes["colors"] = [(), tuple(COLORS.values())]
+        extremes["colors"] = [{"colors": tuple(COLORS.values())}]
     if card.types is None:
-        extremes["types"] = [(), ("Artifact", "Enchantment")]
+        extremes["types"] = [{"types": ("Artifact", "Enchantment")}]
+    if asks_subtypes and "subtypes" not in card.model_fields_set:
+        extremes["subtypes"] = [{"abilities": (*creature.abilities, "changeling")}]
     return extremes
 
 

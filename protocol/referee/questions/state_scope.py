@@ -39,6 +39,11 @@ def _opposite(answer: Perhaps) -> Perhaps:
     return None if answer is None else not answer
 
 
+def _is_the_one(id: str, players: frozenset[str]) -> Perhaps:
+    """The grammar's terms are for two players. Of several, "an opponent" may be any one, and is not all together."""
+    return id in players and (len(players) == 1 or None)
+
+
 @dataclass(frozen=True)
 class StateScope:
     """One card's view of a state, as the rules' `Scope` is of a position."""
@@ -67,9 +72,9 @@ class StateScope:
             case Role.YOU:
                 return id == you
             case Role.OPPONENT:
-                return id != you and id in state.players
+                return _is_the_one(id, state.players - {you})
             case Role.DEFENDING_PLAYER if state.defenders:
-                return id in state.defenders
+                return _is_the_one(id, state.defenders)
             case Role.SUBJECT | Role.OBJECT if self.block:
                 return id == self.block[who is Role.OBJECT]
             case terms.Those(kind, among):
@@ -138,14 +143,14 @@ class StateScope:
             case terms.Count(who):
                 meant = self.among(who)
                 return sum(filter(None, meant.values())), len(meant)
-            case terms.Stat("power" | "toughness" | "life" as what, who, greatest):
+            case terms.Stat("power" | "toughness" | "life" as what, who, greatest, least):
                 meant = {tested: True} if who is Role.EACH else self.among(who)
                 sizes = [size for id in meant if meant[id] and (size := self._stat(what, id)) is not None]
                 if len(sizes) == len(meant):
-                    return self._bounds(max(sizes, default=0) if greatest else sum(sizes), tested)
+                    return self._bounds((min if least else max if greatest else sum)(sizes or [0]), tested)
             case terms.Sum(parts):
                 bounds = [self._bounds(part, tested) for part in parts]
-                return sum(least for least, _ in bounds), sum(most for _, most in bounds)
+                return sum(low for low, _ in bounds), sum(high for _, high in bounds)
         return -inf, inf
 
     def _stat(self, what: str, id: str) -> int | None:
