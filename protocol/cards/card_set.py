@@ -1,6 +1,5 @@
 """A set or a cube: distinct cards, found by name."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,6 +13,7 @@ from protocol.cards.overrides import Override, Overrides
 from protocol.cards.records import Layout, LeftOut
 from protocol.errors import BadInput, quoted, unknown
 from protocol.rules.creature import Creature
+from protocol.text.layout import without_reminder
 
 MAX_CARDS = 200_000
 MAX_PRINTINGS = 1_000_000
@@ -232,4 +232,4 @@ class CardSet(Charted, Table):
 
 def _face(card: Card) -> tuple[object, ...]:
     """What two printings of one card agree on. Their reminder text may differ."""
-    return card.power, card.toughness, card.mana_value, card.colors, re.sub(r"\s*\(.*?\)", "", card.text)
+    return card.power, card.toughness, card.mana_value, card.colors, without_reminder(card.text).split()

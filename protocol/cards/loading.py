@@ -14,7 +14,7 @@ from zipfile import BadZipFile, ZipFile
 
 from protocol.archives import unpacked
 from protocol.cards.card_set import CardSet, some
-from protocol.cards.formats.json_cards import DRAFTMANCER, json_values, read_draftmancer, read_json
+from protocol.cards.formats.json_cards import DRAFTMANCER, read_draftmancer, read_json
 from protocol.cards.formats.mse import MSE_START, read_mse
 from protocol.cards.formats.name_lists import without_cube_tutor_columns
 from protocol.cards.formats.sheets import read_csv, read_xlsx
@@ -22,9 +22,10 @@ from protocol.cards.reading import read_records
 from protocol.cards.records import CardFile, DateOrder, Layout, Record
 from protocol.errors import BadInput, quoted
 from protocol.files import FilePath, open_file
+from protocol.json_stream import read_values
 
 MAX_WHOLE_BYTES = 64_000_000
-"""For whatever is read whole: a sheet, a list, a set, or an XML file."""
+"""For whatever is read whole: a sheet, a list, a set, an XML file, or one JSON value."""
 MAX_UNZIPPED_BYTES = 50_000_000
 MAX_LINES = 1_100_000
 
@@ -153,11 +154,9 @@ def _records(
     for signature, problem in _NOT_READ.items():
         if head.startswith(signature):
             raise BadInput(problem)
-    encoding = json.detect_encoding(head)
-    start = head.decode(encoding, "replace").lstrip()
+    start = head.decode(json.detect_encoding(head), "replace").lstrip()
     if _JSON_START.match(start):
-        values = json_values(io.TextIOWrapper(contents, encoding))
-        return chain.from_iterable(read_json(value, notes) for value in values)
+        return chain.from_iterable(read_json(value, notes) for value in read_values(contents, MAX_WHOLE_BYTES))
     if _XML_START.match(start):
         from protocol.cards.formats.xml_cards import read_xml  # few need it, and it is slow to import
 

@@ -4,11 +4,11 @@ The grammar loads when there is first some text to read, so a board of plain key
 """
 
 from collections import Counter
-from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
 from protocol.text.abilities import Ability, Effects, Line, SetSize, Static, parts_of
+from protocol.text.abilities import phrases_in as phrases_in
 from protocol.text.keywords import find_ability, read_ability
 from protocol.text.terms import ANYTHING, InGraveyard, Role, Switch
 
@@ -63,11 +63,6 @@ def meaning_of(phrase: str) -> tuple[Ability, ...]:
     if keyword.triggers:
         return (keyword.triggers(int(word or 1)),)
     return tuple(ability for line in read_text(instance.reminder) for ability in line.abilities)
-
-
-def phrases_in(abilities: Iterable[Ability]) -> tuple[str, ...]:
-    """Those that are phrases of the keyword table, and so need no text."""
-    return tuple(ability for ability in abilities if isinstance(ability, str))
 
 
 def enters_with(text: str, name: str | None = None) -> dict[str, int]:

@@ -1,6 +1,6 @@
 """What a card's text means: its abilities, and the effects that they have. Like `terms`, these are plain values."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -32,6 +32,10 @@ class Line:
     def unread(self) -> bool:
         """Whether some of it is `Unread`, be that only an effect that may never happen."""
         return any(isinstance(part, Unread) for part in parts_of(self.abilities))
+
+    @property
+    def is_only_keywords(self) -> bool:
+        return bool(self.abilities) and phrases_in(self.abilities) == self.abilities
 
     @property
     def has_switch(self) -> bool:
@@ -302,6 +306,11 @@ class Perhaps(Value):
     """
 
     verbs: tuple[str, ...]
+
+
+def phrases_in(abilities: Iterable[Ability]) -> tuple[str, ...]:
+    """Those that are phrases of the keyword table, and so need no text."""
+    return tuple(ability for ability in abilities if isinstance(ability, str))
 
 
 def _bears_on_combat(ability: Ability) -> bool:

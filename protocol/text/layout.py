@@ -32,7 +32,7 @@ _BULLET = re.compile(r"^(?:[•·] ?|[*+-] )", re.M)
 _DIE_RESULT = re.compile(r"\d+(?:[—–-]\d+|\+| or less)? \|")
 _OPENS_MODES = ("—", "–", "-", ":", "hoose one.")
 
-_REMINDER = re.compile(r"\((?!(?i:as long|while|until|unless|if|only|during|level)\b[^.()]*\))([^()]*)\)")
+_REMINDER = re.compile(r" ?\((?!(?i:as long|while|until|unless|if|only|during|level)\b[^.()]*\))([^()]*)\)")
 _SPELLINGS = str.maketrans({"’": "'", "‘": "'", "`": "'", "´": "'", "“": '"', "”": '"', "−": "-", "–": "—", ";": ","})
 _RESPELLINGS = (
     (re.compile(r"\b([Cc])an(?: ?not|t)\b"), r"\1an't"),

@@ -50,7 +50,7 @@ _NOT_CREATURE_TYPES = frozenset(
 
 _ODD_PLURALS = "|".join((_OWN_PLURALS, _LATIN_PLURALS, *_IRREGULAR_PLURALS.values()))
 _PLURAL = rf"(?!(?:{_NOT_TYPES}|non\S*)$)(?:[a-z][a-z'-]*s|{_ODD_PLURALS})"
-_COLOR = "|".join((*COLORS, "colorless", "monocolored", "multicolored"))
+_COLOR = "|".join(COLOR_WORDS)
 
 #: What may follow "protection from".
 QUALITY = "|".join((*COLORS, *_COLOR_COUNTS, _PLURAL))

@@ -16,7 +16,7 @@ class Value:
         dataclass(cls, eq=False, repr=False)
 
     def __eq__(self, other: object) -> bool:
-        return type(self) is type(other) and self.__dict__ == other.__dict__
+        return self is other or (type(self) is type(other) and self.__dict__ == other.__dict__)
 
     def __hash__(self) -> int:
         return hash((*self.__dict__.values(),))

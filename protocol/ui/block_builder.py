@@ -68,7 +68,7 @@ class BlockBuilder(BlockingPanel):
     def put(self, scenario: Scenario) -> None:
         self._open(Source.of(scenario), self.blocks)
 
-    def on_paste(self, fields: Blocks) -> None:
+    def on_paste(self, fields: dict[str, str]) -> None:
         self._open(Source.of(fields["text"]), {})
 
     def _open(self, source: Source, blocks: Blocks) -> None:

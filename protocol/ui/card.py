@@ -1,18 +1,17 @@
 """One permanent as a card. The drawing is our own: a landscape in its colors, varied by its name."""
 
-import re
 from functools import lru_cache
 from typing import Any
 from zlib import crc32
 
 from protocol.rules.creature import Creature, Printed
-from protocol.text import phrases_in, read_text
+from protocol.text import read_text
 from protocol.text.keywords import REQUIREMENT, TRIGGER, read_ability
+from protocol.text.layout import without_reminder
 from protocol.text.qualities import COLORS
 from protocol.ui.markup import Markup, tag
 
 _COLOR_WORDS = {letter: word for word, letter in COLORS.items()}
-_REMINDER = re.compile(r" \([^()]*\)")
 
 
 def card(
@@ -35,8 +34,9 @@ def card(
     name = (creature and (creature.name or creature.id)) or name or "Creature"
     seed = crc32(name.encode(errors="replace"))
     colors = creature.actual_colors if isinstance(creature, Creature) else creature.colors if creature else ()
-    look = "gold" if len(colors) > 1 else _COLOR_WORDS[colors[0]] if colors else "plain" if creature else "back"
-    pips = (tag(f"span.pip.{_COLOR_WORDS[each]}", each, role="img", aria_label=_COLOR_WORDS[each]) for each in colors)
+    words = [_COLOR_WORDS[letter] for letter in colors]
+    look = "gold" if len(words) > 1 else words[0] if words else "plain" if creature else "back"
+    pips = (tag(f"span.pip.{word}", COLORS[word], role="img", aria_label=word) for word in words)
     is_button = "data_action" in attributes
     return tag(
         f"{'button' if is_button else 'div'}.card.{look}{'.gone' if fate else ''}",
@@ -101,6 +101,6 @@ def _lines(text: str, name: str | None, has_keywords: bool, ignoring: bool) -> t
         if line.unread:
             note = tag("b", "Left out: " if ignoring else "Unread: ")
             drawn.append(tag("span.line.unread", note, tag("s", line.text) if ignoring else line.text))
-        elif not (has_keywords and line.abilities and phrases_in(line.abilities) == line.abilities):
-            drawn.append(tag("span.line" + ".idle" * (not line.bears_on_combat), _REMINDER.sub("", line.text)))
+        elif not (has_keywords and line.is_only_keywords):
+            drawn.append(tag("span.line" + ".idle" * (not line.bears_on_combat), without_reminder(line.text)))
     return tuple(drawn)

@@ -108,7 +108,7 @@ class CombatTable(BlockingPanel):
     def responses(self) -> list[Response]:
         """The block's message and then each split's, as far as the first step with an illegal one."""
         splits = self.play.divisions.values() if isinstance(self.play.divisions, dict) else ()
-        if self._declaration.obstacle or self._declaration.moot:
+        if self._declaration.obstacle or self._declaration.ends_before_blocks:
             return []
         return [self.response, *(division.question.respond(division.split) for division in splits)]
 

@@ -145,7 +145,7 @@ class DamageSplitter(Panel):
             everyone = laid_out(position.board)
             fights = each_of(position.blocks.get(legal.attacker, legal.attacker))
             return Table(everyone, position.blocks, position, bystanders=False, fights=fights).draw()
-        gang = tuple(each.id for each in legal.assignees if each.kind == "blocker")
+        gang = tuple(assignee.id for assignee in legal.assignees if assignee.kind == "blocker")
         fight = LegalBlocks({legal.attacker: Attack(frozenset(gang))}, gang, names=legal.names)
         return draw_board(fight, dict.fromkeys(gang, legal.attacker))
 
@@ -165,7 +165,8 @@ def _find_division(scenario: Scenario, attacker: str | None, step: Step | None) 
         id = division.question.legal.attacker
         if attacker in (None, id) and step in (None, its_step):
             given = scenario.splits.get(its_step, {})
-            return Division(division.question, given.get(id, {}), {each: given[each] for each in given if each != id})
+            others = {other: split for other, split in given.items() if other != id}
+            return Division(division.question, given.get(id, {}), others)
     if scenario.combat().position.blocks is None:
         raise Impossible(
             f"The combat is over before blocks, so there is no damage to divide. {scenario.resolve().summary}"

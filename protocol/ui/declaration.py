@@ -21,7 +21,7 @@ from protocol.ui.choices import draw_obstacle, offer_to_play_on, with_choice
 from protocol.ui.exchange import draw_exchange
 from protocol.ui.markup import Markup, join, tag
 from protocol.ui.panel import Panel
-from protocol.ui.pictures import SIGNS, at_fault, draw_preview, draw_verdict, draw_violations
+from protocol.ui.pictures import SIGNS, at_fault, draw_headline, draw_preview, draw_verdict, draw_violations
 from protocol.wire import ChooseBlockers, Prompt
 
 SOLVER_SECONDS = 1
@@ -51,7 +51,7 @@ class Declaration:
             if not start.awaits("choice"):
                 opening = start
             elif foreseen:
-                opening = _suiting(start, scenario.blocks)
+                opening = _keeping_legal(start, scenario.blocks)
             else:
                 best = best_block_from(start, seconds=SOLVER_SECONDS)
                 opening = replace(best.combat, proven=best.proven)
@@ -62,8 +62,7 @@ class Declaration:
             return cls(BlockQuestion(prompt, asked, laid_out(scenario), scenario), scenario.blocks, obstacle=error)
 
     @property
-    def moot(self) -> bool:
-        """Whether the combat is over before blockers are declared."""
+    def ends_before_blocks(self) -> bool:
         return bool(self.opening and self.opening.over)
 
     @cached_property
@@ -72,7 +71,7 @@ class Declaration:
         blank = Verdict("blocks", blocks=self.blocks, names=legal.names, board=legal.board)
         if error := self.obstacle:
             return replace(blank, unknowns=(str(error),), unread=error.unread if isinstance(error, Unsettled) else ())
-        return blank if self.moot else self.question.check(self.blocks)
+        return blank if self.ends_before_blocks else self.question.check(self.blocks)
 
     @cached_property
     def preview(self) -> Outcome | CombatLabError | None:
@@ -93,10 +92,10 @@ class Declaration:
 
     def moved(self, blocker: str, attacker: str | None) -> Declaration:
         """With one blocker sent at an attacker, or home. One that can block several keeps as many as it can."""
-        others = {each: its for each, its in self.blocks.items() if each != blocker}
-        kept = [each for each in each_of(self.blocks.get(blocker)) if each != attacker]
+        others = {other: its for other, its in self.blocks.items() if other != blocker}
+        kept = [other for other in each_of(self.blocks.get(blocker)) if other != attacker]
         blocked = [*kept, attacker][-self.question.legal.capacity.get(blocker, 1) :] if attacker else []
-        return replace(self, blocks=others | blocks_of((blocker, each) for each in blocked))
+        return replace(self, blocks=others | blocks_of((blocker, id) for id in blocked))
 
     def toggled(self, blocker: str, attacker: str) -> Declaration:
         """With one block made, or taken back."""
@@ -107,10 +106,10 @@ class Declaration:
 
     def draw_exchange(self, live: bool) -> Markup | None:
         """No engine would ask about a combat that does not reach its blocks."""
-        return None if self.obstacle or self.moot else draw_exchange(self.question, self.blocks, live)
+        return None if self.obstacle or self.ends_before_blocks else draw_exchange(self.question, self.blocks, live)
 
 
-def _suiting(start: Combat, blocks: Blocks) -> Combat:
+def _keeping_legal(start: Combat, blocks: Blocks) -> Combat:
     """The best choices among those that keep these blocks legal; if none does, the first way to choose."""
     try:
         return start.until_blocks(Given(blocks))
@@ -185,13 +184,12 @@ class BlockingPanel(Panel):
         return tag("div", self._draw_headline(), table.draw(), data_escape=escape)
 
     def _draw_headline(self) -> Markup:
-        """The verdict in one line over the table, since on a laptop's screen the whole of it is below the fold."""
         now = self._declaration
         verdict, preview = now.verdict, now.preview
-        reasons = (*(sentence(each.message) for each in verdict.violations), *verdict.unknowns)
+        reasons = (*(sentence(violation.message) for violation in verdict.violations), *verdict.unknowns)
         gist = next(iter(reasons), preview.summary if isinstance(preview, Outcome) else str(preview or ""))
-        status = "Over before blocks" if now.moot else f"{SIGNS[verdict.status]} {verdict.status.capitalize()}"
-        return tag(f"div.headline.{verdict.status}", data_status=status, data_gist=gist, aria_hidden=True)
+        status = f"{SIGNS[verdict.status]} {verdict.status.capitalize()}"
+        return draw_headline(verdict.status, "Over before blocks" if now.ends_before_blocks else status, gist)
 
     def _draw_judgement(self, live: bool, *more_buttons: Markup) -> Markup:
         """The verdict and what would come of the block, with the buttons that go with them."""
@@ -200,8 +198,8 @@ class BlockingPanel(Panel):
         if isinstance(now.preview, CombatLabError):
             offer = offer_to_play_on(now.preview, now.question.scenario, self.on_ignore if live else None)
             preview = join(not now.obstacle and tag("p", sentence(str(now.preview))), offer)
-        judgement = draw_verdict(now.verdict, preview, (tag("p.muted", each) for each in now.question.disagreements))
-        if now.moot:
+        judgement = draw_verdict(now.verdict, preview, (tag("p.muted", doubt) for doubt in now.question.disagreements))
+        if now.ends_before_blocks:
             judgement = tag("div.box.stack", tag("p", tag("b", "The combat is over before blocks.")), preview)
         if not live:
             return judgement

@@ -71,7 +71,7 @@ class Division:
             case "more":
                 split = self._given(id, amount + 1)
             case "lethal":
-                split = self._given(id, next(self._lethal(each) or 0 for each in legal.assignees if each.id == id))
+                split = self._given(id, next(self._lethal(row) or 0 for row in legal.assignees if row.id == id))
             case "rest":
                 split = self._given(id, amount + max(self.left, 0))
             case "auto" if combat:
@@ -91,8 +91,8 @@ class Division:
         legal = self.question.legal
         split = {**self.split, id: min(amount, legal.total)}
         over = sum(split.values()) - legal.total
-        donors = [each for each in reversed(legal.assignees) if each.id != id and each.id in split]
-        for donor, kept in [(each, self._lethal(each) or 0) for each in donors] + [(each, 0) for each in donors]:
+        donors = [row for row in reversed(legal.assignees) if row.id != id and row.id in split]
+        for donor, kept in [(row, self._lethal(row) or 0) for row in donors] + [(row, 0) for row in donors]:
             taken = max(min(over, split[donor.id] - kept), 0)
             split[donor.id] -= taken
             over -= taken

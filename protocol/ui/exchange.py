@@ -8,7 +8,7 @@ from protocol.referee import BlockQuestion, DamageQuestion, Question, read_quest
 from protocol.rules.model import Model
 from protocol.rules.scenario import Scenario
 from protocol.ui.actions import Action
-from protocol.ui.markup import Markup, tag
+from protocol.ui.markup import Markup, join, tag
 from protocol.ui.pictures import draw_json
 from protocol.wire.message import Message
 
@@ -58,11 +58,14 @@ def read_pasted(prompt: Any, state: Any = None) -> Question:
 
 
 def draw_exchange[Kind: (BlockQuestion, DamageQuestion)](question: Kind, answer: Any, live: bool) -> Markup:
-    prompt = draw_json("Prompt", question.prompt.to_json(), live=live)
-    return tag(
-        "div.stack",
-        draw_json("Response", question.respond(answer).to_json(), live=live),
-        live and tag("details", tag("summary", "The prompt that it answers"), prompt),
+    return tag("div.stack", draw_messages(question.prompt, question.respond(answer), live))
+
+
+def draw_messages(prompt: Message | None, response: Message | None, live: bool) -> Markup:
+    asked = live and prompt and draw_json("Prompt", prompt.to_json(), live=live)
+    return join(
+        response and draw_json("Response", response.to_json(), live=live),
+        asked and tag("details", tag("summary", "The prompt that it answers"), asked),
     )
 
 

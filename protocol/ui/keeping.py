@@ -145,13 +145,6 @@ def resume(cell: str, code: str, saved: Mapping[str, object]) -> None:
         widget.resume(Place(cell, name), code, saved.get(name))
 
 
-def forget(cell: str) -> None:
-    """Drop what this kernel remembers of a cell's work. The host drops its own copy."""
-    for place in [place for place in _owners if place.cell == cell]:
-        del _owners[place]
-        _latest.pop(place, None)
-
-
 def _follow_cells(shell: Any) -> None:
     """JupyterLab sends a cell's id and metadata along with its code. Tools that only run notebooks send neither."""
 

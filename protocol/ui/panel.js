@@ -50,7 +50,7 @@ function morphChildren(parent, model, drafts) {
 function restoreDrafts(el, drafts) {
   for (const [old, answer] of [...drafts]) {
     if (old.isConnected || !old.matches("form textarea") || !old.value) continue;
-    const box = [...el.querySelectorAll("form textarea")].find((each) => each.ariaLabel === old.ariaLabel);
+    const box = [...el.querySelectorAll("form textarea")].find((area) => area.ariaLabel === old.ariaLabel);
     if (!box) continue;
     box.value = old.value;
     box.closest("details")?.toggleAttribute("open", true);

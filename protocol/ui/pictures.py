@@ -75,6 +75,11 @@ def draw_verdict(verdict: Verdict, *more: object) -> Markup:
     )
 
 
+def draw_headline(tone: str, status: str, gist: str) -> Markup:
+    """A verdict in one line over the table, since on a laptop's screen the whole of it is below the fold."""
+    return tag(f"div.headline.{tone}", data_status=status, data_gist=gist, aria_hidden=True)
+
+
 def draw_preview(outcome: Outcome, pasted: bool) -> Markup:
     doubt = pasted and tag("span.muted", " (Leaving out any rules text that we do not model.)")
     return tag("p", outcome.summary, doubt)

@@ -22,7 +22,7 @@ from protocol.ui.choices import draw_obstacle, offer_to_play_on, with_choice
 from protocol.ui.declaration import OPENING_SECONDS
 from protocol.ui.markup import Markup, join, tag
 from protocol.ui.panel import Panel
-from protocol.ui.pictures import SIGNS, draw_account, draw_verdict
+from protocol.ui.pictures import SIGNS, draw_account, draw_headline, draw_verdict
 
 
 class Mark(NamedTuple):
@@ -33,8 +33,7 @@ class Mark(NamedTuple):
     why: str
 
     def draw_headline(self) -> Markup:
-        status = f"{SIGNS[self.tone]} {self.title}"
-        return tag(f"div.headline.{self.tone}", data_status=status, data_gist=self.why, aria_hidden=True)
+        return draw_headline(self.tone, f"{SIGNS[self.tone]} {self.title}", self.why)
 
     def draw(self, *more: object) -> Markup:
         return tag(f"div.box.stack.verdict.{self.tone}", tag("p.status", self.title), tag("p", self.why), more)
@@ -68,7 +67,7 @@ class BlockPuzzle(BlockBuilder):
     def _obstacle(self) -> CombatLabError | None:
         now = self._declaration
         found = (now.preview, now.question.scenario and self._best_block(now.question.scenario))
-        return next((each for each in found if isinstance(each, CombatLabError)), None)
+        return next((error for error in found if isinstance(error, CombatLabError)), None)
 
     def _mark(self) -> Mark:
         now = self._declaration
@@ -76,7 +75,7 @@ class BlockPuzzle(BlockBuilder):
             return Mark("illegal", "Illegal", now.verdict.violations[0].message)
         if not (now.outcome and (best := self._best)):
             return Mark("unknown", "Cannot tell", str(self._obstacle))
-        if now.moot:
+        if now.ends_before_blocks:
             return Mark("unknown", "Nothing to solve", "The combat is over before blocks.")
         score = now.outcome.score
         if score >= best.score:
@@ -208,10 +207,10 @@ class _Attacks:
         self.board, self._seconds = board, seconds
         self.reply = cache(self._reply)
         self.obstacle = cache(self._obstacle)
-        self.able, self.compelled = list[str](), list[str]()
+        self.able, self.compelled = [attacker.id for attacker in board.attackers], list[str]()
         with suppress(Undecided):  # which `obstacle` meets again
             now = characteristics(Position.at_start(board))
-            self.able = [attacker.id for attacker in board.attackers if now[attacker.id].traits.may_attack]
+            self.able = [id for id in self.able if now[id].traits.may_attack]
             self.compelled = [id for id in self.able if now[id].traits.must_attack]
 
     def _obstacle(self, sent: tuple[str, ...]) -> CombatLabError | None:

@@ -19,9 +19,10 @@ from protocol.rules.verdict import sentence
 from protocol.ui.actions import Progress, Task, button, upload_button
 from protocol.ui.board import Table, laid_out
 from protocol.ui.combat_table import CombatTable
+from protocol.ui.exchange import draw_messages
 from protocol.ui.markup import Markup, join, tag
 from protocol.ui.panel import Panel
-from protocol.ui.pictures import SIGNS, at_fault, draw_json, draw_verdict
+from protocol.ui.pictures import SIGNS, at_fault, draw_verdict
 
 _PAGE = 48  # answers listed at once
 _PROBLEMS_LISTED = 50
@@ -161,13 +162,13 @@ class Replay(Panel):
     def _draw_controls(self, exchange: Exchange) -> Markup:
         exchanges, start = self.report.exchanges, self._place - self._place % _PAGE
         listed = groupby(
-            enumerate(exchanges[start : start + _PAGE], start), lambda each: (each[1].combat, each[1].turn)
+            enumerate(exchanges[start : start + _PAGE], start), lambda stop: (stop[1].combat, stop[1].turn)
         )
         combats = (
             tag(
                 "div",
                 tag("p.heading", f"Turn {turn}" if turn else f"Combat {combat}" if combat else "No prompt"),
-                tag("div.row", (self._draw_stop(*each) for each in answers)),
+                tag("div.row", (self._draw_stop(*stop) for stop in answers)),
             )
             for (combat, turn), answers in listed
         )
@@ -185,7 +186,7 @@ class Replay(Panel):
                 "div.row",
                 button("Previous", self.on_step, -1, enabled=self._place > 0),
                 button("Next", self.on_step, 1, enabled=self._place + 1 < len(exchanges)),
-                button("Next finding", self.on_finding, enabled=any(each != self._place for each in self._findings)),
+                button("Next finding", self.on_finding, enabled=any(place != self._place for place in self._findings)),
                 tag("span.muted", f"{self._place + 1} of {len(exchanges)}"),
                 button(
                     "Try it in the combat table",
@@ -215,24 +216,14 @@ class Replay(Panel):
 
 def _draw_exchange(exchange: Exchange, live: bool) -> Markup:
     question, response, verdict = exchange.question, exchange.response, exchange.verdict
-    disagreements = [tag("li", each.message) for each in exchange.disagreements]
+    disagreements = [tag("li", disagreement.message) for disagreement in exchange.disagreements]
     judgement = (
         tag("p", tag("b", f"Line {exchange.line}, prompt {exchange.prompt_id}: "), exchange.play, "."),
         draw_verdict(verdict),
         bool(disagreements)
         and tag("div.box.stack.verdict.unknown", tag("p.status", "! The engine disagrees"), tag("ul", disagreements)),
     )
-    wire = (
-        _draw_amounts(exchange),
-        response and draw_json("Response", response.to_json(), live=live),
-        live
-        and question
-        and tag(
-            "details",
-            tag("summary", "The prompt that it answers"),
-            draw_json("Prompt", question.prompt.to_json(), live=live),
-        ),
-    )
+    wire = _draw_amounts(exchange), draw_messages(question.prompt if question else None, response, live)
     return join(
         _draw_board(exchange),
         tag("div.columns", tag("div.stack", judgement, aria_live="polite"), tag("div.stack", wire)),
@@ -256,11 +247,11 @@ def _draw_amounts(exchange: Exchange) -> Markup | None:
     step = TITLES[(question.combat and question.combat.step) or "regular"]
     rows = (
         (
-            sentence(legal.names.get(each.id, each.id)),
-            "?" if each.kind == "blocker" and each.lethal is None else each.lethal,
-            amounts.get(each.id, 0),
+            sentence(legal.names.get(assignee.id, assignee.id)),
+            "?" if assignee.kind == "blocker" and assignee.lethal is None else assignee.lethal,
+            amounts.get(assignee.id, 0),
         )
-        for each in legal.assignees
+        for assignee in legal.assignees
     )
     head = tag("tr", (tag("th", title, scope="col") for title in (f"{step}: {legal.total}", "Lethal", "Assigned")))
     return tag("div.box", tag("table.amounts", head, (tag("tr", (tag("td", cell) for cell in row)) for row in rows)))

@@ -54,7 +54,7 @@ def test_cards_keeps_the_contract(run):
         ("cards --overrides o.json set.csv", 0, "Ooze 5/5"),
         ("cards list.txt", 2, "give a --source"),
         ("cards --column name=Who --dates month-first odd.csv", 0, "Eel 3/2"),
-        ("cards --source broken.json list.txt", 2, "the source broken.json: not valid JSON"),
+        ("cards --source broken.json list.txt", 2, "the source broken.json: line 1: cut off, or not valid JSON"),
         ("cards --overrides bad.json set.csv", 2, "the overrides bad.json"),
         ("cards --csv nowhere/out.csv set.csv", 2, "nowhere/out.csv"),
         ("matchups --csv set.csv --overwrite set.csv", 2, "one of the files that are being read"),

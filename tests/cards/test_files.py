@@ -394,6 +394,15 @@ def test_an_override_can_take_every_ability_away():
     assert sample_set().change("Harbor Gull", abilities=[]).creature("Harbor Gull").abilities == ()
 
 
+def test_an_ability_that_shares_its_line_is_not_taken_away_in_name_only():
+    cards = read([scryfall("Imp", text="Flying, ward—Pay 3 life.")])
+    with pytest.raises(BadInput, match=r'cannot lose "flying".*change its text'):
+        cards.change("Imp", abilities=[])
+    from_a_file = cards.overridden(Overrides.read({"overrides": {"Imp": {"abilities": ["reach"]}}}))
+    assert "change its text" in from_a_file["Imp"].waiting
+    assert cards.change("Imp", abilities=["flying", "reach"]).creature("Imp").abilities == ("reach",)
+
+
 def test_text_travels_with_its_card():
     cards = read([scryfall("Wall", "0/1", "Reach\nPrevent all damage that would be dealt to Wall.")])
     assert Scenario(["Ogre 5/5"], [cards.creature("Wall")], blocks={"Wall": "Ogre"}).resolve().dead == ()

@@ -66,6 +66,17 @@ def server(monkeypatch, tmp_path):
         server.shutdown()
 
 
+@pytest.fixture(params=["offline", "hanging"])
+def unanswered(request, monkeypatch, tmp_path):
+    """A client whose server refuses the connection, or takes it and says nothing."""
+    monkeypatch.setattr(scryfall, "SECONDS_TO_ANSWER", 0.1)
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        if request.param == "hanging":
+            silent.listen()
+        yield Scryfall(f"http://127.0.0.1:{silent.getsockname()[1]}", tmp_path)
+
+
 def test_a_set_is_fetched_page_by_page(server):
     progress = []
     assert [each.name for each in server.client().search("slt", progress.append)] == ["Eel 1", "Eel 2", "Eel 3"]
@@ -147,15 +158,9 @@ def test_one_card_does_not_sit_out_a_429_or_ask_again_within_it(server):
     assert (len(server.requests), server.now) == (1, 0)
 
 
-@pytest.mark.parametrize("hangs", [False, True])
-def test_offline_or_hanging(tmp_path, monkeypatch, hangs):
-    monkeypatch.setattr(scryfall, "SECONDS_TO_ANSWER", 0.2)
-    with socket.socket() as deaf:
-        deaf.bind(("127.0.0.1", 0))
-        if hangs:
-            deaf.listen()
-        with pytest.raises(Unavailable, match="does not answer"):
-            Scryfall(f"http://127.0.0.1:{deaf.getsockname()[1]}", tmp_path).card("Eel")
+def test_offline_or_hanging(unanswered):
+    with pytest.raises(Unavailable, match="does not answer"):
+        unanswered.card("Eel")
 
 
 def test_from_the_workbench(server):

@@ -148,7 +148,7 @@ def test_what_an_upload_assumed_is_shown_until_dismissed():
 def test_a_failed_upload_loses_nothing():
     bench = tiny()
     upload(bench, b'[{"name"', "add", "bad.json")
-    assert "bad.json was not read: not valid JSON" in text(bench)
+    assert "bad.json was not read: line 1: cut off, or not valid JSON" in text(bench)
     assert len(bench.cards) == 4
 
 

@@ -1,19 +1,17 @@
 """Cards with text on the table and in the other widgets, with no browser. The cards are invented."""
 
 import re
-import socket
 
 import pytest
 
 from protocol import Scenario
-from protocol.cards import scryfall
-from protocol.cards.scryfall import Scryfall
 from protocol.errors import BadInput
 from protocol.ui import AttackPuzzle, BlockBuilder, BlockPuzzle, CombatTable, DamageSplitter, Frontier
 from protocol.ui.combat_table import STAGES
 from protocol.ui.share import read_link, share_link
 from protocol.ui.table.card_form import card_from
 from tests.cards.test_scryfall import server as server
+from tests.cards.test_scryfall import unanswered as unanswered
 from tests.ui.test_actions import after, do, press_at_random
 
 
@@ -194,15 +192,15 @@ def test_scryfalls_refusals_are_told(server, reply, told):
     assert told in write(table, table.edit.form, "Glass Eel", "look up").notice
 
 
-@pytest.mark.parametrize("hangs", [True, False])
-def test_scryfall_hanging_or_out_of_reach_is_told(hangs, monkeypatch, tmp_path):
-    monkeypatch.setattr(scryfall, "SECONDS_TO_ANSWER", 0.05)
-    with socket.socket() as silent:
-        silent.bind(("127.0.0.1", 0))
-        if hangs:
-            silent.listen()
-        table = CombatTable(scryfall=Scryfall(f"http://127.0.0.1:{silent.getsockname()[1]}", tmp_path))
-        assert "does not answer" in write(table, table.edit.form, "Glass Eel", "look up").notice
+def test_scryfall_hanging_or_out_of_reach_is_told(unanswered):
+    table = CombatTable(scryfall=unanswered)
+    assert "does not answer" in write(table, table.edit.form, "Glass Eel", "look up").notice
+
+
+def test_a_puzzle_on_unread_text_does_not_say_that_a_creature_cannot_attack():
+    puzzle = AttackPuzzle(Scenario([creature("Oracle", "4/4", "Creatures that hum get +1/+1.")]))
+    puzzle.attackers = ["Oracle"]
+    assert puzzle.attackers == ["a1"] and not puzzle.solved and "Play on without it" in puzzle.html
 
 
 def test_a_name_that_is_not_in_the_set_points_to_the_look_up():

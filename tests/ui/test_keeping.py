@@ -31,7 +31,7 @@ def run(make, saved, code="the code"):
             saved[keep["name"]] = keep.get("record")
 
     keeping.resume("the cell before", "", {})
-    keeping.forget("cell")
+    keeping._latest.clear()
     widget = make()
     widget.send = store
     keeping.resume("cell", code, saved)

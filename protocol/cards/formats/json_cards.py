@@ -3,20 +3,18 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from typing import IO, Any
+from typing import Any
 
 from protocol.cards.columns import role_of
 from protocol.cards.formats.name_lists import read_names
 from protocol.cards.records import BACK_FACE, TOKEN, Record
 from protocol.errors import BadInput
 
-MAX_VALUE_BYTES = 64_000_000
 DRAFTMANCER = re.compile(r"^[ \t]*\[(?:CustomCards|Settings|Layouts)\]", re.M | re.I)
 
 _MAX_DEPTH = 8
 _HOLDERS = ("data", "cards", "commander", "mainBoard", "sideBoard", "tokens")
 _NOT_CARDS = {"token": TOKEN, "double_faced_token": TOKEN, "emblem": "an emblem", "art_series": "an art card"}
-_BETWEEN_VALUES = re.compile(r"[\s,]*")
 _SECTION = re.compile(r"^[ \t]*\[([^\W\d].*)\][ \t]*$", re.M)
 _STRING_OR_LAST_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+")|,(?=\s*+[]}])')
 
@@ -114,34 +112,3 @@ def read_draftmancer(text: str, notes: list[str]) -> Iterator[Record]:
             yield from read_json(cards, notes)
         elif title.lower() not in ("settings", "layouts"):
             yield from read_names(body)
-
-
-def json_values(text: IO[str]) -> Iterator[Any]:
-    """The items of a JSON array, or values one after another, without holding a whole bulk file in memory."""
-    decode = json.JSONDecoder().raw_decode
-    buffer, at, offset, depth = "", 0, 0, 0
-    problem = "it ends too soon"
-    while True:
-        if len(buffer) - at > MAX_VALUE_BYTES:
-            raise BadInput(f"one JSON value is malformed, or is past the limit of {MAX_VALUE_BYTES // 10**6} MB")
-        try:
-            more = text.read(min(2**20 + 3 * (len(buffer) - at), MAX_VALUE_BYTES))
-        except UnicodeDecodeError:
-            raise BadInput("not UTF-8 text; save the file as UTF-8") from None
-        if not more:
-            if depth or at < len(buffer):
-                raise BadInput(f"not valid JSON: {problem}")
-            return
-        buffer, offset, at, problem = buffer[at:] + more, offset + at, 0, "it ends too soon"
-        while (at := _BETWEEN_VALUES.match(buffer, at).end()) < len(buffer):  # type: ignore[union-attr]
-            if buffer[at] == "[]"[depth]:
-                at, depth = at + 1, 1 - depth
-                continue
-            try:
-                value, at = decode(buffer, at)
-            except json.JSONDecodeError as error:  # or else the value goes on past the buffer
-                problem = f"{error.msg.removesuffix(' at')} at character {offset + error.pos:,}"
-                break
-            except RecursionError, ValueError:
-                raise BadInput("the JSON is nested too deeply, or holds an endless number") from None
-            yield value

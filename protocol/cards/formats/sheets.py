@@ -9,7 +9,7 @@ from datetime import date
 from itertools import islice, zip_longest
 from typing import IO, Any
 
-from protocol.cards.columns import SIZE, column_letter, plain, role_of
+from protocol.cards.columns import SIZE, SIZE_ROLES, column_letter, plain, role_of
 from protocol.cards.formats.name_lists import read_names
 from protocol.cards.records import TOKEN, CardFile, Record
 from protocol.errors import BadInput, quoted, unknown
@@ -40,7 +40,7 @@ class _Sheet:
 
     @property
     def has_cards(self) -> bool:
-        return "name" in self.roles and not {"size", "power", "toughness"}.isdisjoint(self.roles)
+        return "name" in self.roles and not SIZE_ROLES.isdisjoint(self.roles)
 
     def records(self, left_out: str = "") -> Iterator[Record]:
         """A column whose header is blank or repeated is told apart by its letter."""

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from protocol.text.abilities import Effects, Line, Unread, parts_of
+from protocol.text.abilities import Effects, Line, Unread, parts_of, phrases_in
 from protocol.text.grammar import hints as hints  # which are asked for by name
 from protocol.text.grammar.lines import restricted
 from protocol.text.grammar.nouns import is_subtype
@@ -53,7 +53,7 @@ def _read_line(line: str, names: Names, applies: bool | Test | None) -> Line:
         return Line(line, (Unread(line),))
     if applies is not True:
         return Line(line, restricted(abilities, applies or Unread(line)))
-    reminders = "\n".join(read_ability(ability).reminder for ability in abilities if isinstance(ability, str))
+    reminders = "\n".join(read_ability(phrase).reminder for phrase in phrases_in(abilities))
     return Line(line, abilities, sum((line.enters_with for line in read_permanent(reminders, "")), said.enters_with))
 
 

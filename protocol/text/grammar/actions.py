@@ -27,7 +27,7 @@ from protocol.text.abilities import (
     Return,
     Static,
     SwitchSize,
-)  # fmt: skip
+)
 from protocol.text.grammar.amounts import times
 from protocol.text.grammar.changes import Clauses, Form, gains, pump, together
 from protocol.text.grammar.keywords import Abilities, joined
@@ -67,7 +67,7 @@ from protocol.text.terms import (
     Target,
     Those,
     Who,
-)  # fmt: skip
+)
 
 SAME_VICTIM: Any = Pending("the same victim")
 """In "it deals 4 damage instead"."""
@@ -135,11 +135,11 @@ def _blows(source: Who, *blows: tuple[Amount, Who] | None) -> Effects:
     return tuple(DealDamage(source, blow[0], source if blow[1] is Role.EACH else blow[1]) for blow in blows if blow)
 
 
-def _counters(counters: tuple[tuple[str, Amount], ...], whom: Who, each: Amount | None = None) -> Effects:
+def _counters(counters: tuple[tuple[str, Amount], ...], whom: Who, factor: Amount | None = None) -> Effects:
     """One that is chosen is chosen once."""
     again = Role.THAT if isinstance(whom, Chosen) else whom
     return tuple(
-        PutCounters(kind, times(amount, each), again if place else whom)
+        PutCounters(kind, times(amount, factor), again if place else whom)
         for place, (kind, amount) in enumerate(counters)
     )
 
@@ -155,8 +155,8 @@ def _role(name: str) -> Any:
     return lambda: Create(("enchantment",), ("aura", "role"), abilities=read_apart("line", ROLES[name]))
 
 
-def _create(player: Who, amount: Amount, token: Create, each: Amount | None = None, **more: Any) -> Effects:
-    amount = times(amount, each)
+def _create(player: Who, amount: Amount, token: Create, factor: Amount | None = None, **more: Any) -> Effects:
+    amount = times(amount, factor)
     mention(
         Role.THAT,
         Sort.THING if amount == 1 else Sort.THINGS,
@@ -227,8 +227,9 @@ def _deceased() -> Who:
 
 def _distribute(amount: Amount, kind: str | None, whom: Who) -> Effects:
     """We can follow it where there is no choice left: one target takes all, or each takes one."""
-    every, each = (PutCounters(kind or refuse(), amount, whom),), (PutCounters(kind or "", 1, whom),)
-    return (If(Compare(Count(whom), "<=", 1), every, (If(Compare(Count(whom), "==", amount), each, unread()),)),)
+    all_on_one = (PutCounters(kind or refuse(), amount, whom),)
+    several = (If(Compare(Count(whom), "==", amount), (replace(all_on_one[0], amount=1),), unread()),)
+    return (If(Compare(Count(whom), "<=", 1), all_on_one, several),)
 
 
 def _pass_on_counters(who: Who, whom: Who) -> Effects:
@@ -253,7 +254,7 @@ define("victim", "What is dealt damage", {
     "<object>": lambda who: who,
 })
 define("blow", "Damage, and what is dealt it", {
-    "<count> damage to <victim> [<for each>]": lambda amount, whom, each: (times(amount, each), whom),
+    "<count> damage to <victim> [<for each>]": lambda amount, whom, factor: (times(amount, factor), whom),
     "damage equal to (its|their) <stat> to <victim>": lambda what, whom: (Stat(what, Role.EACH), whom),
     "damage to itself equal to its <stat>": lambda what: (Stat(what, Role.EACH), Role.EACH),
     "damage <equal to> to <victim>": lambda amount, whom: (amount, whom),
@@ -271,8 +272,8 @@ define("arrival", "How a token enters", {
     "[that's|that are] tapped and attacking [that player]": {"tapped": True, "attacking": True},
 })
 define("tokens", "Tokens to create", {
-    "<count> [<arrival>] <token> [<arrival>] [<for each>]": lambda amount, before, token, after, each:
-        (times(amount, each), replace(token, **before or after or {})),
+    "<count> [<arrival>] <token> [<arrival>] [<for each>]": lambda amount, before, token, after, factor:
+        (times(amount, factor), replace(token, **before or after or {})),
     "a number of [<arrival>] <token> <equal to>": lambda how, token, amount: (amount, replace(token, **how or {})),
 })
 define("with counters", "Counters that it comes back with", {"with <counters> on it": lambda counters: counters})
@@ -319,7 +320,7 @@ define_predicate("action", "What a player does", {
         tuple(Apply(who, ()) if isinstance(who, Target) else refuse() for who in groups if who),
 
     "put[s] <counters> on <whom> [<for each>]":
-        lambda who, counters, whom, each: _counters(counters, _by(who, whom), each),
+        lambda who, counters, whom, factor: _counters(counters, _by(who, whom), factor),
     "put <counters> on <who> and <counters> on <who>": lambda _, *parts: _counters(*parts[:2]) + _counters(*parts[2:]),
     "put [a number of] <counter> on <who> <equal to>":
         lambda _, kind, who, amount: (PutCounters(kind or refuse(), amount, who),),
@@ -339,8 +340,8 @@ define_predicate("action", "What a player does", {
     "blight <count>": lambda who, amount: (PutCounters("-1/-1", amount, Chosen(all_of(CREATURE, YOURS))),)
         if who is Role.YOU else refuse(),
     "exert <thing>": lambda who, _: (Act("exert", 1, who),),
-    "get[s] [<count>] <energy> [<for each>]": lambda who, count, energy, each:
-        (Act("get energy", times(times(energy, count), each), who),),
+    "get[s] [<count>] <energy> [<for each>]": lambda who, count, energy, factor:
+        (Act("get energy", times(times(energy, count), factor), who),),
     "pay[s] <energy>": _pay_energy,
     "waterbend <mana>": lambda who, _: (Act("pay mana", 1, who),),
     "proliferate": lambda _: (Proliferate(),),
@@ -364,7 +365,7 @@ define_predicate("action", "What a player does", {
 define_predicate("deed", "What a player or a permanent does", {
     "<changes>": lambda who, changes: for_a_while(changes(who)),
     "get[s] [an additional] <boost> <duration> <for each>":
-        lambda who, boost, _, each: for_a_while(pump(who, boost, each)),
+        lambda who, boost, _, factor: for_a_while(pump(who, boost, factor)),
     "get[s] <boost> or <boost>":
         lambda who, *boosts: (OneOf(tuple(for_a_while(pump(who, boost)) for boost in boosts)),),
     "gain[s] [your choice of] <options>": _gains_one_of,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from protocol.text.grammar.nouns import CREATURE, PLAYER, YOURS, all_of, being
+from protocol.text.grammar.nouns import CREATURE, DAMAGE, PLAYER, YOURS, all_of, being
 from protocol.text.grammar.pronouns import X, its, refuse, target, that_much, that_player, those, unread_test
 from protocol.text.matcher import define, define_word
 from protocol.text.terms import (
@@ -18,7 +18,7 @@ from protocol.text.terms import (
     Stat,
     Sum,
     Those,
-)  # fmt: skip
+)
 
 
 def times(amount: Amount, factor: Amount | None) -> Amount:
@@ -106,7 +106,7 @@ define("amount", "A number that may have to be worked out", {
     "<whose> life total": lambda who: Stat("life", who),
     "the amount of life you [have] gained this turn": Happened(On(("gain life",), being(Role.YOU)), total=True),
     "the amount of damage dealt to <bearer> this turn":
-        lambda who: Happened(On(("combat damage", "noncombat damage"), object=being(who)), total=True),
+        lambda who: Happened(On(DAMAGE, object=being(who)), total=True),
     "twice <amount>": lambda amount: times(2, amount),
     "<term> plus <amount>": lambda one, another: Sum((one, another)),
     "<term> minus <number>": lambda amount, number: Sum((amount, -number)),

@@ -19,9 +19,9 @@ from protocol.text.abilities import (
     Triggered,
 )
 from protocol.text.grammar.amounts import times
-from protocol.text.grammar.events import TARGETS, put_counter
+from protocol.text.grammar.events import TARGETS
 from protocol.text.grammar.keywords import Abilities, joined
-from protocol.text.grammar.nouns import ANY_NUMBER, CREATURE, being
+from protocol.text.grammar.nouns import ANY_NUMBER, CREATURE, being, put_counter
 from protocol.text.grammar.pronouns import refuse, unread
 from protocol.text.matcher import define, define_predicate
 from protocol.text.qualities import COLORS, singulars
@@ -50,8 +50,8 @@ def gains(who: Who, abilities: Abilities | None) -> Clauses:
     return _changes(who, Gain(abilities)) if abilities else ()
 
 
-def pump(who: Who, boost: tuple[Amount, Amount], each: Amount | None = None) -> Clauses:
-    return _changes(who, Pump(times(boost[0], each), times(boost[1], each)))
+def pump(who: Who, boost: tuple[Amount, Amount], factor: Amount | None = None) -> Clauses:
+    return _changes(who, Pump(times(boost[0], factor), times(boost[1], factor)))
 
 
 def _bars(blocker: Test, attacker: Test) -> Clauses:
@@ -104,7 +104,7 @@ define("new types", "The types that something is given", {
     **{f"{word}[s]": (word,) for word in ("artifact", "enchantment", "land")},
 })
 define("form", "What something is made, or made into", {
-    "[<size>] [<colors>] [<new subtypes>] <new types>": lambda size, *words: (size, *(each or () for each in words)),
+    "[<size>] [<colors>] [<new subtypes>] <new types>": lambda size, *words: (size, *(part or () for part in words)),
     "[<size>] [<colors>] <new subtypes>": lambda size, colors, subtypes: (size, colors or (), subtypes, ()),
 })
 define("in addition", "Keeping the old types", {

@@ -5,7 +5,18 @@ A scenario shows no hand, no graveyard and nothing of the turn so far, so a cond
 
 from typing import Any
 
-from protocol.text.grammar.nouns import CREATURE, DAMAGE, PLAYER, YOURS, all_of, any_of, at_least, being, is_a
+from protocol.text.grammar.nouns import (
+    CREATURE,
+    DAMAGE,
+    PLAYER,
+    YOURS,
+    all_of,
+    any_of,
+    at_least,
+    being,
+    is_a,
+    put_counter,
+)
 from protocol.text.grammar.pronouns import Sort, it, mention, other_of_yours, refuse, that_player, unread_test
 from protocol.text.matcher import define, define_predicate, define_run
 from protocol.text.terms import (
@@ -27,7 +38,7 @@ from protocol.text.terms import (
     Test,
     Those,
     Who,
-)  # fmt: skip
+)
 
 YOUR_TURN = is_a(Role.YOU, being(Role.ATTACKING_PLAYER))
 
@@ -101,12 +112,12 @@ define_predicate("did", "What a player has done this turn", {
         lambda who, some: _happened("attack", all_of(some[1], Related("controlled by", who)), bound=some[0]),
     "(was|were|been) dealt damage": lambda who: _happened("damage", ANYTHING, being(who)),
     "put (a|one or more) <counter> on (a|an) <kind>":
-        lambda who, counter, kind: _happened(f"put {counter} counter" if counter else "put counter", being(who), kind),
+        lambda who, counter, kind: _happened(put_counter(counter), being(who), kind),
     "played a land": lambda who: NOTHING,
     "had <some> enter [the battlefield] under your control":
         lambda who, some: _happened("enter", all_of(some[1], YOURS), bound=some[0]),
     "put (a|one or more) <counter> on <thing>":
-        lambda who, kind, whom: _happened(f"put {kind} counter" if kind else "put counter", being(who), being(whom)),
+        lambda who, kind, whom: _happened(put_counter(kind), being(who), being(whom)),
 })
 define_predicate("state", "What is so of a permanent", {
     "(is|'s|was) <quality>": is_a,

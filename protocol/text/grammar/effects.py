@@ -23,7 +23,7 @@ from protocol.text.abilities import (
     Reflexive,
     Unread,
     parts_of,
-)  # fmt: skip
+)
 from protocol.text.grammar.actions import SAME_VICTIM, for_a_while
 from protocol.text.grammar.amounts import times
 from protocol.text.grammar.events import Events, event, perhaps, triggers

@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from protocol.text.abilities import Act, Create, Do, Effects, Impose, Perhaps, Triggered, changes_nothing, parts_of
 from protocol.text.grammar.conditions import YOUR_TURN
-from protocol.text.grammar.nouns import DAMAGE, ITSELF, PLAYER, YOURS, all_of, any_of, at_least, being
+from protocol.text.grammar.nouns import DAMAGE, ITSELF, PLAYER, YOURS, all_of, any_of, at_least, being, put_counter
 from protocol.text.grammar.pronouns import Pending, Sort, mention, refuse, rewrite, small, someone, target, unread
 from protocol.text.matcher import define, define_predicate, define_run
 from protocol.text.terms import (
@@ -27,7 +27,7 @@ from protocol.text.terms import (
     Test,
     ThatMuch,
     Those,
-)  # fmt: skip
+)
 
 TARGETS = ("target with spell", "target with ability")
 
@@ -101,11 +101,8 @@ def perhaps(effects: Effects) -> Effects:
     if not changes_nothing(effects) or any(isinstance(part, Create | Target) for part in parts):
         return ()
     verbs = [part.verb for part in parts if isinstance(part, Act)]
-    return (
-        Perhaps(
-            tuple(dict.fromkeys((*verbs, *(verb for it in parts if isinstance(it, Perhaps) for verb in it.verbs))))
-        ),
-    )
+    verbs += (verb for part in parts if isinstance(part, Perhaps) for verb in part.verbs)
+    return (Perhaps(tuple(dict.fromkeys(verbs))),)
 
 
 def triggers(
@@ -161,10 +158,6 @@ def _limited(events: Events, when: Test | None = None, nth: int | None = None) -
     return tuple(
         event._replace(on=replace(event.on, nth=nth or event.on.nth), when=all_of(event.when, when)) for event in events
     )
-
-
-def put_counter(kind: str | None) -> str:
-    return f"put {kind} counter" if kind else "put counter"
 
 
 def _put_in_graveyard(kind: Test, whose: Any) -> Events:
@@ -384,7 +377,7 @@ define_predicate("roughly happens", "The same, with details that we cannot read"
 define_predicate("happenings", "One such, or several", {
     "<happens>": lambda who, happens: happens(who),
     "<happens> or <happenings>": lambda who, one, more: one(who) + more(who),
-    "<happens>, <happens> [,] or <happens>": lambda who, *each: sum((happens(who) for happens in each), ()),
+    "<happens>, <happens> [,] or <happens>": lambda who, *three: sum((happens(who) for happens in three), ()),
     "<roughly happens> [or <happenings>]": lambda who, one, more: one(who) + (more(who) if more else ()),
 })
 define("event", "An event", {

@@ -3,18 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from protocol.text.abilities import (
-    Ability,
-    BlockRule,
-    Do,
-    Effects,
-    If,
-    Instead,
-    May,
-    Triggered,
-    Unread,
-    parts_of,
-)
+from protocol.text.abilities import Ability, BlockRule, Do, Effects, If, Instead, May, Triggered, Unread, parts_of
 from protocol.text.grammar.events import TARGETS
 from protocol.text.grammar.nouns import CREATURE, DAMAGE, ITSELF, being
 from protocol.text.grammar.pronouns import SAID, Sort, read_apart, refuse, unread
@@ -100,7 +89,7 @@ def _quoted(quotation: str) -> Abilities:
 
 
 def joined[T](*parts: tuple[T, ...] | None) -> tuple[T, ...]:
-    return tuple(each for part in parts for each in part or ())
+    return tuple(item for part in parts for item in part or ())
 
 
 _KEYWORDS = [row for row in ABILITIES if _is_keyword(row)]

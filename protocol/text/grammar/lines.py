@@ -6,6 +6,7 @@ from typing import Any, Never
 
 from protocol.errors import BadInput
 from protocol.text.abilities import (
+    Ability,
     Act,
     Activated,
     Do,
@@ -23,7 +24,8 @@ from protocol.text.abilities import (
     Triggered,
     Unread,
     parts_of,
-)  # fmt: skip
+    phrases_in,
+)
 from protocol.text.grammar import cards as cards
 from protocol.text.grammar import effects as effects  # the rules below name theirs
 from protocol.text.grammar import replacements as replacements
@@ -50,7 +52,7 @@ from protocol.text.terms import (
     Target,
     Test,
     Those,
-)  # fmt: skip
+)
 
 type Limit = tuple[Test, bool]
 """When an ability may be activated, and whether only once."""
@@ -90,11 +92,8 @@ def _as_abilities(clauses: Clauses) -> Abilities:
         match clause, abilities:
             case Static(Role.SELF, (Obey(own) | Gain(own),), condition), _ if condition == ANYTHING:
                 abilities += own
-            case Static(who, changes, condition), [*_, Static() as last] if (last.who, last.condition) == (
-                who,
-                condition,
-            ):
-                abilities[-1] = replace(last, changes=together(last.changes, changes))
+            case Static(who, new, when), [*_, Static() as last] if (last.who, last.condition) == (who, when):
+                abilities[-1] = replace(last, changes=together(last.changes, new))
             case _:
                 abilities.append(clause)
     return tuple(abilities)
@@ -164,13 +163,16 @@ def _activated(cost: Effects, effects: Effects, limit: Limit | None = None) -> A
 
 def restricted(abilities: Abilities, condition: Test, once: bool = False) -> Abilities:
     """Under a label that is a condition."""
-    if keywords := tuple(ability for ability in abilities if isinstance(ability, str)):
-        abilities = (Static(Role.SELF, (Gain(keywords),)), *(each for each in abilities if each not in keywords))
-    limited: Any = (replace(each, once=True) if once and isinstance(each, Activated) else each for each in abilities)
-    return tuple(
-        each if isinstance(each, Unread) else replace(each, condition=all_of(each.condition, condition))
-        for each in limited
-    )
+    keywords = phrases_in(abilities)
+    limited: list[Ability] = [Static(Role.SELF, (Gain(keywords),), condition)] if keywords else []
+    for ability in abilities:
+        if once and isinstance(ability, Activated):
+            ability = replace(ability, once=True)
+        if isinstance(ability, Unread):
+            limited.append(ability)
+        elif not isinstance(ability, str):
+            limited.append(replace(ability, condition=all_of(ability.condition, condition)))
+    return tuple(limited)
 
 
 def _at_level(levels: str) -> Test:
@@ -330,7 +332,7 @@ define("once", "A limit on a trigger", {"(this ability triggers|do this) only on
 define("triggered", "A triggered ability", {
     "<occasion>, [<anything>] ((return|put|exile|cast|shuffle) ~ from|~ is in) your graveyard [<the rest>]":
         lambda events, *_: _from_graveyard(events),
-    "once each turn, <triggered>": lambda abilities: tuple(replace(each, once=True) for each in abilities),
+    "once each turn, <triggered>": lambda abilities: tuple(replace(ability, once=True) for ability in abilities),
     "<occasion>, if <condition>, <effects> [<once>]": _triggered,
     "<occasion>, <effects> [<once>]": lambda events, effects, once: _triggered(events, None, effects, once),
     "<occasion>, [if <condition>,] you may <untargeted> [. (if|when) you do, ...] [.]":

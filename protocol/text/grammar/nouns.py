@@ -45,7 +45,7 @@ from protocol.text.terms import (
     Those,
     TookPart,
     Who,
-)  # fmt: skip
+)
 
 ANY_NUMBER = 99
 DAMAGE = ("combat damage", "noncombat damage")
@@ -105,6 +105,10 @@ def at_least(amount: Amount, least: Amount = 1) -> Test:
 
 def is_a(who: Who, kind: Test) -> Test:
     return at_least(Count(Those(kind, who)))
+
+
+def put_counter(kind: str | None) -> str:
+    return f"put {kind} counter" if kind else "put counter"
 
 
 def _subtype(word: str) -> Test:

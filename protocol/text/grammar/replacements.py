@@ -5,8 +5,8 @@ from typing import Any
 
 from protocol.text.abilities import DealDamage, Do, Effects, Instead, PutCounters, parts_of
 from protocol.text.grammar.amounts import times
-from protocol.text.grammar.events import ANYONE, Party, bound_to, event, put_counter
-from protocol.text.grammar.nouns import DAMAGE, PLAYER, at_least, being
+from protocol.text.grammar.events import ANYONE, Party, bound_to, event
+from protocol.text.grammar.nouns import DAMAGE, PLAYER, at_least, being, put_counter
 from protocol.text.grammar.pronouns import it, refuse, that, them, unread
 from protocol.text.matcher import define
 from protocol.text.terms import ANYTHING, Amount, Happened, Is, Not, On, Role, Test, ThatMuch
@@ -71,9 +71,9 @@ define("those", "Sources or victims of damage", {
 })
 define("arrivals", "How other permanents enter", {
     "(each <kind>|<kinds>) enter[s] [the battlefield] tapped":
-        lambda each, every: _arrive(each or every, (Do("tap", Role.SUBJECT),)),
-    "(each <kind>|<kinds>) enter[s] [the battlefield] with <counters> on (it|them)": lambda each, every, counters:
-        _arrive(each or every, tuple(PutCounters(kind, amount, Role.SUBJECT) for kind, amount in counters)),
+        lambda one, many: _arrive(one or many, (Do("tap", Role.SUBJECT),)),
+    "(each <kind>|<kinds>) enter[s] [the battlefield] with <counters> on (it|them)": lambda one, many, counters:
+        _arrive(one or many, tuple(PutCounters(kind, amount, Role.SUBJECT) for kind, amount in counters)),
 })
 define("prevented", "How much is prevented", {
     "(that damage|it|all that damage)": {"times": 0, "prevents": True},

@@ -144,7 +144,7 @@ def without(scenario: Scenario, id: str) -> Scenario:
     makes_tokens = any(isinstance(part, Create) for line in lines for part in parts_of(line.abilities))
 
     def is_gone(*ids: str | None) -> bool:
-        return id in ids or (makes_tokens and any(each and each not in scenario.names for each in ids))
+        return id in ids or (makes_tokens and any(other and other not in scenario.names for other in ids))
 
     def left(cards: Iterable[Printed]) -> list[Printed]:
         return [

@@ -39,7 +39,7 @@ class Switches:
         def then(targets: Ids) -> None:
             self.on_switch(id, "targets", targets)
 
-        has_tokens = any(each not in play.scenario.names for aim in aims for each in aim.legal)
+        has_tokens = any(target not in play.scenario.names for aim in aims for target in aim.legal)
         seen = play.so_far if has_tokens else None  # which are not there as the combat begins
         self.table.aim(Aiming(f"Choose a target for {name}", aims[0].context.line, slots_of(aims), then, seen))
 
@@ -79,8 +79,8 @@ class Switches:
         if given is None and not aims:
             return None
         names = play.so_far.names if play.so_far else play.scenario.names
-        ids = [each for aim in aims for each in aim.ids] if given is None else given
-        label = f"Target: {listed([names.get(each, each) for each in ids]) or 'none'}"
+        ids = [target for aim in aims for target in aim.ids] if given is None else given
+        label = f"Target: {listed([names.get(target, target) for target in ids]) or 'none'}"
         reopen = button(
             "×", self.on_switch, id, "targets", None, look="chip", aria_label=f"Leave the target of {names[id]} open"
         )

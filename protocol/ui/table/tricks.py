@@ -10,6 +10,7 @@ from protocol.rules.play.position import Ids
 from protocol.rules.scenario import Scenario
 from protocol.rules.timing import Moment
 from protocol.rules.trick import Trick
+from protocol.text.layout import without_reminder
 from protocol.ui.actions import button, form_action, text_action
 from protocol.ui.markup import Markup, join, menu, tag, whole_number
 from protocol.ui.pictures import tell_tricks
@@ -77,7 +78,7 @@ class TricksStage:
         self.table.aim(Aiming(f"Choose a target for {name}", trick.text, slots, then, combat.outcome))
 
     def _play(self, trick: Trick) -> None:
-        in_order = sorted([*self.scenario.tricks, trick], key=lambda each: [*_MOMENTS].index(each.when))
+        in_order = sorted([*self.scenario.tricks, trick], key=lambda played: [*_MOMENTS].index(played.when))
         self.table.put(edited(self.scenario, tricks=in_order))
 
     def on_trick(self, fields: Mapping[str, object]) -> None:
@@ -104,7 +105,7 @@ class TricksStage:
             combat = combat_at(self.scenario, self.when)
         except CombatLabError:  # which the result tells
             combat = None
-        moments = (button(title, self.on_moment, it, aria_pressed=it == self.when) for it, title in _MOMENTS.items())
+        moments = (button(title, self.on_moment, at, aria_pressed=at == self.when) for at, title in _MOMENTS.items())
         forms = self._draw_instant(), self.target and self._draw_form()
         return join(
             tag("div.row", tag("div.tabs", moments, role="group", aria_label="When the next trick is played")),
@@ -117,7 +118,7 @@ class TricksStage:
         if combat:
             for line in activated_lines(combat.position, id):
                 why = why_not(combat.position, activating(self.scenario, id, line, self.when))
-                label, state = f"▶ {line.partition(' (')[0]}", {"title": why or None, "data_once": True}
+                label, state = f"▶ {without_reminder(line)}", {"title": why or None, "data_once": True}
                 controls.append(button(label, self.on_activate, id, line, look="chip", enabled=not why, **state))
         return controls
 
