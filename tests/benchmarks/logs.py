@@ -33,16 +33,18 @@ def turn(random):
     while question := engine.question:
         legal = question.legal
         play = (
-            legal.nearest({each: f"a{random.randint(1, 8)}" for each in legal.blockers[:8]})
+            legal.nearest({id: f"a{random.randint(1, 8)}" for id in legal.blockers[:8]})
             if isinstance(question, BlockQuestion)
             else legal.filled({})
         )
         engine.receive(question.respond(play))
-    states = [each for each in engine.transcript if each["kind"] == "state"]
+    states = [message for message in engine.transcript if message["kind"] == "state"]
     for zone in (zone for state in states for zone in state["state"]["gameView"]["zones"]):
         zone["cards"] = [card | PADDING for card in zone["cards"]]
     yield from engine.transcript
-    for id in range(100, 100 + STATES_PER_ANSWER * sum(each["kind"] == "response" for each in engine.transcript) // 2):
+    for id in range(
+        100, 100 + STATES_PER_ANSWER * sum(message["kind"] == "response" for message in engine.transcript) // 2
+    ):
         yield from (states[0] | {"forPlayer": seat, "idle": id} for seat in ("player-0", "player-1"))
         yield {"kind": "prompt", "prompt": {"promptId": id, "input": {"type": "chooseAction"}}, "forPlayer": "player-0"}
         yield {"kind": "response", "promptId": id, "action": {"type": "chooseAction", "output": {"type": "pass"}}}
@@ -69,7 +71,7 @@ def write_log(path, megabytes, convert=lambda message: message):
                     messages = [message | {"forPlayer": seat} for seat in ("player-0", "player-1")]
                 else:
                     messages = [convert(message)]
-                file.writelines(json.dumps(each, separators=(",", ":")) + "\n" for each in messages)
+                file.writelines(json.dumps(sent, separators=(",", ":")) + "\n" for sent in messages)
     return path
 
 

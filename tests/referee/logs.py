@@ -72,10 +72,10 @@ def prompt(input, id=1, seat="p0"):
     return {"kind": "prompt", "prompt": {"promptId": id, "decidingPlayerId": seat, "input": input}, "forPlayer": seat}
 
 
-def block_prompt(attackers, blockers, id=1, each=None, **fields):
-    """Every blocker is offered for every attacker, unless `each` says otherwise."""
+def block_prompt(attackers, blockers, id=1, entry_of=None, **fields):
+    """Every blocker is offered for every attacker, unless `entry_of` says otherwise."""
     entry = {"validBlockerIds": list(blockers), "minBlockers": 1, "mustBeBlocked": False}
-    entries = [{"attackerId": attacker} | entry | (each or {}).get(attacker, {}) for attacker in attackers]
+    entries = [{"attackerId": attacker} | entry | (entry_of or {}).get(attacker, {}) for attacker in attackers]
     return prompt(
         {"type": "chooseBlockers", "attackers": entries, "availableBlockerIds": list(blockers)} | fields, id, "p1"
     )
@@ -110,7 +110,7 @@ def split(id=1, **amounts):
 
 def lines(*messages):
     """Text stands for a line as it is."""
-    return "".join(f"{each if isinstance(each, str) else json.dumps(each)}\n" for each in messages).encode(
+    return "".join(f"{message if isinstance(message, str) else json.dumps(message)}\n" for message in messages).encode(
         errors="replace"
     )
 

@@ -15,7 +15,7 @@ TOLL = "{1}: Elves can't block this turn unless their controller pays {3}."
 
 def exchange(pairs, *cards, **fields):
     """Ape and Asp attack Bear and Boar; `cards` replace these or join them."""
-    everyone = {each["id"]: each for each in (APE, ASP, BEAR, BOAR, *cards)}
+    everyone = {shown["id"]: shown for shown in (APE, ASP, BEAR, BOAR, *cards)}
     return judged(state(*everyone.values()), block_prompt(["ape", "asp"], ["bear", "boar"], **fields), block(*pairs))
 
 
@@ -257,6 +257,12 @@ def test_printed_keywords_do_not_stand_in_for_those_that_may_have_changed(cards,
     assert (found.verdict.status, found.disagreements) == ("unknown", ())
 
 
+@pytest.mark.parametrize("stack", [[], [{"id": "spell"}]])
+def test_a_ring_bearer_is_in_doubt_even_on_a_state_that_is_set_aside(stack):
+    before = state(APE | {"isRingBearer": True}, BEAR, stack=stack), block_prompt(["ape"], ["bear"])
+    assert [judged(*before, block(*pairs)).verdict.status for pairs in (HOME, ONE)] == ["legal", "unknown"]
+
+
 def test_a_prompt_shows_whether_an_unlisted_evasion_was_gained():
     assert status(ONE, without(card("ape", text="{U}: Ape gains flying until end of turn."), "keywords")) == "legal"
 
@@ -279,12 +285,12 @@ def test_a_rule_in_text_is_quoted_and_held_against_the_prompt():
     found = exchange(ONE, BULLY)
     assert str(found.verdict.violations[0]) == f'Bear can\'t block Ape: Ape says "{BULLY["text"]}" (509.1b)'
     assert "the board does not" in found.disagreements[0].message
-    assert not exchange(OTHER, BULLY, each={"ape": {"validBlockerIds": []}}).disagreements
+    assert not exchange(OTHER, BULLY, entry_of={"ape": {"validBlockerIds": []}}).disagreements
 
 
 def test_a_huge_board_of_text_is_in_doubt():
     bullies = [BULLY | {"id": f"ape{number}"} for number in range(120)]
-    asked = block_prompt([each["id"] for each in bullies], ["bear"])
+    asked = block_prompt([shown["id"] for shown in bullies], ["bear"])
     assert judged(state(*bullies, BEAR), asked, block(("bear", "ape0"))).verdict.status == "unknown"
 
 
@@ -295,10 +301,10 @@ def test_a_state_that_is_set_aside_makes_no_text_certain():
 
 def test_a_prompt_that_shows_an_attack_triggers_target_clears_the_other_creatures():
     ape = card("ape", text="Whenever Ape attacks, target creature can't block this turn.")
-    each = {id: {"validBlockerIds": ["boar"]} for id in ("ape", "asp")}
-    found = exchange(OTHER, ape, each=each)
+    entry_of = {id: {"validBlockerIds": ["boar"]} for id in ("ape", "asp")}
+    found = exchange(OTHER, ape, entry_of=entry_of)
     assert (found.verdict.status, found.disagreements) == ("legal", ())
-    assert status(OTHER, ape) == status(ONE, ape, each=each) == "unknown"
+    assert status(OTHER, ape) == status(ONE, ape, entry_of=entry_of) == "unknown"
 
 
 def test_the_attacking_half_of_a_restriction_casts_no_doubt():
@@ -342,17 +348,17 @@ def test_a_requirement_is_in_doubt_only_if_every_way_to_meet_it_is():
     ],
 )
 def test_a_prompt_that_does_not_match_its_board(cards, entry, pairs, expected, words):
-    found = exchange(pairs, *cards, each={"ape": entry})
+    found = exchange(pairs, *cards, entry_of={"ape": entry})
     disagreement = found.disagreements[0]
     assert found.verdict.status == expected
     assert disagreement.kind == "promptMismatch" and words in disagreement.message
 
 
 def test_forge_may_leave_out_what_a_lure_or_an_aura_holds():
-    each = {"ape": {"mustBeBlocked": True}, "asp": {"validBlockerIds": []}}
-    assert not exchange(HOME, card("ape", text=LURE), each=each).disagreements
-    each = {id: {"validBlockerIds": ["boar"]} for id in ("ape", "asp")}
-    assert not exchange(HOME, aura("Enchanted creature can't block.", "bear"), each=each).disagreements
+    entry_of = {"ape": {"mustBeBlocked": True}, "asp": {"validBlockerIds": []}}
+    assert not exchange(HOME, card("ape", text=LURE), entry_of=entry_of).disagreements
+    entry_of = {id: {"validBlockerIds": ["boar"]} for id in ("ape", "asp")}
+    assert not exchange(HOME, aura("Enchanted creature can't block.", "bear"), entry_of=entry_of).disagreements
 
 
 def test_an_id_that_was_not_offered_is_illegal_though_the_board_allows_it():
@@ -362,7 +368,7 @@ def test_an_id_that_was_not_offered_is_illegal_though_the_board_allows_it():
 
 def bare(pairs, entry=None, **fields):
     return judged(
-        block_prompt(["ape", "asp"], ["bear", "boar"], each={"ape": entry or {}}, **fields), block(*pairs)
+        block_prompt(["ape", "asp"], ["bear", "boar"], entry_of={"ape": entry or {}}, **fields), block(*pairs)
     ).verdict
 
 
@@ -409,21 +415,21 @@ def test_other_speakers():
     ],
 )
 def test_the_prompt_stands_in_for_abilities_that_a_state_leaves_out(keys, entry):
-    cards = [{key: each[key] for key in (*keys, "controllerId")} for each in (APE, ASP, BEAR, BOAR)]
+    cards = [{key: shown[key] for key in (*keys, "controllerId")} for shown in (APE, ASP, BEAR, BOAR)]
     for pairs in (HOME, ONE, OTHER, BOTH, [*ONE, ("boar", "ape")]):
-        found = exchange(pairs, *cards, each={"ape": entry})
+        found = exchange(pairs, *cards, entry_of={"ape": entry})
         assert found.verdict.status == bare(pairs, entry).status and not found.disagreements
         assert "stand in" in found.verdict.caveats[0]
 
 
 def test_what_a_terse_state_does_show_still_counts():
-    ape, bear = (without(each, "keywords", "text") for each in (APE, BEAR))
+    ape, bear = (without(shown, "keywords", "text") for shown in (APE, BEAR))
     must = {"ape": {"mustBeBlocked": True}}
     gang = [*ONE, ("boar", "ape")]
-    assert [status(pairs, ape, each=must) for pairs in (HOME, ONE, gang)] == ["illegal", "unknown", "legal"]
-    assert status([("boar", "ape")], card("ape", text=LURE), bear, each=must) == "illegal"
+    assert [status(pairs, ape, entry_of=must) for pairs in (HOME, ONE, gang)] == ["illegal", "unknown", "legal"]
+    assert status([("boar", "ape")], card("ape", text=LURE), bear, entry_of=must) == "illegal"
     assert status(ONE, FLYER, bear) == "unknown"  # it may have reach
-    assert status(ONE, FLYER, bear, each={"ape": {"validBlockerIds": []}}) == "illegal"
+    assert status(ONE, FLYER, bear, entry_of={"ape": {"validBlockerIds": []}}) == "illegal"
 
 
 @pytest.mark.parametrize(
@@ -454,7 +460,7 @@ def test_a_state_that_puts_both_sides_under_one_player_is_set_aside():
 
 def test_a_missing_fact_is_one_reason_for_each_attacker():
     bears = [without(card(f"bear{number}"), "color") for number in range(30)]
-    asked = block_prompt(["ape"], [each["id"] for each in bears])
+    asked = block_prompt(["ape"], [shown["id"] for shown in bears])
     found = judged(state(card("ape", keywords=["Fear"]), *bears), asked, block(("bear0", "ape")))
     [reason] = found.verdict.unknowns
     assert "the colors of Bear0" in reason and "25 more" in reason

@@ -21,11 +21,11 @@ SPLITS = [{"bear": 4}, {"bear": 2, "p1": 2}, {"bear": 1, "p1": 3}, {"bear": 2, "
 
 def statuses(*before, **fields):
     """On all to the blocker, just lethal, short of lethal, and a wrong total."""
-    return " ".join(judged(*before, damage_prompt(**fields), split(**each)).verdict.status for each in SPLITS)
+    return " ".join(judged(*before, damage_prompt(**fields), split(**amounts)).verdict.status for amounts in SPLITS)
 
 
 def board(*cards, blocks=BLOCKED, **fields):
-    return state(*{each["id"]: each for each in (APE, BEAR, *cards)}.values(), blocks=blocks, **fields)
+    return state(*{shown["id"]: shown for shown in (APE, BEAR, *cards)}.values(), blocks=blocks, **fields)
 
 
 KNOWN, UNKNOWN = "legal legal illegal illegal", "legal unknown unknown illegal"
@@ -63,7 +63,7 @@ ONE_IS_LETHAL, SHORT_IN_DOUBT = "legal legal legal illegal", "legal legal unknow
             UNKNOWN,
         ),
         (board(permanent("fog", "Enchantment", "Prevent all combat damage.\nCreatures can't block.")), KNOWN),
-        (board(*(without(each, "keywords", "text", "types") for each in (APE, BEAR))), KNOWN),
+        (board(*(without(shown, "keywords", "text", "types") for shown in (APE, BEAR))), KNOWN),
         (board(without(APE, "keywords") | {"text": ""}), KNOWN),
         (board(BEAR | {"power": 2, "toughness": 2}), KNOWN),
         (board(BEAR | {"subtypes": None, "counters": None, "identity": {"name": None}}, stack=None), KNOWN),
@@ -102,7 +102,7 @@ def test_the_state_that_blocks_were_declared_on_is_from_before_their_triggers(ke
 def test_an_attacker_with_no_abilities_shown_may_strike_twice():
     before = board(without(APE, "keywords", "text"), card("bear", "0/5"))
     log = [before, damage_prompt(), split(bear=4), damage_prompt(id=2), split(2, bear=1, p1=3)]
-    assert [each.verdict.status for each in check_log(log).exchanges] == ["legal", "unknown"]
+    assert [found.verdict.status for found in check_log(log).exchanges] == ["legal", "unknown"]
 
 
 LORD = card("boar", text="Other creatures you control get +0/+1.")

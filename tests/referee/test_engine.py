@@ -61,15 +61,15 @@ OVERRUN = ["trample over planeswalkers"] * 3 + ["trample", "double strike", "fir
     strategies.randoms(use_true_random=True),
 )
 def test_random_answers_get_the_same_verdict_from_engine_and_log(board, random):
-    ids = [each["id"] for each in (*board["attackers"], *board["blockers"])]
+    ids = [card["id"] for card in (*board["attackers"], *board["blockers"])]
     tricks = [{"remove": True}, {"damage": 1}, {"power": 2, "toughness": -1}, {"abilities": ["trample", "deathtouch"]}]
     board["tricks"] = [{"target": random.choice(ids), **trick} for trick in random.sample(tricks, random.randint(0, 2))]
-    board["tricks"] += [{"target": each["id"], "remove": True} for each in board["permanents"] if random.random() < 0.2]
+    board["tricks"] += [{"target": card["id"], "remove": True} for card in board["permanents"] if random.random() < 0.2]
     engine, judged = Engine(Scenario.read(board)), []
     while question := engine.question:
         legal = question.legal
         if isinstance(question, BlockQuestion):
-            guess = {each: random.choice([*legal.attacks]) for each in legal.blockers if random.random() < 0.7}
+            guess = {id: random.choice([*legal.attacks]) for id in legal.blockers if random.random() < 0.7}
         else:
             points = random.choices(question.asked.offered, k=legal.total)
             guess = {id: points.count(id) for id in points}
@@ -152,7 +152,7 @@ def test_nothing_is_open_after_the_outcome(splitting):
     splitting.receive(split(("b1", 4)))
     assert splitting.prompt is None
     assert splitting.receive(split(("b1", 4)))[0].error.code == "stalePrompt"
-    assert [read_message(each).to_json() for each in splitting.transcript] == splitting.transcript
+    assert [read_message(message).to_json() for message in splitting.transcript] == splitting.transcript
 
 
 @pytest.mark.parametrize(("sender", "winner"), [(None, "player-1"), ("player-0", "player-1"), ("player-1", "player-0")])

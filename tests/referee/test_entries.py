@@ -12,8 +12,8 @@ from protocol.referee.logs.entries import Damage, read_entries
 from tests.referee.logs import GAME, lines
 
 MESSAGES = [*GAME, {"kind": "chat", "text": 'Ælfred: {"kind": "state"} ]\u2028'}]
-LINES = [json.dumps(each, ensure_ascii=False) for each in MESSAGES]
-PRETTY = [json.dumps(each, indent=2) for each in MESSAGES]
+LINES = [json.dumps(message, ensure_ascii=False) for message in MESSAGES]
+PRETTY = [json.dumps(message, indent=2) for message in MESSAGES]
 FORMS = {
     "lines": "\n".join(LINES) + "\n",
     "no last newline": "\n".join(LINES),
@@ -24,7 +24,7 @@ FORMS = {
     "array of lines": "[\n" + ",\n".join(LINES) + "\n]",
     "pretty array": json.dumps(MESSAGES, indent=4),
     "pretty documents": "\n".join(PRETTY),
-    "sorted keys": "\n".join(json.dumps(each, sort_keys=True) for each in MESSAGES),
+    "sorted keys": "\n".join(json.dumps(message, sort_keys=True) for message in MESSAGES),
 }
 
 
@@ -36,8 +36,8 @@ def chunk(request, monkeypatch):
 
 def read(data):
     entries = list(read_entries(io.BytesIO(data)))
-    damaged = [each.line for each in entries if isinstance(each, Damage)]
-    return [each.whole() for each in entries if not isinstance(each, Damage)], damaged
+    damaged = [entry.line for entry in entries if isinstance(entry, Damage)]
+    return [entry.whole() for entry in entries if not isinstance(entry, Damage)], damaged
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -49,7 +49,7 @@ def test_every_form_reads_alike(form, encoding, pack):
 
 def test_a_message_is_numbered_by_its_first_line():
     entries = list(read_entries("\n\n".join(PRETTY[:2])))
-    assert [each.line for each in entries] == [1, PRETTY[0].count("\n") + 3]
+    assert [entry.line for entry in entries] == [1, PRETTY[0].count("\n") + 3]
     assert read(b"{}\r\rjunk\r\njunk") == ([{}], [3, 4])
 
 

@@ -91,16 +91,16 @@ BROKEN = grows() | {"patch": {"gameView": {"players": {"$o": ["nobody"]}}}}
 )
 def test_which_state_a_prompt_is_judged_on(before, expected, bad_lines):
     report = check_log(lines(*before, ASKED, THROUGH))
-    assert [each.verdict.status for each in report.exchanges] == [expected]
-    assert [each.line for each in report.problems] == bad_lines
+    assert [found.verdict.status for found in report.exchanges] == [expected]
+    assert [found.line for found in report.problems] == bad_lines
 
 
 def test_a_second_strike_needs_a_second_state():
     twice = state(card("ape", "4/4", ["Trample", "Double Strike"]), card("bear", "0/5"), blocks=BLOCKED)
     report = check_log([twice, ASKED, split(bear=4), damage_prompt(id=2), split(2, bear=1, p1=3)])
-    assert [each.verdict.status for each in report.exchanges] == ["legal", "unknown"]
+    assert [found.verdict.status for found in report.exchanges] == ["legal", "unknown"]
     report = check_log([seen(), ASKED, THROUGH, damage_prompt(id=2), split(2, bear=1, p1=3)])
-    assert [each.verdict.status for each in report.exchanges] == ["legal", "illegal"]
+    assert [found.verdict.status for found in report.exchanges] == ["legal", "illegal"]
 
 
 def test_either_envelope_with_or_without_seats():
@@ -120,7 +120,7 @@ def test_an_answer_without_its_prompt_is_unknown_unless_it_is_negative():
 
 def test_a_malformed_answer_is_not_an_illegal_one():
     report = check_log([seen(), ASKED, split(bear="4"), THROUGH])
-    assert [each.verdict.status for each in report.exchanges] == ["unknown", "legal"]
+    assert [found.verdict.status for found in report.exchanges] == ["unknown", "legal"]
     [problem] = report.problems
     assert problem.line == 3 and "assignments[0].damage" in problem.message
 
@@ -150,7 +150,7 @@ NEXT, OVER = prompt({"type": "chooseAction"}, 2), prompt({"type": "gameOver"}, 2
 def test_the_reaction_is_reported_and_never_decides(bear, after, kinds):
     found = judged(seen(bear), ASKED, THROUGH, *after)
     assert found.verdict.legal == (bear is BEAR)
-    assert [each.kind for each in found.disagreements] == kinds
+    assert [found.kind for found in found.disagreements] == kinds
 
 
 def test_a_block_is_refused_by_a_new_prompt():
@@ -171,7 +171,7 @@ def test_memory_stays_flat_over_a_long_run_of_patches():
     def peak(patches):
         log = lines(seen(fingerprint="0"), *(idles(str(n), str(n + 1)) for n in range(patches)), ASKED, THROUGH)
         tracemalloc.start()
-        assert [each.verdict.status for each in follow_log(log)] == ["legal"]
+        assert [found.verdict.status for found in follow_log(log)] == ["legal"]
         most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return most
@@ -226,7 +226,7 @@ def test_the_command(tmp_path, capsys):
     assert main(["check", "--json", game, junk, fine, empty]) == 2
     reports = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
     assert reports[0] == check_log(game).to_json()
-    assert [each["verdict"] for each in reports[0]["exchanges"]] == ["legal", "illegal", "legal"]
+    assert [found["verdict"] for found in reports[0]["exchanges"]] == ["legal", "illegal", "legal"]
     assert "line 1" in reports[1]["error"] and reports[2]["problems"][0]["line"] == 3 and "none" in reports[3]["error"]
 
     assert main(["check", fine]) == 0

@@ -13,14 +13,14 @@ TWICE = "Target Bear can block any number of creatures this turn."
 
 def after(text, *cards, zone="graveyard", **fields):
     """A state with a spell in `zone`."""
-    message = state(*{each["id"]: each for each in (APE, ASP, BEAR, *cards)}.values(), **fields)
+    message = state(*{shown["id"]: shown for shown in (APE, ASP, BEAR, *cards)}.values(), **fields)
     spent = {"zone": zone, "ownerId": "p0", "cards": [permanent("spell", "Instant", text, "p0")]}
     message["state"]["gameView"]["zones"].append(spent)
     return message
 
 
 def answer(pairs, **entry):
-    return block_prompt(["ape", "asp"], ["bear"], each={"ape": entry}), block(*pairs)
+    return block_prompt(["ape", "asp"], ["bear"], entry_of={"ape": entry}), block(*pairs)
 
 
 @pytest.mark.parametrize(
@@ -38,7 +38,7 @@ def answer(pairs, **entry):
 )
 def test_a_spell_of_this_turn(text, ape, expected):
     found = [judged(state(BEAR, turn=2), after(text, ape), *answer(pairs)) for pairs in (HOME, ONE, BOTH)]
-    assert " ".join(each.verdict.status for each in found) == expected
+    assert " ".join(exchange.verdict.status for exchange in found) == expected
 
 
 @pytest.mark.parametrize("parsed", [False, True], ids=["lines", "messages"])
@@ -72,7 +72,7 @@ def test_a_spell_is_over_only_if_an_earlier_turn_shows_it_spent(before, text, zo
     ],
 )
 def test_a_strict_prompt_that_a_card_explains_is_no_fault_of_the_engine(message, entry, pairs):
-    explained, unexplained = (judged(each, *answer(pairs, **entry)) for each in (message, after("")))
+    explained, unexplained = (judged(before, *answer(pairs, **entry)) for before in (message, after("")))
     assert explained.verdict.status == unexplained.verdict.status == "unknown"
     assert not explained.disagreements and unexplained.disagreements
 

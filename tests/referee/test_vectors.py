@@ -49,10 +49,12 @@ def test_a_correct_program_passes_and_every_planted_bug_fails(written):
 
 
 def test_they_cover_every_ability_and_both_verdicts(written):
-    assert len({each["name"] for each in written}) == len(written) <= 1500
-    assert {each["rule"] for each in written} >= {each.rule for each in ABILITIES if not each.reminder} - NEED_CARD_TEXT
-    cited = {violation["rule"] for each in written for violation in each["violations"]}
-    barring = {each.rule for each in ABILITIES if each.kind in (EVASION, RESTRICTION, REQUIREMENT)}
+    assert len({vector["name"] for vector in written}) == len(written) <= 1500
+    assert {vector["rule"] for vector in written} >= {
+        row.rule for row in ABILITIES if not row.reminder
+    } - NEED_CARD_TEXT
+    cited = {violation["rule"] for vector in written for violation in vector["violations"]}
+    barring = {keyword.rule for keyword in ABILITIES if keyword.kind in (EVASION, RESTRICTION, REQUIREMENT)}
     assert cited >= barring - NEED_CARD_TEXT - {"702.17b", "702.3b"}
     assert cited >= {"509.1a", "510.1a", "510.1c", "702.19b", "702.19c", "702.19f"}
 
@@ -72,10 +74,10 @@ def test_a_seed_adds_random_combats_that_are_right_and_repeat(written, tmp_path)
     path = tmp_path / "vectors.jsonl"
     assert main(["vectors", "--seed", "1", "--combats", "1", "-o", str(path)]) == 0
     more = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
-    fixed = {each["name"] for each in written}
-    assert [each for each in more if each["name"] in fixed] == written
-    added = [each for each in more if each["name"] not in fixed]
-    assert all(passes(Program(each["board"]), each) for each in added)
+    fixed = {vector["name"] for vector in written}
+    assert [vector for vector in more if vector["name"] in fixed] == written
+    added = [vector for vector in more if vector["name"] not in fixed]
+    assert all(passes(Program(vector["board"]), vector) for vector in added)
     for seed in (1, 2):
-        first = next(each for each in vectors(seed, combats=1) if each["name"] not in fixed)
+        first = next(vector for vector in vectors(seed, combats=1) if vector["name"] not in fixed)
         assert (first["board"] == added[0]["board"]) == (seed == 1)

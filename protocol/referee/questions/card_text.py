@@ -316,6 +316,8 @@ def _left_unsaid(card: Card, state: Battlefield) -> Iterator[Doubt]:
     if card.is_hidden:
         reason = f"The state does not show the abilities of {name}."
         yield from _either_way(reason, itself, Bearing.FORBIDS, Bearing.PERMITS, Bearing.ASSIGNS_FREELY)
+    if card.is_ring_bearer:
+        yield Doubt(Bearing.FORBIDS, f"{name} is a Ring-bearer, which we do not model.", itself)
     if card.keywords is None and any(map(find_ability, card.counters)):
         yield Doubt(Bearing.PERMITS, f"The state does not show the keywords of {name}.", blockers=itself)
     if not card.text and card.attached_to:

@@ -53,32 +53,37 @@ def filled_from_prompt(board: LegalBlocks, offer: LegalBlocks, state: Battlefiel
 
 
 def unstated_characteristics(scenario: Scenario, state: Battlefield) -> Iterator[Doubt]:
-    """The pairs that might or might not block, were a missing power, color or type filled in."""
+    """The pairs that might or might not block, were a missing power, color, type or subtype filled in."""
     traits = [creature.traits for creature in scenario.creatures.values()]
     asks_subtypes = any(looks_plural(ability.word) for its in traits for ability in (*its.evasions, *its.limits))
     unstated = {id: _unstated(state.cards[id], creature, asks_subtypes) for id, creature in scenario.creatures.items()}
+    if not any(unstated.values()):
+        return
+    kinds: dict[object, str] = {}
+    first_alike = {
+        id: kinds.setdefault((one.abilities, one.power, one.colors, one.type_line, *unstated[id]), id)
+        for id, one in scenario.creatures.items()
+    }
 
     @cache
     def extremes(id: str) -> list[Creature]:
         guesses = product(*([{}, *changes] for changes in unstated[id].values()))
         return [scenario.creatures[id].model_copy(update=ChainMap(*guess)) for guess in guesses]
 
-    def varies(attacker: Creature, blocker: Creature) -> bool:
-        if not (attacker.traits.evasions or blocker.traits.limits):
+    @cache
+    def varies(attacker: str, blocker: str) -> bool:
+        if not (scenario.creatures[attacker].traits.evasions or scenario.creatures[blocker].traits.limits):
             return False
-        pairs = product(extremes(attacker.id), extremes(blocker.id))
-        return len({not barriers(*pair, frozenset()) for pair in pairs}) > 1
+        return len({not barriers(*pair, frozenset()) for pair in product(extremes(attacker), extremes(blocker))}) > 1
 
-    for attacker in scenario.attackers if any(unstated.values()) else ():
-        if blockers := [blocker.id for blocker in scenario.blockers if varies(attacker, blocker)]:
+    for attacker in scenario.attackers:
+        ids = (blocker.id for blocker in scenario.blockers)
+        if blockers := [id for id in ids if varies(first_alike[attacker.id], first_alike[id])]:
             ids = (id for id in (attacker.id, *blockers) if unstated[id])
             lacking = [f"the {listed([*unstated[id]])} of {state.name(id)}" for id in ids]
             reason = f"The state does not give {listed(lacking)}."
             for bearing in (Bearing.FORBIDS, Bearing.PERMITS):
                 yield Doubt(bearing, reason, frozenset([attacker.id]), frozenset(blockers))
-    for id in (attacker.id for attacker in scenario.attackers):
-        if state.cards[id].is_ring_bearer:
-            yield Doubt(Bearing.FORBIDS, f"{state.name(id)} is a Ring-bearer, which we do not model.", frozenset([id]))
 
 
 def _unstated(card: Card, creature: Creature, asks_subtypes: bool) -> dict[str, list[dict[str, object]]]:
