@@ -22,6 +22,7 @@ from protocol.rules.play.layers import characteristics
 from protocol.rules.play.position import Position
 from protocol.rules.score import Score
 from protocol.rules.verdict import listed
+from protocol.text.keywords import Traits
 
 
 @dataclass(frozen=True, repr=False)
@@ -71,12 +72,10 @@ class _Attacks:
     def __init__(self, board: Board, seconds: float) -> None:
         self._start, self._budget = perf_counter(), Budget("the best attack", seconds=seconds)
         self._board, self._listings, self._replies = board, Listings(), Replies(board, self._budget)
-        traits = {id: now.traits for id, now in characteristics(Position.at_start(board)).items()}
-        able = [attacker for attacker in board.attackers if traits[attacker.id].may_attack]
-        self._compelled = frozenset(attacker.id for attacker in able if traits[attacker.id].must_attack)
-        free = (attacker for attacker in able if attacker.id not in self._compelled)
-        kinds = twins_among(free, self._likeness)
-        kinds.sort(key=lambda twins: (not traits[twins[0].id].evasions, -twins[0].toughness))
+        able = able_to_attack(board)
+        self._compelled = frozenset(id for id, traits in able.items() if traits.must_attack)
+        kinds = twins_among((board.creatures[id] for id in able if id not in self._compelled), self._likeness)
+        kinds.sort(key=lambda twins: (not able[twins[0].id].evasions, -twins[0].toughness))
         self._kinds = [[twin.id for twin in twins] for twins in kinds]
         self._proven = True
         self.best = self._attack(self._compelled, None)
@@ -130,6 +129,12 @@ class _Attacks:
         board = self._board
         pointed_at = board.choices or any(card.attached_to == attacker.id for card in board.cards.values())
         return attacker.id if pointed_at or attacker.text else attacker.model_copy(update={"id": "", "name": None})
+
+
+def able_to_attack(board: Board) -> dict[str, Traits]:
+    """Those of the board's attackers that may attack, by id, with their traits as combat begins."""
+    now = characteristics(Position.at_start(board))
+    return {attacker.id: traits for attacker in board.attackers if (traits := now[attacker.id].traits).may_attack}
 
 
 def sending(board: Board, sent: Collection[str]) -> Board:

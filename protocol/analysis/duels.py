@@ -18,8 +18,10 @@ from protocol.rules.play.steps import advance
 from protocol.rules.scenario import Scenario
 from protocol.rules.search.general import Search
 from protocol.rules.trick import Trick
+from protocol.text.abilities import parts_of
 from protocol.text.keywords import LANDS
 from protocol.text.qualities import COLORS
+from protocol.text.terms import Stat
 
 ATTACKER = "a1"
 ATTACKER_WORTH = 3  # more than two blockers, at 1 each
@@ -113,7 +115,7 @@ def staged(attacker: Creature | Contender, *blockers: Creature | Contender, land
         for card in contender.beside:
             others[side].append(card.model_copy(update={"attached_to": card.attached_to and id, "value": 0}))
         tricks += (trick.by_id(ids.__getitem__).model_copy(update={"by": _PLAYERS[side]}) for trick in contender.tricks)
-    life = min(max(20, 3 * creatures[0].power), _ENDLESS_LIFE)
+    life = _life_against(creatures[0], [*creatures, *others[0], *others[1]])
     ours, theirs = (sorted(lands_for(side)) if lands else () for side in (creatures[:1], creatures[1:]))
     return Scenario(
         creatures[:1],
@@ -126,6 +128,13 @@ def staged(attacker: Creature | Contender, *blockers: Creature | Contender, land
     )
 
 
+def _life_against(attacker: Creature, cards: Iterable[Printed]) -> int:
+    """Enough that a trampler does not end the game in mid-fight, unless some card could tell that from 20."""
+    enough = min(3 * attacker.power, _ENDLESS_LIFE)
+    parts = (part for card in cards for line in card.lines for part in parts_of(line.abilities))
+    return 20 if enough <= 20 or any(isinstance(part, Stat) and part.what == "life" for part in parts) else enough
+
+
 class _BlockingIfAble(Search):
     """Choices need not keep the block legal, as they must in a scenario. A defender who cannot block gives up."""
 
@@ -133,7 +142,7 @@ class _BlockingIfAble(Search):
         if not state.awaits("blocks"):
             return super().forced(state)
         blocks: dict[str, Any] = {blocker.id: ATTACKER for blocker in state.position.board.blockers}
-        if ATTACKER in state.position.attackers and state.legal_blocks.check(blocks).legal:
+        if ATTACKER in state.position.attackers and blocks in state.legal_blocks:
             return state.after(blocks)
         return state.concede(state.position.defending_player)
 

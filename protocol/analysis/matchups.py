@@ -7,7 +7,7 @@ decide, and each pair of bodies is fought once. Any other pair is played in full
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, reduce
 from itertools import batched, combinations_with_replacement
 from random import Random
 from typing import Literal, NamedTuple
@@ -17,7 +17,8 @@ from protocol.analysis.duels import ATTACKER_WORTH, UNKNOWN, Contender, result_o
 from protocol.analysis.duels import Result as Result
 from protocol.analysis.duels import lands_for as lands_for
 from protocol.analysis.duels import staged as staged
-from protocol.analysis.entrants import Body, Entrant, Look, entrant
+from protocol.analysis.entrants import Entrant, entrant
+from protocol.analysis.rehearsal import Body, Look
 from protocol.errors import BadInput, Budget, Undecided
 from protocol.rules.creature import Creature
 from protocol.rules.play.evasion import barriers
@@ -96,9 +97,10 @@ def _duel(attacker: Entrant, blocker: Entrant) -> Result:
     if not ((attacker.opening and blocker.opening) or attacker.bearing.rewrites or blocker.bearing.rewrites):
         result = Result.UNSETTLED
     elif not attacker.early.is_clear_of(blocker.early):
-        result = _by_the_rules(attacker, blocker, blocked=False)
+        result = _by_best_way(attacker, blocker) or _by_the_rules(attacker, blocker, blocked=False)
     elif attacker.possible and blocker.possible:
-        result = _by_looks(attacker, blocker)
+        blocked = attacker.strikes and blocker.strikes
+        result = _by_looks(attacker, blocker) or _by_the_rules(attacker, blocker, blocked=blocked)
     else:
         result = None
     return result or _duel(_unaided(attacker), _unaided(blocker))
@@ -109,7 +111,20 @@ def _unaided(one: Entrant) -> Entrant:
     return entrant(one.contender._replace(tricks=()), one.attacks)
 
 
+def _by_best_way(attacker: Entrant, blocker: Entrant) -> Result | None:
+    """For an attacker whose choices touch only its own side. None unless looks decide, however it chooses."""
+    results = []
+    for way in attacker.ways:
+        is_clear = way.strikes and blocker.possible and way.early.is_clear_of(blocker.early)
+        if not (result := is_clear and _by_looks(way, blocker)):
+            return None
+        results.append(result)
+    best = reduce(Result.or_better, results)
+    return Result.SLIPS if Result.SLIPS in results and best not in UNKNOWN else best
+
+
 def _by_looks(attacker: Entrant, blocker: Entrant) -> Result | None:
+    """None if text has a say once damage is dealt."""
     if attacker.opening and blocker.opening and not attacker.opening.traits.may_attack:
         return Result.STAYS
     one, other = attacker.declaring, blocker.declaring
@@ -117,20 +132,20 @@ def _by_looks(attacker: Entrant, blocker: Entrant) -> Result | None:
         return Result.UNSETTLED
     is_clear = attacker.whole.is_clear_of(blocker.whole)
     if other.lost or not one.able:
-        return Result.of(one.lost, other.lost) if is_clear else _by_the_rules(attacker, blocker, blocked=False)
+        return Result.of(one.lost, other.lost) if is_clear else None
     if one.traits.minimum_blockers > 1 or other.traits.not_alone or not _may_block(one, other, blocker.lands):
         return Result.SLIPS
     one, other = attacker.striking, blocker.striking
     if not (one and other):
         return Result.UNSETTLED
     if not (one.able and other.able):
-        return Result.of(one.lost, other.lost) if is_clear else _by_the_rules(attacker, blocker, blocked=False)
+        return Result.of(one.lost, other.lost) if is_clear and not one.traits.flanking else None
     result = _clash(one.body_against(other), other.body_against(one))
     if is_clear:
         return result
     ours = attacker.surviving if result in (Result.BEATS, Result.BOUNCES) else attacker.whole
     theirs = blocker.surviving if result in (Result.LOSES, Result.BOUNCES) else blocker.whole
-    return result if ours.is_clear_of(theirs) else _by_the_rules(attacker, blocker, blocked=True)
+    return result if ours.is_clear_of(theirs) else None
 
 
 def _by_the_rules(attacker: Entrant, blocker: Entrant, *, blocked: bool) -> Result | None:

@@ -7,12 +7,10 @@ from typing import Any, Literal, NamedTuple
 
 from traitlets import List, validate
 
-from protocol.analysis.attacks import BestAttack, best_attack, sending
+from protocol.analysis.attacks import BestAttack, able_to_attack, best_attack, sending
 from protocol.analysis.solver import Solution, best_block
 from protocol.errors import BadInput, CombatLabError, Undecided
 from protocol.rules.model import Model
-from protocol.rules.play.layers import characteristics
-from protocol.rules.play.position import Position
 from protocol.rules.scenario import Scenario
 from protocol.rules.verdict import describe_blocks, listed
 from protocol.ui.actions import button
@@ -209,9 +207,8 @@ class _Attacks:
         self.obstacle = cache(self._obstacle)
         self.able, self.compelled = [attacker.id for attacker in board.attackers], list[str]()
         with suppress(Undecided):  # which `obstacle` meets again
-            now = characteristics(Position.at_start(board))
-            self.able = [id for id in self.able if now[id].traits.may_attack]
-            self.compelled = [id for id in self.able if now[id].traits.must_attack]
+            able = able_to_attack(board)
+            self.able, self.compelled = [*able], [id for id, traits in able.items() if traits.must_attack]
 
     def _obstacle(self, sent: tuple[str, ...]) -> CombatLabError | None:
         """Why this attack cannot be held against the best, if it cannot."""

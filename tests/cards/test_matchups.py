@@ -101,6 +101,20 @@ def test_boosts_fight_as_they_do_in_full(boost):
                 assert Matchups(creatures).blocking(one)[place] == in_full(other, one).reverse
 
 
+def test_a_trampler_does_not_share_a_fight_in_which_less_damage_is_better():
+    thorny = printed("1/1", "Whenever Hen is dealt damage, it deals that much damage to any target.")
+    assert Matchups([Creature("3/3"), Creature("3/3 trample")]).blocking(thorny) == [Result.TRADES, Result.LOSES]
+
+
+def test_flanking_kills_before_a_trick_can_help():
+    helped = Boost(Card("Gift", "Instant", text="Target creature gets +3/+3 until end of turn.")).on(Creature("1/1"))
+    assert Matchups([Creature("2/2 flanking")]).blocking(helped) == [Result.LOSES]
+    burnt = Boost(Card("Gift", "Instant", text="Gift deals 3 damage to target attacking or blocking creature.")).on(
+        Creature("2/2 flanking")
+    )
+    assert Matchups([Creature("1/1")]).attacking(burnt) == [Result.TRADES]
+
+
 def printed(size, text=""):
     return Card("Hen", "Creature — Bird", *size.split("/"), text).creature
 
@@ -116,6 +130,12 @@ def printed(size, text=""):
         (printed("4/2"), printed("1/1", "When Hen dies, it deals 1 damage to any target."), Result.TRADES),
         (printed("9/9"), printed("0/1", "Prevent all damage that would be dealt to Hen."), Result.BOUNCES),
         (printed("1/9", "Whenever Hen deals damage to a creature, exile that creature."), printed("2/2"), Result.BEATS),
+        (printed("9/9"), printed("2/2", "As long as you have 25 or more life, Hen gets +9/+9."), Result.BEATS),
+        (
+            printed("2/2", "Hen gets +0/+2 as long as an opponent has no cards in their graveyard."),
+            printed("2/2"),
+            Result.TRADES,
+        ),
         (printed("2/2"), printed("2/2", "Le loup ne peut pas être bloqué."), Result.UNSETTLED),
         (printed("2/2"), printed("2/2", "Whenever Hen blocks, frobnicate it."), Result.UNSETTLED),
         (printed("2/2", "Flying"), printed("2/2", "Whenever Hen blocks, frobnicate it."), Result.SLIPS),
@@ -124,7 +144,7 @@ def printed(size, text=""):
     ],
 )
 def test_known_fights_with_text(attacker, blocker, result):
-    assert Matchups([blocker]).attacking(attacker) == [result]
+    assert Matchups([blocker]).attacking(attacker) == [result] == [in_full(attacker, blocker)]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The workbench's drawings. Each result has a sign and a word as well as a color."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -124,6 +125,7 @@ def size(creature: Creature | None) -> str:
     return "{}/{}".format(*size_of(creature)) if creature else "?/?"
 
 
+@lru_cache(maxsize=4096)
 def name(creature: Creature | None) -> Markup:
     """A creature's name and size, starred if it has unread text that may matter."""
     assert creature
