@@ -178,7 +178,8 @@ class Matchups(Charted, Table):
             raise BadInput(
                 f"{len(self.creatures):,} creatures are too many to match up: the limit is {MAX_CREATURES:,}"
             )
-        self._row = lru_cache(2 * len(self.creatures) + 256)(self._fight_all)
+        self._row = lru_cache(2 * len(self.creatures) + 256)(lambda _: list[Result]())
+        """An entrant's results so far."""
 
     @cached_property
     def _attackers(self) -> list[Entrant]:
@@ -188,21 +189,25 @@ class Matchups(Charted, Table):
     def _blockers(self) -> list[Entrant]:
         return [entrant(Contender(creature), False) for creature in self.creatures]
 
-    def _fight_all(self, one: Entrant) -> list[Result]:
-        if one.attacks:
-            return [_duel(one, blocker) for blocker in self._blockers]
-        return [_duel(attacker, one).reverse for attacker in self._attackers]
+    def fight(self, creature: Creature | Contender, role: Role) -> Iterator[int]:
+        """Work out what is left of its `results`, a fight at a time, with the number that are done."""
+        one = entrant(Contender.of(creature), role == "Attacking")
+        row, opponents = self._row(one), self._blockers if one.attacks else self._attackers
+        while (done := len(row)) < len(opponents):
+            row.append(_duel(one, opponents[done]) if one.attacks else _duel(opponents[done], one).reverse)
+            yield done + 1
+
+    def results(self, creature: Creature | Contender, role: Role) -> list[Result]:
+        list(self.fight(creature, role))
+        return self._row(entrant(Contender.of(creature), role == "Attacking")).copy()
 
     def attacking(self, creature: Creature | Contender) -> list[Result]:
         """How it fares when each of the field blocks it alone."""
-        return self._row(entrant(Contender.of(creature), True)).copy()
+        return self.results(creature, "Attacking")
 
     def blocking(self, creature: Creature | Contender) -> list[Result]:
         """How it fares when it alone blocks each of the field."""
-        return self._row(entrant(Contender.of(creature), False)).copy()
-
-    def results(self, creature: Creature | Contender, role: Role) -> list[Result]:
-        return self.attacking(creature) if role == "Attacking" else self.blocking(creature)
+        return self.results(creature, "Blocking")
 
     @cached_property
     def matrix(self) -> list[list[Result]]:

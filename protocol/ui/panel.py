@@ -24,8 +24,8 @@ from protocol.ui.actions import Handler, Offers, Progress, Task, button, offerin
 from protocol.ui.markup import STYLES, Markup, frame, join, still, stylesheet, tag
 from protocol.ui.wording import in_players_words
 
-SLICE_SECONDS = 0.1
-"""How long a task runs before the page is told of its progress, and can cancel it."""
+SLICE_SECONDS = 0.06
+"""How long a task runs before the page is told of its progress. With the drawing, a click has an answer in 0.1 s."""
 
 
 class Panel(AnyWidget):

@@ -2,7 +2,7 @@
 
 The matrix is 300 seeded creatures of sizes 0/1 to 7/7 with the invented set's texts, or the files' first 300, timed in
 CPU seconds with empty caches. Its baseline builds and resolves a scenario for a seeded sample of 3,000 pairs.
-A what-if is a whole action in Python, from the click's message to the new HTML: four edits to each of 60 seeded cards.
+A what-if is timed in Python, from the click's message to the new HTML: four edits to each card.
 The bulk file is 35,000 cards with Scryfall's usual fields (about 4 kB each), half of them creatures, one in
 twenty of two faces. It is timed to the loaded set, and then for reading some of its text, which all differs.
 """
@@ -11,6 +11,7 @@ import json
 import os
 from contextlib import suppress
 from itertools import islice
+from math import inf
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -25,8 +26,9 @@ from protocol.cards import Card, CardSet, load_cards, sample_set
 from protocol.errors import Undecided
 from protocol.rules.verdict import IllegalPlay
 from protocol.ui import Workbench
+from protocol.ui.panel import SLICE_SECONDS
 from protocol.ui.workbench.report import Report
-from tests.benchmarks.timing import Row, p95, shown
+from tests.benchmarks.timing import Row, shown, spread
 
 
 def crowd(count):
@@ -86,13 +88,16 @@ def measure(what, cards):
     size = f"{len(creatures)} by {len(creatures)}"
     yield Row(f"{size} matrix, {what}", shown(ours), f"{shown(baseline)} by resolve ({baseline / ours:.0f}x)")
 
-    bench, times = Workbench(cards, view="what if"), []
+    bench, first, times = Workbench(cards, view="what if"), [], []
     step, toggle = bench.view.on_step, bench.view.on_toggle
     edits = (step, "power", 1), (toggle, "first strike"), (step, "toughness", 1), (toggle, "flying")
-    for card in random.sample(cards.cards, min(60, len(cards))):
+    for card in cards:
         bench.act(bench.study.on_pick, card.name)
-        times += (cpu_seconds(bench.act, *edit) for edit in edits)
-    yield Row(f"What-if repaint, {what}", f"{shown(median(times))} (p95 {shown(p95(times))})")
+        for edit in edits:
+            first.append(cpu_seconds(bench._begin, *edit) + cpu_seconds(bench._advance, SLICE_SECONDS))
+            times.append(first[-1] + (cpu_seconds(bench._advance, inf) if bench._task else 0))
+    yield Row(f"What-if, first repaint, {what}", spread(first))
+    yield Row(f"What-if, with every result, {what}", spread(times))
     yield Row(f"Rankings tab, {what}", shown(cpu_seconds(bench.act, bench.study.on_tab, "rankings")))
 
     bench.study.on_tab("tricks")

@@ -310,6 +310,18 @@ def test_a_trick_that_is_half_counted_says_so():
     assert "It flips" in tricks.draw(True)
 
 
+def test_a_slow_what_if_shows_the_change_at_once_and_no_stale_result(monkeypatch):
+    monkeypatch.setattr("protocol.ui.panel.SLICE_SECONDS", -1)
+    bench = Workbench(read_cards(b"Name,P/T\nNewt,1/7\nToad,2/7", "Two"), view="what if", card="Newt")
+    token = re.search(r'data-action="(\w+)"[^>]*aria-label="More power"', bench.html)[1]
+    bench._handle_custom_msg({"action": token, "given": [], "ticket": 1}, [])
+    assert '<input value="2"' in bench.html and "Working out" in bench.html
+    assert "Before" not in bench.html and "not finished" not in bench.html
+    while "<progress" in bench.html:
+        bench._handle_custom_msg({"ticket": 1}, [])
+    assert "From 1/7 to 2/7: no matchups flip." in bench.html
+
+
 def test_a_slow_tab_shows_progress_and_can_be_cancelled(monkeypatch):
     monkeypatch.setattr("protocol.ui.panel.SLICE_SECONDS", 0)
     bench = tiny()

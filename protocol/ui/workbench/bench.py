@@ -186,7 +186,7 @@ class Workbench(Panel, Table):
             answer = tag("p.finding", obstacle)
         elif self._preparing:
             waiting = tag("p.finding", "The fights are not finished. ", live and button("Go on", self.on_go_on))
-            answer = tag("div.stack", view.draw_so_far(live), waiting)
+            answer = tag("div.stack", view.draw_so_far(live), not (live and self._progress) and waiting)
         else:
             answer = view.draw(live)
         tabs = (

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import product
 
 from protocol.analysis.charted import Row
 from protocol.analysis.duels import UNKNOWN
@@ -10,7 +11,7 @@ from protocol.cards import Card
 from protocol.cards.card import size_of
 from protocol.rules.creature import Creature, split_list
 from protocol.text.keywords import ABILITIES
-from protocol.ui.actions import button, form_action, text_action
+from protocol.ui.actions import Progress, Task, button, form_action, text_action
 from protocol.ui.markup import Markup, join, tag, whole_number
 from protocol.ui.workbench import charts
 from protocol.ui.workbench.study import creature_of
@@ -64,15 +65,28 @@ class WhatIf(View):
     def on_keep(self) -> None:
         self.study.shelf.keep(self.study.tried)
 
+    def prepare(self) -> Task:
+        matchups = self.study.field.matchups
+        rows, count = [*product((self.before, self.after), ROLES)], len(matchups.creatures)
+        for place, (creature, role) in enumerate(rows):
+            for done in matchups.fight(creature, role):
+                yield Progress("Fighting", place * count + done, len(rows) * count)
+
+    def draw_so_far(self, live: bool) -> Markup:
+        return self._beside_the_card(tag("p.finding", "Working out which matchups flip…", role="status"), live=live)
+
     def draw(self, live: bool) -> Markup:
         roles = {role: self._flips(role) for role in ROLES}
-        main = tag(
-            "div.stack",
+        return self._beside_the_card(
             tag("p.finding", self._headline(list(roles.values())), role="status"),
             tag("div.columns", (self._draw_role(role, flips, live) for role, flips in roles.items())),
             self.draw_fight(live),
+            live=live,
         )
-        return tag("div.split", self.draw_chosen(self.study.tried, live, live and self._draw_controls()), main)
+
+    def _beside_the_card(self, *main: object, live: bool) -> Markup:
+        side = self.draw_chosen(self.study.tried, live, live and self._draw_controls())
+        return tag("div.split", side, tag("div.stack", main))
 
     def _headline(self, roles: list[Flips]) -> str:
         before, after = (str(card).removeprefix(f"{card.name} ") for card in (self.study.chosen, self.study.tried))
