@@ -5,6 +5,7 @@ whenever they may. Where text leaves a choice, the attacker plays first to slip 
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 from enum import StrEnum
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from protocol.rules.play.position import Position
 from protocol.rules.play.state import State
 from protocol.rules.play.steps import advance
 from protocol.rules.scenario import Scenario
+from protocol.rules.score import Score
 from protocol.rules.search.general import Search
 from protocol.rules.trick import Trick
 from protocol.text.abilities import parts_of
@@ -145,6 +147,11 @@ class _BlockingIfAble(Search):
         if ATTACKER in state.position.attackers and blocks in state.legal_blocks:
             return state.after(blocks)
         return state.concede(state.position.defending_player)
+
+    def score(self, position: Position) -> Score:
+        """Exile counts as death."""
+        lost = frozenset(id for id in position.board.creatures if is_lost(position, id))
+        return Score.of(position if lost <= position.dead else replace(position, dead=position.dead | lost))
 
 
 def play(scenario: Scenario) -> Combat | None:

@@ -136,6 +136,13 @@ def printed(size, text=""):
             printed("2/2"),
             Result.TRADES,
         ),
+        (printed("1/3", "Whenever Hen becomes blocked, you may exile Hen."), printed("1/3"), Result.BOUNCES),
+        (
+            printed("1/3", "Whenever Hen becomes blocked, exile up to one target creature."),
+            printed("1/3"),
+            Result.BEATS,
+        ),
+        (printed("1/3"), printed("1/3", "Whenever Hen blocks, you may exile Hen."), Result.BOUNCES),
         (printed("2/2"), printed("2/2", "Le loup ne peut pas être bloqué."), Result.UNSETTLED),
         (printed("2/2"), printed("2/2", "Whenever Hen blocks, frobnicate it."), Result.UNSETTLED),
         (printed("2/2", "Flying"), printed("2/2", "Whenever Hen blocks, frobnicate it."), Result.SLIPS),

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from protocol.errors import Budget, Undecided
 from protocol.rules.assignment import Assignment
 from protocol.rules.constraints import Blocks, pairs_of
+from protocol.rules.play.position import Position
 from protocol.rules.play.state import State
 from protocol.rules.play.targets import Impossible
 from protocol.rules.score import Score
@@ -71,6 +72,9 @@ class Search:
         assert state.decision
         return state.after(*state.decision.options) if state.decision.kind in ("trick", "damage") else None
 
+    def score(self, position: Position) -> Score:
+        return Score.of(position)
+
     def _best[S: State](self, state: S, floor: Score | None, ceiling: Score | None, depth: int) -> S:
         while not state.over:
             if following := self.forced(state) or self._by_shortcut(state):
@@ -88,7 +92,7 @@ class Search:
         hurried = state.step == FIRST and not defending
 
         def merit(end: S) -> tuple[bool, Score]:
-            return not (hurried and _won_by_first_strike(end)), self.merit(Score.of(end.position))
+            return not (hurried and _won_by_first_strike(end)), self.merit(self.score(end.position))
 
         best, refusals = None, list[IllegalPlay | Impossible]()
         for option in _options(state):
