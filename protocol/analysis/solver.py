@@ -63,7 +63,7 @@ class Solution(Drawn):
             (self.board.blockers, other.dead, self.outcome.dead, "loses"),
             (self.board.attackers, self.outcome.dead, other.dead, "fails to kill"),
         ):
-            if names := [self.board.names[each.id] for each in side if each.id in these and each.id not in those]:
+            if names := [self.board.names[card.id] for card in side if card.id in these and card.id not in those]:
                 words.append(f"It {verb} {listed(names)}.")
         return " ".join(words)
 

@@ -52,13 +52,13 @@ def _solve(arguments: argparse.Namespace, path: Path) -> Report:
     elif best.assured_life < arguments.min_life:
         lines.append(f"No block {'keeps' if best.proven else 'was found that keeps'} {arguments.min_life} life.")
     if arguments.runners_up:
-        result["runnersUp"] = [_as_json(each) for each in others]
-        lines += [f"Runners-up:{'' if others else ' none'}", *(f"  {each}" for each in others)]
+        result["runnersUp"] = [_as_json(other) for other in others]
+        lines += [f"Runners-up:{'' if others else ' none'}", *(f"  {other}" for other in others)]
     if arguments.frontier:
         points = frontier(board, seconds=seconds)
-        result["frontier"] = [_as_json(each) | {"proven": each.proven} for each in points]
+        result["frontier"] = [_as_json(point) | {"proven": point.proven} for point in points]
         lines += [f"Frontier:{'' if points else ' no block survives'}"]
-        lines += [f"  To keep {each.assured_life} life: {each}" for each in points]
+        lines += [f"  To keep {point.assured_life} life: {point}" for point in points]
     if arguments.attack:
         attack = best_attack(board, seconds=seconds)
         result["attack"] = {"attackers": attack.attackers, "reply": _as_json(attack.reply), "proven": attack.proven}

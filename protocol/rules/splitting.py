@@ -55,18 +55,20 @@ class LegalSplits:
         split = self.by_id(split) if isinstance(split, Mapping) else dict(split)
         violations = list(self._bad_amounts(split))
         unknowns = []
-        for each in self.assignees:
-            amount, name = split.get(each.id, 0), self._name(each.id)
-            past = self.reached_past(each, split)
-            if each.owed and amount < each.owed:
+        for assignee in self.assignees:
+            amount, name = split.get(assignee.id, 0), self._name(assignee.id)
+            past = self.reached_past(assignee, split)
+            if assignee.owed and amount < assignee.owed:
                 message = (
-                    f"{name} needs {each.owed} from {self._name(self.attacker)}, as another attacker goes past it."
+                    f"{name} needs {assignee.owed} from {self._name(self.attacker)}, as another attacker goes past it."
                 )
-                violations.append(Violation(_rule_to_pass(each), message, (self.attacker, each.id)))
-            elif past and each.lethal is not None and amount < each.lethal:
-                violations.append(self._short_of_lethal(each, amount, past))
-            elif past and each.lethal is None and not (self.deathtouch and each.kind == "blocker" and amount > 0):
-                lacking = "toughness and marked damage" if each.kind == "blocker" else "loyalty"
+                violations.append(Violation(_rule_to_pass(assignee), message, (self.attacker, assignee.id)))
+            elif past and assignee.lethal is not None and amount < assignee.lethal:
+                violations.append(self._short_of_lethal(assignee, amount, past))
+            elif (
+                past and assignee.lethal is None and not (self.deathtouch and assignee.kind == "blocker" and amount > 0)
+            ):
+                lacking = "toughness and marked damage" if assignee.kind == "blocker" else "loyalty"
                 unknowns.append(f"Whether {amount} is lethal to {name} depends on its {lacking}, which we don't know.")
         return Verdict("damage", tuple(violations), tuple(unknowns), self.caveats, names=self.names)
 
@@ -79,16 +81,16 @@ class LegalSplits:
     @property
     def forced(self) -> dict[str, int] | None:
         """The split, if there is nobody to choose between."""
-        return {each.id: self.total for each in self.assignees} if len(self.assignees) < 2 else None
+        return {assignee.id: self.total for assignee in self.assignees} if len(self.assignees) < 2 else None
 
     def filled(self, split: Split) -> dict[str, int]:
         """`split` with whatever is left assigned: up to lethal in order, and the rest to the last assignee."""
-        amounts = {each.id: split.get(each.id, 0) for each in self.assignees}
+        amounts = {assignee.id: split.get(assignee.id, 0) for assignee in self.assignees}
         left = max(self.total - sum(amounts.values()), 0)
-        for each in self.assignees:
-            lethal = int(self.deathtouch) if each.lethal is None else each.lethal
-            more = left if each is self.assignees[-1] else min(left, max(lethal - amounts[each.id], 0))
-            amounts[each.id] += more
+        for assignee in self.assignees:
+            lethal = int(self.deathtouch) if assignee.lethal is None else assignee.lethal
+            more = left if assignee is self.assignees[-1] else min(left, max(lethal - amounts[assignee.id], 0))
+            amounts[assignee.id] += more
             left -= more
         return amounts
 
@@ -111,7 +113,7 @@ class LegalSplits:
                     for front in shares(spare - deep, earlier):
                         amounts = [floor + more for floor, more in zip(floors, front + back, strict=True)]
                         amounts += [0] * (len(self.assignees) - len(amounts))
-                        yield {each.id: amount for each, amount in zip(self.assignees, amounts, strict=True)}
+                        yield {assignee.id: amount for assignee, amount in zip(self.assignees, amounts, strict=True)}
 
     def __contains__(self, split: Split) -> bool:
         verdict = self.check(split)
@@ -131,12 +133,12 @@ class LegalSplits:
         """For each tier as the last that gets damage: the least that each assignee up to it gets, how many
         stand before it, and whether it needs a point more than that to count as reached."""
         for tier in dict.fromkeys(map(self._tier, self.assignees)):
-            earlier = [each for each in self.assignees if self._tier(each) < tier]
-            owed = [each.owed for each in self.assignees if self._tier(each) == tier]
-            if any(each.lethal is None for each in earlier):
+            earlier = [assignee for assignee in self.assignees if self._tier(assignee) < tier]
+            owed = [assignee.owed for assignee in self.assignees if self._tier(assignee) == tier]
+            if any(assignee.lethal is None for assignee in earlier):
                 raise Undecided("We could not decide which splits are legal, not knowing what is lethal.")
-            if not any(each.owed for each in self.assignees if self._tier(each) > tier):
-                floors = [max(each.lethal or 0, each.owed) for each in earlier]
+            if not any(assignee.owed for assignee in self.assignees if self._tier(assignee) > tier):
+                floors = [max(assignee.lethal or 0, assignee.owed) for assignee in earlier]
                 yield floors + owed, len(earlier), bool(earlier) and not any(owed)
 
     def _tier(self, assignee: Assignee) -> int:
@@ -149,13 +151,13 @@ class LegalSplits:
         return {assignee.id: place for place, assignee in enumerate(self.assignees)}
 
     def _bad_amounts(self, split: Split) -> Iterator[Violation]:
-        attacker, offered = self._name(self.attacker), {each.id for each in self.assignees}
+        attacker, offered = self._name(self.attacker), {assignee.id for assignee in self.assignees}
         for id, amount in split.items():
             if amount < 0:
                 message = f"{self._name(id)} is assigned {amount}, but damage can't be negative."
                 yield Violation("510.1a", message, (self.attacker, id))
             elif amount and id not in offered and self.total:
-                others = listed([self._name(each.id) for each in self.assignees])
+                others = listed([self._name(other.id) for other in self.assignees])
                 default = f"only {others} may get its damage" if others else "it has nothing to assign damage to"
                 rule, reason = self.barred.get(id, ("510.1c", default))
                 yield Violation(

@@ -73,10 +73,10 @@ def losing_early(lineup: Lineup) -> Iterator[Case]:
 
     def most(harm: Callable[[Defence, Line], int]) -> int:
         worst = (
-            max(harm(each, line) for each in attacker.defences for line in each.lines)
+            max(harm(defence, line) for defence in attacker.defences for line in defence.lines)
             for attacker in lineup.attacker_kinds
         )
-        return sum(len(attacker.twins) * each for attacker, each in zip(lineup.attacker_kinds, worst, strict=True))
+        return sum(len(attacker.twins) * harmed for attacker, harmed in zip(lineup.attacker_kinds, worst, strict=True))
 
     if most(lambda defence, _: defence.afflicted) > life:
         yield Case(to_afflict, (-life - 1,))

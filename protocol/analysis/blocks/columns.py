@@ -36,7 +36,9 @@ def as_packings(
     estimates = []
     for attacker, more in zip_longest(lineup.attacker_kinds, stand_ins):
         budget.spend()
-        estimates.append([(each, case.estimate(attacker, each)) for each in chain(attacker.defences, more or ())])
+        estimates.append(
+            [(defence, case.estimate(attacker, defence)) for defence in chain(attacker.defences, more or ())]
+        )
     attacked = list(dict.fromkeys(attacker.target for attacker in lineup.attacker_kinds if attacker.target))
     for lost in chain.from_iterable(combinations(attacked, size) for size in range(len(attacked) + 1)):
         yield _packing(lineup, estimates, case.limits, lost)
@@ -51,20 +53,23 @@ def _packing(
     bounds, loads = [], []  # by attacker, then by what is counted, then by gang
     for attacker, listed in zip(lineup.attacker_kinds, estimates, strict=True):
         merit = partial(_merit, attacker.target not in lost)
-        lines = [max(each.bounds, key=merit) if len(each.bounds) > 1 else each.bounds[0] for _, each in listed]
+        lines = [
+            max(estimate.bounds, key=merit) if len(estimate.bounds) > 1 else estimate.bounds[0]
+            for _, estimate in listed
+        ]
         bounds.append([*zip(*map(merit, lines), strict=True)])
-        loads.append([*zip(*[(*each.loads, -defence.requirements) for defence, each in listed], strict=True)])
+        loads.append([*zip(*[(*estimate.loads, -defence.requirements) for defence, estimate in listed], strict=True)])
 
     binding = []
     for counted, limit in enumerate((*limits, -lineup.rules.required)):
-        amounts = [each[counted] for each in loads]
+        amounts = [by_count[counted] for by_count in loads]
         if amounts and _total(sizes, map(max, amounts)) > limit:
             binding.append((len(room), amounts))
-            room.append(limit - _total(sizes, [each[0] for each in amounts]))
+            room.append(limit - _total(sizes, [by_gang[0] for by_gang in amounts]))
 
     # One number ranks as a score does if each part outweighs all that the lesser parts could add up to.
     most_material, most_life, most_poison = (
-        _total(sizes, [max(map(abs, each[counted])) for each in bounds]) for counted in range(3)
+        _total(sizes, [max(map(abs, by_count[counted])) for by_count in bounds]) for counted in range(3)
     )
     per_life = 2 * most_poison + 1
     unit = round(2 * (most_life + 1) * per_life / TIE_BREAK)
@@ -79,9 +84,9 @@ def _packing(
         rows = [(row, amounts[place]) for row, amounts in binding]
         for gang, (defence, _) in enumerate(listed[1:], 1):
             items, more = (owner, *defence.members), []
-            for row, each in rows:
-                if each[gang] != each[0]:
-                    more.append((row, each[gang] - each[0]))
+            for row, by_gang in rows:
+                if by_gang[gang] != by_gang[0]:
+                    more.append((row, by_gang[gang] - by_gang[0]))
             columns.append(Column(gains[gang] - gains[0], items, tuple(more)))
             picks[items] = place, defence
 

@@ -82,10 +82,14 @@ class Listing:
     ) -> None:
         self._fight, self._attack, self._thorough = fight, rules.attacks[fight.attacker.id], thorough
         self._recruits = recruits = _recruits(fight, rules, kinds, able, forced)
-        self._reserves = [*accumulate((each.threat for each in reversed(recruits)), Blow.plus, initial=NO_BLOW)][::-1]
-        self._past_forced = max((place for place, each in enumerate(recruits, 1) if each.forced), default=0)
-        self._past_special = max((place for place, each in enumerate(recruits, 1) if not each.ignorable), default=0)
-        self._spare = set() if fight.ordered else {each.kind for each in recruits if each.ignorable}
+        self._reserves = [*accumulate((recruit.threat for recruit in reversed(recruits)), Blow.plus, initial=NO_BLOW)][
+            ::-1
+        ]
+        self._past_forced = max((place for place, recruit in enumerate(recruits, 1) if recruit.forced), default=0)
+        self._past_special = max(
+            (place for place, recruit in enumerate(recruits, 1) if not recruit.ignorable), default=0
+        )
+        self._spare = set() if fight.ordered else {recruit.kind for recruit in recruits if recruit.ignorable}
         # A gang stands in for larger ones only if that could not leave a creature blocking alone that must not.
         self._enough = 2 if rules.not_alone else 0
 
@@ -183,7 +187,7 @@ def _recruits(
         recruit = _Recruit(kind, gang, fight.threat(gang), requirements, kind in forced, ignorable)
         recruits += [recruit] * len(kinds[kind])
     if not fight.ordered:
-        recruits.sort(key=lambda each: (not each.forced, each.ignorable, -each.threat.deathtouch, -each.threat.marks))
+        recruits.sort(key=lambda it: (not it.forced, it.ignorable, -it.threat.deathtouch, -it.threat.marks))
     return recruits
 
 

@@ -69,7 +69,8 @@ class Lineup:
         """Whether each useful gang is either listed or put off."""
         try:
             self._listings = [
-                self._listing(each, {} if listings is None else listings, thorough) for each in self.attacker_kinds
+                self._listing(attacker, {} if listings is None else listings, thorough)
+                for attacker in self.attacker_kinds
             ]
             lists = [listing.defences for listing in self._listings]
         except Undecided:
@@ -78,7 +79,7 @@ class Lineup:
                 [Defence((), self.lines(attacker, (), (FIRST, REGULAR)), 0, 0)] for attacker in self.attacker_kinds
             ]
         self.attacker_kinds = [
-            attacker._replace(defences=each) for attacker, each in zip(self.attacker_kinds, lists, strict=True)
+            attacker._replace(defences=defences) for attacker, defences in zip(self.attacker_kinds, lists, strict=True)
         ]
         self._list()
 

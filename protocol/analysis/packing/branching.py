@@ -67,7 +67,7 @@ def packings(
                 node = _with_row(node, cut.load, cut.room)
             children = [node] if found else _split_by_gain(node, used) or _split_by_column(node, used)
         for child in children:
-            insort(nodes, child, key=lambda each: round(each.bound / unit))
+            insort(nodes, child, key=lambda waiting: round(waiting.bound / unit))
 
 
 def hopeful_columns(
@@ -86,8 +86,8 @@ def _scale(columns: Sequence[Column], room: Sequence[int], unit: int) -> tuple[i
 def _with_row(node: _Node, load_of: Callable[[Column], int], room: int) -> _Node:
     row = len(node.room)
     columns = [
-        Column(each.gain, each.items, (*each.loads, (row, load))) if (load := load_of(each)) else each
-        for each in node.columns
+        Column(column.gain, column.items, (*column.loads, (row, load))) if (load := load_of(column)) else column
+        for column in node.columns
     ]
     return node._replace(columns=columns, room=[*node.room, room])
 
@@ -98,10 +98,10 @@ def _split_by_gain(node: _Node, used: dict[Column, float]) -> list[_Node]:
     for column in used:
         owner = column.items[0]
         if node.room[owner] == 1:
-            rivals = [each for each in used if each.items[0] == owner]
-            amount = sum(used[each] for each in rivals if each.gain >= column.gain)
+            rivals = [rival for rival in used if rival.items[0] == owner]
+            amount = sum(used[rival] for rival in rivals if rival.gain >= column.gain)
             if _SLIVER < amount < 1 - _SLIVER:
-                gap = column.gain - max([each.gain for each in rivals if each.gain < column.gain], default=0)
+                gap = column.gain - max([rival.gain for rival in rivals if rival.gain < column.gain], default=0)
                 torn.append((min(amount, 1 - amount) * abs(gap), owner, column.gain))
     if not torn:
         return []
@@ -111,7 +111,7 @@ def _split_by_gain(node: _Node, used: dict[Column, float]) -> list[_Node]:
     # The new row is overfull until one of them is taken.
     return [
         node._replace(columns=below),
-        _with_row(node._replace(columns=above), lambda each: -(each.items[0] == owner), -1),
+        _with_row(node._replace(columns=above), lambda column: -(column.items[0] == owner), -1),
     ]
 
 
@@ -130,7 +130,9 @@ def _split_by_column(node: _Node, used: dict[Column, float]) -> list[_Node]:
         children = [node._replace(columns=[capped, *others], room=[*node.room, times - 1])]
     room = _after([chosen] * times, node.room)
     if all(room[item] >= 0 for item in chosen.items):
-        fitting = [each for each in node.columns if all(each.items.count(item) <= room[item] for item in each.items)]
+        fitting = [
+            column for column in node.columns if all(column.items.count(item) <= room[item] for item in column.items)
+        ]
         children.append(_Node(fitting, room, (*node.taken, *[chosen] * times), node.bound))
     return children
 

@@ -100,11 +100,11 @@ class Basis:
     def __init__(self, room: Sequence[int], penalty: float) -> None:
         size = len(room)
         self.members = [-1] * size
-        self.prices = [penalty if each < 0 else 0.0 for each in room]
-        self.amounts = [abs(each) + 1e-6 * (1 + row * 0.618 % 1) for row, each in enumerate(room)]  # no ties: no cycles
+        self.prices = [penalty if left < 0 else 0.0 for left in room]
+        self.amounts = [abs(left) + 1e-6 * (1 + row * 0.618 % 1) for row, left in enumerate(room)]  # no ties: no cycles
         self.inverse = [[0.0] * size for _ in room]  # by column
-        for row, each in enumerate(room):
-            self.inverse[row][row] = -1.0 if each < 0 else 1.0
+        for row, left in enumerate(room):
+            self.inverse[row][row] = -1.0 if left < 0 else 1.0
 
     def swap_in(self, index: int, candidate: _Candidate, loss: float) -> None:
         inverse, amounts, prices = self.inverse, self.amounts, self.prices
@@ -114,19 +114,19 @@ class Basis:
             direction = map(add, direction, inverse[row])
         for row, load in loads:
             direction = map(add, direction, map(mul, inverse[row], repeat(float(load))))
-        moved = [(row, each) for row, each in enumerate(direction) if each]
-        blocking = [(amounts[row] / each, row, each) for row, each in moved if each > 1e-7]
+        moved = [(row, rate) for row, rate in enumerate(direction) if rate]
+        blocking = [(amounts[row] / rate, row, rate) for row, rate in moved if rate > 1e-7]
         if not blocking:
             return
         step, leaving, pivot = min(blocking)
-        for row, each in moved:
-            amounts[row] -= step * each
+        for row, rate in moved:
+            amounts[row] -= step * rate
         amounts[leaving], self.members[leaving] = step, index
         for place, entries in enumerate(inverse):
             if entries[leaving]:
                 factor = entries[leaving] / pivot
-                for row, each in moved:
-                    entry = entries[row] - factor * each
+                for row, rate in moved:
+                    entry = entries[row] - factor * rate
                     entries[row] = entry if entry * entry > 1e-24 else 0.0  # noise would fill it up
                 entries[leaving] = factor
                 prices[place] -= loss * factor

@@ -142,7 +142,9 @@ class _Layers:
 
     def _check_dependence(self) -> None:
         """Whom a change of type reaches may turn on another (613.8a), if the opposite order reaches others."""
-        retyping = [it for it in (*self.statics, *self.resolved) if any(type(each) is Become for each in it.changes)]
+        retyping = [
+            it for it in (*self.statics, *self.resolved) if any(type(change) is Become for change in it.changes)
+        ]
         if len(retyping) > 1 and retyping[0].static:
             twin = _Layers(self.position, self.draft)
             twin._apply(Become, twin.resolved, twin.statics[::-1])

@@ -134,7 +134,7 @@ def _part_with_the_past(game: Game, id: str) -> None:
     was = game.add("former", game.name(id), position.objects[id]._replace(zone="elsewhere"))
 
     def former(ids: Ids) -> Ids:
-        return tuple(was if each == id else each for each in ids)
+        return tuple(was if other == id else other for other in ids)
 
     def looking_back[Entry: (OnStack, InForce)](entry: Entry) -> Entry:
         old = entry.context

@@ -37,7 +37,7 @@ def better_seatings(
     """As `several.better_blocks`, where each creature blocks one attacker at most."""
 
     def kept(blocks: Seating) -> int:
-        return 0 if near is None else sum(blocks.get(each) == near.get(each) for each in rules.blockers)
+        return 0 if near is None else sum(blocks.get(blocker) == near.get(blocker) for blocker in rules.blockers)
 
     everyone = len(rules.blockers) if near is not None else 0
     best = (meeting, -1.0)
@@ -50,7 +50,7 @@ def better_seatings(
         bound = (met, everyone if part_met else kept(blocks))
         undermanned = rules.wrong_sizes(blocks)
         repaired = {blocker: attacker for blocker, attacker in blocks.items() if attacker not in undermanned}
-        obeys = not rules.lonely(repaired) and all(repaired.get(each) == pin for each, pin in branch.pins.items())
+        obeys = not rules.lonely(repaired) and all(repaired.get(blocker) == pin for blocker, pin in branch.pins.items())
         withdraws = 0.5 if near and undermanned else 0  # on a tie, a user's gang is completed, not sent home
         merit = rules.met_by(repaired), kept(repaired) - withdraws
         if obeys and merit > best:
