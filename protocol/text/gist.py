@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from protocol.text import read_as, spot
+from protocol.text.abilities import Gain, Lose
 from protocol.text.bearings import ANY_WAY, FORBIDDING
 from protocol.text.bearings import Bearing as Bearing
 from protocol.text.layout import MAX_LINE, reminder_of, without_reminder, words_of
@@ -31,6 +32,18 @@ def gist_of(line: str, name: str) -> tuple[Gist, ...]:
     if not read_as("name of a keyword", words):
         return _gist(words, name)
     return _gist(words, name, Role.SELF) or _gist(reminder_of(line), name, is_reminder=True)
+
+
+@lru_cache(maxsize=4096)
+def keyword_changes(line: str, name: str) -> tuple[Role | None, tuple[Gain | Lose, ...]]:
+    """Whose keywords a line may change, where its words leave no room for anyone else, and how."""
+    words = _effect_of(without_reminder(line))
+    verbs, mentioned = spot("keyword change", words), spot("keyword mention", words)
+    if verbs is None or mentioned is None:
+        return None, (Gain(("flying", "trample")), Lose(None))
+    keywords = tuple(dict.fromkeys(mentioned))
+    changes = tuple(Gain(keywords) if verb == "gain" else Lose(keywords) for verb in dict.fromkeys(verbs) if keywords)
+    return (_only_subject(words, name) if changes else None), changes
 
 
 def lingers(text: str) -> bool:
@@ -66,16 +79,24 @@ def _mentions(symbol: str, text: str) -> bool:
     return (spotted := spot(symbol, text)) is None or any(spotted)
 
 
+def _effect_of(words: str) -> str:
+    return str((read_as("occasion and effect", words) or ("", words))[1])
+
+
+def _only_subject(words: str, name: str) -> Role | None:
+    subject = read_as("about one", words, name)
+    return subject[0] if subject and not _mentions("someone else", subject[1]) else None
+
+
 def _gist(words: str, name: str, who: Role | None = None, is_reminder: bool = False) -> tuple[Gist, ...]:
-    _, words = read_as("occasion and effect", words) or ("", words)
+    words = _effect_of(words)
     if (spotted := spot("hint", words)) is None:
         return tuple(Gist(bearing, None, True, True, False) for bearing in Bearing)
     evasion = read_as("evasive keyword", words)
     hints = [FORBIDDING] * bool(evasion) + [hint for hint in spotted if hint and not (is_reminder and hint is ANY_WAY)]
     if not hints:
         return ()
-    if (subject := read_as("about one", words, name)) and not _mentions("someone else", subject[1]):
-        who = subject[0]
+    who = _only_subject(words, name) or who
     passive, active = evasion == "attacker" or _mentions("being blocked", words), _mentions("blocking", words)
     plain = not _mentions("beyond a prompt", words)
     gists = []

@@ -476,3 +476,39 @@ def test_an_old_state_casts_doubt_but_decides_nothing():
     assert after_a_lost_state(ONE, timid) == "unknown"
     assert after_a_lost_state([*ONE, ("boar", "ape")], timid) == "legal"
     assert after_a_lost_state(ONE, card("bear", tapped=True)) == "legal"
+
+
+@pytest.mark.parametrize(
+    ("line", "host", "ape", "expected"),
+    [
+        ("Enchanted creature glimmers and has reach.", "bear", "Flying", "unknown"),
+        ("Enchanted creature glimmers and has reach.", "boar", "Flying", "illegal"),
+        ("Enchanted creature glimmers and has haste.", "bear", "Flying", "illegal"),
+        ("Enchanted creature glimmers.", "bear", "Flying", "illegal"),
+        ("Each creature that glimmers has flying.", "boar", "Flying", "unknown"),
+        ("{1}: Each creature that glimmers gains reach until end of turn.", "boar", "Flying", "unknown"),
+        ("Enchanted creature glimmers and loses menace.", "ape", "Menace", "unknown"),
+        ("Enchanted creature glimmers and has protection from the chosen color.", "ape", "", "unknown"),
+    ],
+)
+def test_an_unread_line_may_change_keywords_that_the_state_leaves_out(line, host, ape, expected):
+    cards = [card("ape", text=ape), BEAR, BOAR]
+    assert status(ONE, aura(line, host), *(without(shown, "keywords") for shown in cards)) == expected
+    listed = card("ape", keywords=[ape] if ape else [], text=ape)
+    assert status(ONE, aura(line, host), listed) == ("illegal" if ape else "legal")
+
+
+def test_a_huge_board_may_grant_keywords_that_the_state_leaves_out():
+    lords = [card(f"boar{number}", text="Other creatures you control have reach.") for number in range(120)]
+    assert status(ONE, FLYER, without(BEAR, "keywords"), *lords) == "unknown"
+
+
+@pytest.mark.parametrize("stack", [[], [{"id": "spell"}]])
+def test_a_land_with_no_subtypes_given_may_be_of_any(stack):
+    def verdict(land):
+        before = state(card("ape", keywords=["Landwalk:Island"]), BEAR, land, stack=stack)
+        return judged(before, block_prompt(["ape"], ["bear"]), block(*ONE)).verdict
+
+    bare = without(FOREST, "subtypes")
+    assert verdict(bare).unknowns == ("The state does not give the subtypes of Wood.",)
+    assert all(verdict(land).legal for land in (FOREST, bare | {"subtypes": []}, bare | {"controllerId": "p0"}))

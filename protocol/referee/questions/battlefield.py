@@ -149,6 +149,11 @@ class Battlefield:
         return frozenset(filter(None, (self.defender_of(id) for id, card in self.cards.items() if card.is_attacking)))
 
     @cached_property
+    def unlisted(self) -> frozenset[str]:
+        """Those whose current keywords the state leaves out, so that we go by the printed ones."""
+        return frozenset(id for id, card in self.cards.items() if card.keywords is None)
+
+    @cached_property
     def wearers(self) -> dict[str, list[str]]:
         """The cards that list each attachment."""
         wearers: dict[str, list[str]] = {}
@@ -175,6 +180,11 @@ class Battlefield:
         """The basic land types that a player has."""
         subtypes = {kind.lower() for card in self.controlled_by(player) for kind in card.subtypes}
         return [land for land in LANDS if land in subtypes]
+
+    def untyped_lands(self, player: str) -> list[str]:
+        """What may be a land of any type, since the state leaves out its subtypes."""
+        cards = (card for card in self.controlled_by(player) if "subtypes" not in card.model_fields_set)
+        return [card.id for card in cards if card.has_type("land") or not (card.types or is_creature(card))]
 
     def creature(self, id: str, *, triggers: bool = True, obeying: Iterable[str] = (), **changes: Any) -> Creature:
         """A card as the rules see it. A missing size is a stand-in, on which no verdict may rest."""

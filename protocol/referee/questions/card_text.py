@@ -35,7 +35,16 @@ from protocol.text.abilities import (
     Unread,
     parts_of,
 )
-from protocol.text.gist import Bearing, gist_of, granted_in, lasts, lingers, needs_using, speaks_of_blocks
+from protocol.text.gist import (
+    Bearing,
+    gist_of,
+    granted_in,
+    keyword_changes,
+    lasts,
+    lingers,
+    needs_using,
+    speaks_of_blocks,
+)
 from protocol.text.keywords import EVASION, find_ability, read_ability, traits_of
 from protocol.text.terms import AllOf, Is, On, Related, Role, Those
 from protocol.wire import Card
@@ -212,7 +221,7 @@ class _LineInPlay(NamedTuple):
         for change in changes if ids else ():
             match change:
                 case Lose(keywords):
-                    unlisted = self._unlisted(ids)
+                    unlisted = ids & self.scope.state.unlisted
                     yield from self._claims(Bearing.LOSES_ABILITIES, unlisted if keywords else ids, *_BOTH_SIDES)
                     yield from self._claims(Bearing.PERMITS, unlisted, *_BOTH_SIDES)
                     yield from self._claims(Bearing.ASSIGNS_FREELY, unlisted, "attackers")
@@ -224,7 +233,7 @@ class _LineInPlay(NamedTuple):
     def of_gained(self, ability: Ability, sure: frozenset[str], perhaps: frozenset[str]) -> Iterator[_Claim]:
         if isinstance(ability, str) and is_keyword(ability):
             others = sure - {self.scope.source.id}  # its own is like one that it prints
-            yield from self.of_missing_keyword(ability, others | self._unlisted(sure | perhaps))
+            yield from self.of_missing_keyword(ability, others | (sure | perhaps) & self.scope.state.unlisted)
         elif isinstance(ability, str):
             yield from self.of_phrase(ability, sure, perhaps)
         else:
@@ -284,6 +293,10 @@ class _LineInPlay(NamedTuple):
             ids = None if who is None or (who is Role.SELF and is_spell) else frozenset(self.scope.among(who))
             sides = ["attackers"] * on_attacker + ["blockers"] * on_blocker
             yield from self._claims(bearing, ids, *sides, expressible=expressible)
+        if unlisted := self.scope.state.unlisted:
+            who, changes = keyword_changes(self.line, source.name)
+            meant = unlisted if who is None or is_spell else unlisted.intersection(self.scope.among(who))
+            yield from self.of_changes(changes, dict.fromkeys(meant))
 
     def _claims(
         self, bearing: Bearing, ids: frozenset[str] | None, *sides: str, expressible: bool = False
@@ -291,11 +304,6 @@ class _LineInPlay(NamedTuple):
         for side in sides if ids is None or ids else ():
             doubt = Doubt(bearing, self.reason, *((ids, None) if side == "attackers" else (None, ids)))
             yield _Claim(doubt, self.scope.source.id, self.timing, expressible)
-
-    def _unlisted(self, ids: Iterable[str]) -> frozenset[str]:
-        """Those whose current keywords the state leaves out, so that we go by the printed ones."""
-        cards = self.scope.state.cards
-        return frozenset(id for id in ids if id in cards and cards[id].keywords is None)
 
     def _timing_of(self, on: On) -> Timing | None:
         """None if it cannot have triggered."""

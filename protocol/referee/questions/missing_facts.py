@@ -1,7 +1,7 @@
 """What to make of a block when its state leaves something out, or is not the current one."""
 
 from collections import ChainMap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
@@ -16,6 +16,7 @@ from protocol.rules.play.evasion import barriers
 from protocol.rules.scenario import Scenario
 from protocol.rules.verdict import listed
 from protocol.text.gist import Bearing
+from protocol.text.keywords import LANDS
 from protocol.text.qualities import COLORS, looks_plural
 from protocol.wire import Card
 
@@ -54,6 +55,7 @@ def filled_from_prompt(board: LegalBlocks, offer: LegalBlocks, state: Battlefiel
 
 def unstated_characteristics(scenario: Scenario, state: Battlefield) -> Iterator[Doubt]:
     """The pairs that might or might not block, were a missing power, color, type or subtype filled in."""
+    yield from unstated_land_types(scenario.attackers, scenario.defending_player.id, state)
     traits = [creature.traits for creature in scenario.creatures.values()]
     asks_subtypes = any(looks_plural(ability.word) for its in traits for ability in (*its.evasions, *its.limits))
     unstated = {id: _unstated(state.cards[id], creature, asks_subtypes) for id, creature in scenario.creatures.items()}
@@ -86,6 +88,14 @@ def unstated_characteristics(scenario: Scenario, state: Battlefield) -> Iterator
                 yield Doubt(bearing, reason, frozenset([attacker.id]), frozenset(blockers))
 
 
+def unstated_land_types(attackers: Iterable[Creature], defender: str, state: Battlefield) -> Iterator[Doubt]:
+    """Landwalk may turn on a land whose subtypes are left out."""
+    walks = {f"{land}walk" for land in LANDS}
+    walkers = frozenset(attacker.id for attacker in attackers if walks.intersection(attacker.abilities))
+    if walkers and (lands := state.untyped_lands(defender)):
+        yield Doubt(Bearing.FORBIDS, f"The state does not give the subtypes of {state.name(lands[0])}.", walkers)
+
+
 def _unstated(card: Card, creature: Creature, asks_subtypes: bool) -> dict[str, list[dict[str, object]]]:
     """Each characteristic that the state leaves out, with the changes that would take it to an extreme."""
     extremes: dict[str, list[dict[str, object]]] = {}
@@ -115,6 +125,8 @@ def last_seen_abilities(offer: LegalBlocks, state: Battlefield, why: str) -> Ite
         return Doubt(bearing, reason, *((frozenset([id]), None) if id in offer.attacks else (None, frozenset([id]))))
 
     lands = {player: frozenset(state.lands(player)) for player in {state.controller[id] for id in seen}}
+    for defender in {state.controller[id] for id in offer.blockers if id in seen}:
+        yield from unstated_land_types((seen[id] for id in offer.attacks if id in seen), defender, state)
     for id in filter(seen.__contains__, offer.attacks):
         traits, attack = seen[id].traits, offer.attacks[id]
         able = filter(seen.__contains__, attack.able)

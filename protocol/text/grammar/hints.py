@@ -50,6 +50,14 @@ define("evasive keyword", "A keyword that may bar a block", {
 define("name of a keyword", "A keyword, known or not", {
     "(<any word> [<any word>] [.]|(protection|landwalk|bands with) <the rest>)": lambda *_: True,
 })
+define("keyword change", "Words that may give keywords or take them away", {
+    "(has|have|gain[s]|with)": "gain",
+    "lose[s]": "lose",
+})
+define("keyword mention", "A keyword, or one that does the like", {
+    "<table keyword>": lambda phrase: phrase,
+    "(protection|landwalk|<landwalk>)": lambda _: "protection from everything",
+})
 define("being blocked", "Words about an attacker", {"(be blocked|unblockable|provoke)": True})
 define("blocking", "Words about a blocker", {"block[s]": True})
 define("of blocks", "Any word for a block", {"(block[s|ed|ing|er|ers]|unblocked|unblockable|nonblocking)": True})
