@@ -1,7 +1,8 @@
 """The front face of one card, whatever file it came from."""
 
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -14,6 +15,7 @@ from protocol.errors import BadInput, quoted
 from protocol.rules.creature import Creature, Printed, bonus_of
 from protocol.text import defines_size, enters_with, phrases_in, read_text
 from protocol.text.abilities import Line
+from protocol.text.keywords import read_ability
 
 #: The places on the mana curve, and what they are called.
 CURVE = {value: str(value) for value in range(7)} | {7: "7+"}
@@ -154,8 +156,17 @@ class Card(Charted):
             "supertypes": self.supertypes,
             "types": [kind for kind in self.types if kind in PERMANENT_TYPES and kind != "Creature"],
             "subtypes": self.subtypes,
-            "counters": enters_with(self.actual_text, self.name),
+            "counters": self._counters,
         }
+
+    @property
+    def _counters(self) -> dict[str, int]:
+        """Those that it enters with. A keyword's come and go with the keyword."""
+        counters = Counter(enters_with(self.actual_text, self.name))
+        if self.override:
+            counters -= _counters_from(keywords_in(self.actual_text, self.name))
+            counters += _counters_from(self.abilities)
+        return dict(counters)
 
     @cached_property
     def _reading(self) -> Creature | str:
@@ -195,6 +206,10 @@ def size_of(creature: Creature) -> tuple[int, int]:
     """Its power and toughness, with its counters."""
     power, toughness = _bonus(creature.counters)
     return creature.power + power, creature.toughness + toughness
+
+
+def _counters_from(phrases: Iterable[str]) -> Counter[str]:
+    return sum((Counter(enters_with(read_ability(phrase).reminder)) for phrase in phrases), Counter())
 
 
 def _bonus(counters: Mapping[str, int]) -> tuple[int, int]:

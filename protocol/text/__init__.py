@@ -7,9 +7,10 @@ from collections import Counter
 from functools import lru_cache
 from typing import Any
 
-from protocol.text.abilities import Ability, Effects, Line, SetSize, Static, parts_of
+from protocol.text.abilities import Ability, CastingLimit, Effects, Line, SetSize, Static, parts_of
 from protocol.text.abilities import phrases_in as phrases_in
 from protocol.text.keywords import find_ability, read_ability
+from protocol.text.layout import lines_of
 from protocol.text.terms import ANYTHING, InGraveyard, Role, Switch
 
 
@@ -29,6 +30,12 @@ def read_spell(text: str, name: str | None = None) -> Effects:
     from protocol.text import grammar
 
     return grammar.read_instant(text, name or "")
+
+
+@lru_cache(maxsize=1024)
+def casting_limits(text: str, name: str | None = None) -> tuple[tuple[CastingLimit, str], ...]:
+    """When the instant called `name` may be cast, with each line that says so."""
+    return tuple((limit, line) for line, _ in lines_of(text) if (limit := read_as("casting limit", line, name or "")))
 
 
 def read_as(symbol: str, line: str, name: str = "") -> Any:

@@ -122,6 +122,13 @@ class Activated(Value):
     once: bool = False
 
 
+class CastingLimit(Value):
+    """ "Cast this spell only...": in which of the steps that have tricks, and on what condition (506.7)."""
+
+    steps: tuple[str, ...] = ("declare attackers", "declare blockers", "combat damage")
+    condition: Test = ANYTHING
+
+
 # Changes to a permanent's characteristics (613)
 
 

@@ -192,7 +192,7 @@ ABILITIES = (
     Keyword("protection from QUALITY", EVASION, "702.16f", "such creatures neither block it nor damage it",
             evades=lambda p: has_quality(p.blocker, p.word), prevents=True),
 
-    Keyword("can't block", RESTRICTION, "509.1b", "it never blocks", shuns=lambda _: True),
+    Keyword("can't block", RESTRICTION, "509.1b", "it may not block", shuns=lambda _: True),
     Keyword("can't be blocked", RESTRICTION, "509.1b", "nothing may block it", evades=lambda _: True),
     Keyword("can't block alone", RESTRICTION, "509.1b", "some other creature has to block too, anywhere",
             traits=("not_alone",)),

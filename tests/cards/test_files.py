@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from protocol import Scenario, Undecided
-from protocol.cards import Overrides, load_cards, read_cards, sample_set
+from protocol.cards import Card, Overrides, load_cards, read_cards, sample_set
 from protocol.errors import BadInput
 
 
@@ -447,3 +447,12 @@ def test_an_overridden_size_is_the_one_on_the_battlefield(size):
 def test_text_that_matters_is_played_or_flagged(text):
     card = read([scryfall("Newt", text=text)])["Newt"]
     assert card.doubtful == bool(card.unmodelled)
+
+
+def test_a_keywords_counters_come_and_go_with_it():
+    text = "Modular 2\nCog enters with a shield counter on it."
+    cog = Card("Cog", "Artifact Creature", "1", "1", text)
+    assert cog.change(power=4).creature.counters == {"+1/+1": 2, "shield": 1}
+    assert cog.change(abilities=[]).creature.counters == {"shield": 1}
+    assert str(cog.change(abilities=["modular 3"])) == "Cog 4/4 modular 3"
+    assert "needs a size" in Card("Cog", "Creature", "0", "0", text).change(abilities=[]).waiting

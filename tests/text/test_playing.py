@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from protocol import Scenario
-from protocol.errors import Unsettled
+from protocol.errors import BadInput, Unsettled
 from protocol.text import read_spell, read_text
 from protocol.text.abilities import Line
 
@@ -299,3 +299,51 @@ def test_the_manuals_examples_are_read():
     for kind, text in rows:
         [line] = [Line(text, read_spell(text))] if kind == "Instants" else read_text(text)
         assert line.abilities and not line.unread, text
+
+
+@pytest.mark.parametrize(
+    ("limit", "by", "moments"),
+    [
+        ("during combat", "player-0", "beforeBlocks afterBlocks afterFirstStrike"),
+        ("during combat before blockers are declared", "player-0", "beforeBlocks"),
+        ("during combat after blockers are declared", "player-1", "afterBlocks afterFirstStrike"),
+        ("during the declare blockers step", "player-0", "afterBlocks"),
+        ("before the combat damage step", "player-0", "beforeBlocks afterBlocks"),
+        ("after combat", "player-0", ""),
+        ("during an opponent's turn, before attackers are declared", "player-1", ""),
+        ("during combat on your turn before blockers are declared", "player-0", "beforeBlocks"),
+        ("during combat on your turn before blockers are declared", "player-1", ""),
+        ("during the declare attackers step and only if you've been attacked this step", "player-1", "beforeBlocks"),
+        ("during the declare attackers step and only if you've been attacked this step", "player-0", ""),
+        ("if you control two or more creatures", "player-0", ""),
+        ("if you've cast another spell this turn", "player-0", "beforeBlocks afterBlocks afterFirstStrike"),
+    ],
+)
+def test_an_instant_is_cast_only_when_it_says(limit, by, moments):
+    [trick] = cast(f"Cast this spell only {limit}.\nTarget creature gets +1/+0 until end of turn.", "a1", by=by)
+    for when in ("beforeBlocks", "afterBlocks", "afterFirstStrike"):
+        if when in moments:
+            assert play(["1/1: Double strike"], tricks=[trick | {"when": when}])[2] < 18
+        else:
+            with pytest.raises(BadInput, match="can't be cast now: Cast this spell only"):
+                play(["1/1: Double strike"], tricks=[trick | {"when": when}])
+
+
+@pytest.mark.parametrize("limit", ["during a full moon", "if the moon is full"])
+def test_a_limit_on_casting_that_is_unread_gives_no_answer(limit):
+    with pytest.raises(Unsettled, match=limit):
+        play(["1/1"], tricks=cast(f"Cast this spell only {limit}.\nYou gain 1 life."))
+
+
+@pytest.mark.parametrize(
+    ("attacker", "blocker", "source"),
+    [
+        ("1/1", "1/1: This creature can't block unless you control a Wall.", "b1"),
+        ("1/1: Whenever this attacks, target creature an opponent controls can't block this turn.", "1/1", "a1"),
+        ("1/1: This can't be blocked as long as it's attacking alone.", "1/1", "a1"),
+    ],
+)
+def test_a_restriction_that_holds_for_now_is_explained_by_its_line(attacker, blocker, source):
+    board = Scenario([card(attacker)], [card(blocker)])
+    [violation] = board.check({"b1": "a1"}).violations
+    assert violation.message == f'b1 can\'t block a1: {source} says "{board.cards[source].text}"'

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from protocol.rules.constraints import Attack, Constraints
-from protocol.rules.play.layers import characteristics, in_force
+from protocol.rules.play.layers import abilities_in, characteristics, in_force
 from protocol.rules.play.position import Context, Position
 from protocol.rules.play.scope import Scope
-from protocol.text.abilities import BlockRule
+from protocol.text.abilities import BlockRule, Static, parts_of
 from protocol.text.keywords import Instance, Pair, traits_of
 from protocol.text.qualities import Described
 
@@ -96,9 +96,26 @@ def reasons_against(position: Position, blocker: str, attacker: str) -> list[tup
     cannot = f"{names[blocker]} can't block {names[attacker]}"
     for owner, it in barriers(now[attacker], now[blocker], _lands(position)):
         is_attackers = owner is now[attacker] and it in owner.traits.evasions
-        phrase = f'"{it.phrase}"' if it.ability.rule == "509.1b" else it.phrase
-        because = f"{names[attacker if is_attackers else blocker]} has {phrase}, so {it.summary}"
-        reasons.append((it.ability.rule, f"{cannot}: {because}."))
+        id, is_sentence = attacker if is_attackers else blocker, it.ability.rule == "509.1b"
+        if is_sentence and (cause := _cause_of(position, id, it.phrase)):
+            because = f'{names[cause.source]} says "{cause.line}"'
+        else:
+            because = f"{names[id]} has {f'"{it.phrase}"' if is_sentence else it.phrase}, so {it.summary}."
+        reasons.append((it.ability.rule, f"{cannot}: {because}"))
     for context in _binding(position, _rules(position, required=False), blocker, attacker):
         reasons.append(("509.1b", f'{cannot}: {names[context.source]} says "{context.line}"'))
     return reasons
+
+
+def _cause_of(position: Position, id: str, phrase: str) -> Context | None:
+    """The line that binds a creature to a phrase for now."""
+    now = characteristics(position)
+    for effect in position.lasting:
+        if id in effect.ids and effect.context.line and phrase in parts_of(effect.changes):
+            return effect.context
+    for (static, *_), context in abilities_in(position):
+        if isinstance(static, Static) and phrase in parts_of(static.changes):
+            scope = Scope(position, now, context)
+            if id in scope.who(static.who) and scope.holds(static.condition, id):
+                return context
+    return None

@@ -9,9 +9,11 @@ from protocol.rules.play.game import Asked, Game
 from protocol.rules.play.position import Aim, Characteristics, Context, GameObject, Happening, Lasting, Position
 from protocol.rules.play.targets import Impossible, choose_targets
 from protocol.rules.trick import Trick
-from protocol.rules.verdict import listed
-from protocol.text import read_spell, read_text
+from protocol.rules.verdict import listed, sentence
+from protocol.text import casting_limits, read_spell, read_text
 from protocol.text.abilities import Ability, Activated, Effects, Gain, Lose, Pump, Unread
+
+_STEPS = {"beforeBlocks": "declare attackers", "afterBlocks": "declare blockers", "afterFirstStrike": "combat damage"}
 
 
 def play_trick(game: Game, trick: Trick) -> None:
@@ -57,6 +59,10 @@ def _cast(game: Game, trick: Trick) -> None:
     assert trick.by and trick.text
     spell = GameObject(trick.by, Characteristics(colors=trick.colors, types=("instant",)), "stack")
     id = game.add("trick", trick.name or "the instant", spell)
+    for limit, line in casting_limits(trick.text, trick.name):
+        scope = game.scope(Context(id, trick.by, line))
+        if not (_STEPS[game.position.phase] in limit.steps and scope.holds(limit.condition)):
+            raise Impossible(sentence(f"{game.name(id)} can't be cast now: {line}"))
     _check_allowed(game, Happening("cast", trick.by, id))
     game.tell("trick", trick.told(game.position.names), id)
     _put_on_stack(game, read_spell(trick.text, trick.name), Context(id, trick.by, trick.text), trick)

@@ -9,6 +9,7 @@ from protocol.text.abilities import (
     Ability,
     Act,
     Activated,
+    CastingLimit,
     Do,
     Effects,
     Gain,
@@ -33,7 +34,7 @@ from protocol.text.grammar.changes import Clauses, gains, together
 from protocol.text.grammar.conditions import YOUR_TURN
 from protocol.text.grammar.events import Events, perhaps, triggers
 from protocol.text.grammar.keywords import Abilities, joined
-from protocol.text.grammar.nouns import ITSELF, all_of
+from protocol.text.grammar.nouns import ITSELF, all_of, being
 from protocol.text.grammar.pronouns import SAID, read_apart, refuse, settled, unread, unread_test, where_x_is
 from protocol.text.matcher import GRAMMAR, Terminal, define, define_run, define_word
 from protocol.text.terms import (
@@ -161,6 +162,16 @@ def _activated(cost: Effects, effects: Effects, limit: Limit | None = None) -> A
     return settled((Activated(cost, effects, condition, once),))
 
 
+def _cast_only(*limits: CastingLimit) -> CastingLimit:
+    steps = tuple(step for step in _STEPS if all(step in limit.steps for limit in limits))
+    return CastingLimit(steps, all_of(*(limit.condition for limit in limits)))
+
+
+def _cast_if(condition: Test) -> CastingLimit:
+    """Whoever casts it vouches for what a scenario does not show."""
+    return CastingLimit(condition=ANYTHING if Switch in map(type, parts_of(condition)) else condition)
+
+
 def restricted(abilities: Abilities, condition: Test, once: bool = False) -> Abilities:
     """Under a label that is a condition."""
     keywords = phrases_in(abilities)
@@ -198,6 +209,7 @@ def _banding(_: str | None) -> Never:
 
 
 _KEYWORD_LABELS = ("boast", "exhaust", "max speed", "solved", "to solve", "forecast", "ward", "visit")
+_STEPS = CastingLimit().steps
 _ATTACKED = Compare(Happened(On(("attack",), ITSELF)), ">=", 1)
 
 _BEARING = """get gets gain gains has have lose loses block blocks blocked attack attacks damage prevent deal deals
@@ -277,6 +289,27 @@ define("casting", "A line about casting the card", {
     "<keywords> [.]": lambda keywords: refuse() if keywords else True,
     "[<ability word>] <about casting> [. [<casting>]]": lambda *_: True,
     "": True,
+})
+define("casting limit", "Such a line that says when", {
+    "[<ability word>] cast ~ only <casting time> [. [<casting>]]": lambda _, limit, __: limit,
+    "[<ability word>] cast ~ only <the rest>": lambda *_: CastingLimit(condition=Unread(SAID.get().line)),
+})
+define("casting time", "When a spell may be cast", {
+    "<casting time part>": lambda limit: limit,
+    "<casting time part> [,] [and] [only] <casting time>": _cast_only,
+})
+define("casting time part", "One such time", {
+    "(during combat|after (your|the) upkeep [step]|before the end [of combat] step)": CastingLimit(),
+    "((before|after) combat|before attackers are declared|during the end of combat step)": CastingLimit(()),
+    "(during the declare attackers step|before blockers are declared)": CastingLimit(_STEPS[:1]),
+    "during the declare blockers step": CastingLimit(_STEPS[1:2]),
+    "before the combat damage step": CastingLimit(_STEPS[:2]),
+    "after blockers are declared": CastingLimit(_STEPS[1:]),
+    "during your declare attackers step": CastingLimit(_STEPS[:1], YOUR_TURN),
+    "on an opponent's turn": CastingLimit(condition=Not(YOUR_TURN)),
+    "if you (have|'ve) been attacked this step":
+        CastingLimit(_STEPS[:1], Compare(Happened(On(("attack",), object=being(Role.YOU))), ">=", 1)),
+    "<proviso>": _cast_if,
 })
 define("about casting", "A sentence about casting spells", {
     "[<opener>] <casting words> cost[s] [up to|an additional] <mana> [less|more] to (cast|activate) [<rider>]":
