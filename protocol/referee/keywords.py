@@ -11,7 +11,7 @@ _OVER_PLANESWALKERS = "trample over planeswalkers"
 
 def is_keyword(phrase: str) -> bool:
     """Whether a state lists the ability among a card's `keywords`, where others may show only in its text."""
-    return read_ability(phrase).ability.rule.startswith("702.")
+    return read_ability(phrase).ability.rule.startswith("702.") and not phrase.startswith("can ")
 
 
 def spelled(phrase: str) -> str:
@@ -46,6 +46,8 @@ def read_keyword(keyword: str) -> tuple[Line, ...]:
         phrases = [forms.get(head, f"{head} {details[0]}")]
     found = next(filter(None, map(find_ability, phrases)), None)
     words = " ".join([head, *details])
+    if not found and any(not line.abilities for line in (*read_text(head), *read_text(words))):
+        return (Line(words, ()),)
     return (Line(words, (found.phrase if found else Unread(words),)),)
 
 

@@ -73,7 +73,7 @@ class BlockBuilder(BlockingPanel):
 
     def _open(self, source: Source, blocks: Blocks) -> None:
         if source.scenario is None:
-            declaration = Declaration(source.question(BlockQuestion), pasted=True)
+            declaration = Declaration(source.question(BlockQuestion))
         else:
             scenario = Scenario.read(source.scenario)
             declaration = Declaration.on(scenario, foreseen=bool(scenario.blocks))

@@ -94,7 +94,7 @@ class DamageSplitter(Panel):
     ) -> None:
         division: Division | CombatLabError
         if source.scenario is None:
-            division = Division(source.question(DamageQuestion), pasted=True)
+            division = Division(source.question(DamageQuestion))
         else:
             scenario = Scenario.read(source.scenario)
             try:

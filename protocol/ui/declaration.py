@@ -35,8 +35,6 @@ class Declaration:
 
     question: BlockQuestion
     blocks: Blocks = field(default_factory=dict)
-    pasted: bool = False
-    """Whether the board was read from an engine's state, whose cards may have text that we do not model."""
     obstacle: CombatLabError | None = None
     """Why the combat cannot be played as far as its blocks. The `question` then only lays the board out."""
 
@@ -82,7 +80,9 @@ class Declaration:
         try:
             if opening := self.opening:
                 return (opening if opening.over else opening.after(self.blocks)).finish()
-            return Combat.after_blocks(scenario, self.blocks).finish()
+            outcome = Combat.after_blocks(scenario, self.blocks).finish()
+            self.question.check_outlook(outcome)
+            return outcome
         except CombatLabError as error:
             return error
 
@@ -126,7 +126,7 @@ class BlockingPanel(Panel):
 
     picked: str | None = None
     _advising = False
-    _solved: tuple[Scenario, Solution | CombatLabError] | None = None
+    _solved: tuple[object, Solution | CombatLabError] | None = None
 
     @property
     def _declaration(self) -> Declaration:
@@ -194,7 +194,7 @@ class BlockingPanel(Panel):
     def _draw_judgement(self, live: bool, *more_buttons: Markup) -> Markup:
         """The verdict and what would come of the block, with the buttons that go with them."""
         now = self._declaration
-        preview = now.outcome and draw_preview(now.outcome, now.pasted)
+        preview = now.outcome and draw_preview(now.outcome, pasted=bool(now.question.state))
         if isinstance(now.preview, CombatLabError):
             offer = offer_to_play_on(now.preview, now.question.scenario, self.on_ignore if live else None)
             preview = join(not now.obstacle and tag("p", sentence(str(now.preview))), offer)
@@ -245,10 +245,12 @@ class BlockingPanel(Panel):
     def _best_block(self, scenario: Scenario) -> Solution | CombatLabError:
         """Solved once for a board, however its blocks change."""
         board = scenario.replace(blocks={}, tricks=_before_blocks(scenario), splits={})
-        if not self._solved or self._solved[0] != board:
+        question = self._declaration.question
+        if not self._solved or self._solved[0] != (board, question.state):
             try:
+                question.check_outlook()
                 best = best_block_from(board.start(), seconds=SOLVER_SECONDS)
-                self._solved = board, replace(best, proven=best.proven and best.outcome.proven)
+                self._solved = (board, question.state), replace(best, proven=best.proven and best.outcome.proven)
             except CombatLabError as error:
-                self._solved = board, error
+                self._solved = (board, question.state), error
         return self._solved[1]

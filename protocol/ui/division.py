@@ -30,8 +30,6 @@ class Division:
     split: Split = field(default_factory=dict)
     others: Splits = field(default_factory=dict)
     """The splits already chosen for other attackers in this step."""
-    pasted: bool = False
-    """Whether the board was read from an engine's state, whose cards may have text that we do not model."""
 
     @cached_property
     def verdict(self) -> Verdict:
@@ -42,7 +40,9 @@ class Division:
         if not (combat := self.question.combat):
             return None
         try:
-            return combat.deal({**self.others, self.question.legal.attacker: self.split}).outcome
+            outcome = combat.deal({**self.others, self.question.legal.attacker: self.split}).outcome
+            self.question.check_outlook(outcome)
+            return outcome
         except IllegalPlay:
             return None
         except CombatLabError as error:
@@ -175,9 +175,8 @@ class Division:
     def _judged(self) -> Markup:
         if self.left > 0 and not any(self.split.values()):
             return tag("p.muted", f"Assign {self.left} damage.")
-        return draw_verdict(
-            self.verdict, self.outcome and draw_preview(self.outcome, self.pasted), self._order_warning()
-        )
+        preview = self.outcome and draw_preview(self.outcome, pasted=bool(self.question.state))
+        return draw_verdict(self.verdict, preview, self._order_warning())
 
     def _order_warning(self) -> Markup | None:
         if not self.verdict.legal or (ordered := replace(self.question.legal, ordered=True).check(self.split.items())):

@@ -80,8 +80,8 @@ def draw_headline(tone: str, status: str, gist: str) -> Markup:
     return tag(f"div.headline.{tone}", data_status=status, data_gist=gist, aria_hidden=True)
 
 
-def draw_preview(outcome: Outcome, pasted: bool) -> Markup:
-    doubt = pasted and tag("span.muted", " (Leaving out any rules text that we do not model.)")
+def draw_preview(outcome: Outcome, *, pasted: bool) -> Markup:
+    doubt = pasted and tag("span.muted", " (Barring an earlier effect that the state does not show.)")
     return tag("p", outcome.summary, doubt)
 
 

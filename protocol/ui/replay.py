@@ -139,7 +139,7 @@ class Replay(Panel):
 
     def draw(self, live: bool) -> Markup:
         if self.table:
-            note = tag("span.muted", "The table plays only the abilities on the cards that it shows.")
+            note = tag("span.muted", "The table plays only what it shows: the log's cards may have more text.")
             back = tag("div.row", button("← Back to the log", self.on_return), note)
             return tag("div.stack", live and back, self.table.draw(live), data_key="table")
         exchange = self.exchange

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from protocol.referee.keywords import is_keyword, printed, read_keyword
+from protocol.referee.questions.played_text import played_text
 from protocol.rules.board import FATAL_POISON
 from protocol.rules.creature import Creature
 from protocol.rules.play.position import COUNTER_OF
@@ -21,6 +22,8 @@ from protocol.wire.view import COMBAT_DAMAGE, DECLARE_ATTACKERS, DECLARE_BLOCKER
 _LONGEST_NAME = 100
 _NUMBER = re.compile("[+-]?[0-9]{1,10}")
 _TYPES = ("Artifact", "Enchantment", "Land", "Planeswalker", "Battle", "Kindred", "Tribal")
+_UNSIZED = ("shield", "finality")
+"""The counters that bear on a combat, and that neither a size nor `keywords` shows."""
 _STEPS = {"attack": DECLARE_ATTACKERS, "block": DECLARE_BLOCKERS, "first": FIRST_STRIKE_DAMAGE, "damage": COMBAT_DAMAGE}
 
 
@@ -162,6 +165,11 @@ class Battlefield:
                 wearers.setdefault(attachment, []).append(card.id)
         return wearers
 
+    def hosts_of(self, id: str) -> list[str]:
+        """What a card is attached to, whichever of the two says so."""
+        host = self.cards[id].attached_to if id in self.cards else None
+        return [host] if host else self.wearers.get(id, [])
+
     @property
     def lines(self) -> list[Line]:
         return [line for card in (*self.cards.values(), *self.emblems) for line in abilities_of(card).lines]
@@ -198,13 +206,16 @@ class Battlefield:
             "power": power or 0,
             "toughness": toughness,
             "abilities": abilities,
+            "text": played_text(abilities_of(card).lines, blocked=not triggers),
             "colors": colors_in(card.color) or (),
             "types": tuple(filter(card.has_type, _TYPES)) if card.types != ("Creature",) else (),
             "subtypes": tuple(filter(None, card.subtypes)),
             "damage": max(min(card.damage or 0, toughness - ("indestructible" not in abilities)), 0),
             "tapped": card.tapped,
         }
-        return _creature(**fields | changes)
+        creature = _creature(**fields | changes)
+        counters = {kind: count for kind, count in card.counters.items() if kind.lower() in _UNSIZED and count > 0}
+        return creature.replace(counters=counters) if counters else creature
 
     def scenario(
         self,

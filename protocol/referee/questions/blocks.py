@@ -5,7 +5,7 @@ Either way a verdict stands only if no doubt could overturn it.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Self
 
@@ -17,9 +17,11 @@ from protocol.referee.questions.card_text import TextInPlay
 from protocol.referee.questions.doubts import Doubt
 from protocol.referee.questions.mismatches import block_mismatches, is_explained, misplaced
 from protocol.referee.questions.names import id_for
+from protocol.referee.questions.outlook import check_outlook
 from protocol.rules.blocking import LegalBlocks
 from protocol.rules.combat import Combat
 from protocol.rules.constraints import Attack, Blocks, pairs_of
+from protocol.rules.outcome import Outcome
 from protocol.rules.scenario import Scenario
 from protocol.rules.verdict import Verdict, Violation
 from protocol.text.gist import Bearing
@@ -40,6 +42,8 @@ class BlockQuestion:
     disagreements: tuple[str, ...] = ()
     """Where the prompt does not match its board."""
     doubts: tuple[Doubt, ...] = ()
+    state: Battlefield | None = field(default=None, compare=False, repr=False)
+    """What the board was read from, if it is an engine's."""
 
     @classmethod
     def on(cls, scenario: Scenario, prompt_id: int = 1, error: str | None = None, *, at: Combat | None = None) -> Self:
@@ -95,7 +99,7 @@ class BlockQuestion:
         doubts += [mismatch for mismatch in mismatches if mismatch.bearing is Bearing.FORBIDS]
         doubts += [mismatch for mismatch in unexplained if mismatch.bearing is Bearing.LURES]
         disagreements = tuple(mismatch.reason for mismatch in unexplained if not is_explained(mismatch, causes))
-        return cls(prompt, asked, legal, scenario, disagreements, tuple(doubts))
+        return cls(prompt, asked, legal, scenario, disagreements, tuple(doubts), state)
 
     def check(self, blocks: Blocks | Iterable[tuple[str, str]]) -> Verdict:
         """Judge an answer: blockers to attackers, by name or id, or else the wire's own pairs of ids."""
@@ -106,6 +110,11 @@ class BlockQuestion:
         if verdict.status != "illegal":
             verdict = replace(verdict, violations=tuple(self._not_offered(pairs)))
         return replace(verdict, unknowns=()) if verdict.violations else verdict
+
+    def check_outlook(self, outcome: Outcome | None = None) -> None:
+        """Raise `Undecided` if the state has more than the board, and that could change this outcome, or else any."""
+        if self.state and self.scenario:
+            check_outlook(self.state, self.scenario.declaring.position, outcome.position if outcome else None)
 
     def respond(self, blocks: Blocks) -> Response:
         """The response that declares these blocks, given by name or id, legal or not."""

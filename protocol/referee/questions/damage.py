@@ -6,21 +6,24 @@ read more than one way, an answer is judged each way, and the verdict stands onl
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import starmap
 from typing import NamedTuple, Self
 
-from protocol.errors import BadInput
+from protocol.errors import BadInput, Undecided
 from protocol.referee.questions.battlefield import Battlefield, abilities_of, counters_on, number
 from protocol.referee.questions.card_text import TextInPlay, changes_after_blocks
 from protocol.referee.questions.mismatches import damage_mismatches, misplaced
 from protocol.referee.questions.names import id_for
+from protocol.referee.questions.outlook import check_outlook
 from protocol.referee.questions.position import rebuild_combat
 from protocol.rules.combat import Combat
 from protocol.rules.constraints import Pairs
 from protocol.rules.names import id_named
+from protocol.rules.outcome import Outcome
 from protocol.rules.scenario import Scenario
 from protocol.rules.splitting import Assignee, LegalSplits, Split, Splits
+from protocol.rules.timing import REGULAR
 from protocol.rules.verdict import Verdict, Violation
 from protocol.text.gist import Bearing
 from protocol.text.keywords import TRIGGER, read_ability, traits_of
@@ -64,6 +67,8 @@ class DamageQuestion:
     disagreements: tuple[str, ...] = ()
     """Where the prompt does not match its board."""
     alternatives: tuple[Alternative, ...] = ()
+    state: Battlefield | None = field(default=None, compare=False, repr=False)
+    """What the board was read from, if it is an engine's."""
 
     @classmethod
     def on(cls, combat: Combat, attacker: str, chosen: Splits | None = None, prompt_id: int = 1) -> Self:
@@ -131,7 +136,8 @@ class DamageQuestion:
             if state.cards[id].damage is None and id not in asked.hints:
                 reason = f"The state does not give the damage marked on {state.name(id)}."
                 alternatives.append(Alternative(reason, _with_lethal(legal, [id], 0)))
-        return cls(prompt, asked, legal, scenario, combat, () if reassigned else differences, tuple(alternatives))
+        disagreements = () if reassigned else differences
+        return cls(prompt, asked, legal, scenario, combat, disagreements, tuple(alternatives), state)
 
     def check(self, split: Split | Iterable[tuple[str, int]]) -> Verdict:
         """Judge an answer: damage by assignee's name or id, or else the wire's own entries, as pairs."""
@@ -150,6 +156,13 @@ class DamageQuestion:
         if reasons := [reason for reason, status in statuses if status != verdict.status]:
             return replace(verdict, violations=(), unknowns=tuple(dict.fromkeys([*verdict.unknowns, *reasons])))
         return replace(verdict, unknowns=()) if verdict.violations else verdict
+
+    def check_outlook(self, outcome: Outcome) -> None:
+        """Raise `Undecided` if the state has more than the board, and that could change this outcome."""
+        if self.state and self.combat:
+            if why := _other_fights_unseen(self.state, self.combat):
+                raise Undecided(f"We cannot tell what would come of it. {why}")
+            check_outlook(self.state, self.combat.position, outcome.position)
 
     def respond(self, split: Split) -> Response:
         """The response for a split by name or id, with an entry for each blocker, and the defender if it is hit."""
@@ -258,6 +271,17 @@ def _first_strike_may_resize(asked: ChooseCombatDamageAssignment, state: Battlef
         return False
     has_text = any(line.bears_on_combat for line in state.lines)
     return has_text or any(its.wither or its.infect for its in first.values())
+
+
+def _other_fights_unseen(state: Battlefield, combat: Combat) -> str:
+    """Why a board that will do for one attacker's split will not do for the whole step, if it will not."""
+    if not state.blocks and len(combat.attackers) > 1:
+        return "The state does not give the blocks."
+    if len(dict(state.blocks)) < len(state.blocks):
+        return "A creature blocks several attackers, and the state does not say how it divides its damage."
+    if combat.step == REGULAR and combat.position.first_strikers and state.step != COMBAT_DAMAGE:
+        return "The state may be from before the first-strike damage."
+    return ""
 
 
 def _without_guesses(legal: LegalSplits, asked: ChooseCombatDamageAssignment, state: Battlefield) -> LegalSplits:

@@ -114,7 +114,7 @@ class StateScope:
 
     def _is_host(self, id: str) -> Perhaps:
         source = self.source
-        if hosts := [source.attached_to] if source.attached_to else self.state.wearers.get(source.id):
+        if hosts := self.state.hosts_of(source.id):
             return id in hosts
         is_aura = source.has_type("enchantment") and not is_creature(source)
         return None if is_aura else False
