@@ -83,11 +83,13 @@ def enters_with(text: str, name: str | None = None) -> dict[str, int]:
 @lru_cache(maxsize=8192)
 def lines_that_assume(text: str, name: str | None = None) -> tuple[str, ...]:
     """The lines that could bear on a combat, and ask about what a scenario does not show, such as a graveyard."""
-    return tuple(
-        line.text
-        for line in read_text(text, name)
-        if line.bears_on_combat and any(isinstance(part, Switch | InGraveyard) for part in parts_of(line.abilities))
-    )
+    return tuple(line.text for line in read_text(text, name) if line.bears_on_combat and assumes(line.abilities))
+
+
+@lru_cache(maxsize=8192)
+def assumes(meaning: tuple[Ability, ...] | Effects) -> bool:
+    """Whether it asks about what a scenario does not show."""
+    return any(isinstance(part, Switch | InGraveyard) for part in parts_of(meaning))
 
 
 def defines_size(line: Line) -> bool:

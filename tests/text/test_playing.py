@@ -347,3 +347,62 @@ def test_a_restriction_that_holds_for_now_is_explained_by_its_line(attacker, blo
     board = Scenario([card(attacker)], [card(blocker)])
     [violation] = board.check({"b1": "a1"}).violations
     assert violation.message == f'b1 can\'t block a1: {source} says "{board.cards[source].text}"'
+
+
+SMITES = "This deals 1 damage to each creature without flying. {} dealt damage this way {}."
+FOLLOWS = "Target creature gets +1/+0 until end of turn if you've cast another spell this turn."
+ECHOES = "Whenever you cast a spell, if you've cast another spell this turn, you gain 5 life."
+AVENGES = "Whenever a source an opponent controls deals damage to you or a permanent you control, "
+
+
+@pytest.mark.parametrize(
+    ("board", "more", "expected"),
+    [
+        case(("b1", 20, 20), ["2/2: Kicker {2}, first strike"], ["2/2"]),
+        case(UNSETTLED, ["2/2: Echo {2}, glimmer"]),
+        case(("", 20, 18), ["2/2: Morph {2}, Pay 2 life"]),
+        case(UNSETTLED, ["1/1"], ours=["Aura on a1: Enchanted creature has shroud. This effect doesn't remove Auras."]),
+        case(("", 18, 19), ["1/1"], theirs=[f"Law: {AVENGES}that source's controller loses 2 life."]),
+        case(("", 20, 19), ["1/1"], tricks=cast(FOLLOWS, "a1")),
+        case(("", 20, 18), ["1/1"], tricks=cast(FOLLOWS, "a1") * 2),
+        case(("", 25, 19), [f"1/1: {ECHOES}"], tricks=cast("Scry 1.") * 2),
+        case(
+            ("", 20, 20),
+            ["5/5"],
+            tricks=cast(
+                "Prevent the next 3 damage that would be dealt to any target this turn. "
+                "You gain life equal to the damage prevented this way.",
+                "player-1",
+                by="player-1",
+            )
+            + cast("Target player loses 1 life.", "player-1"),
+        ),
+        case(
+            ("a1", 20, 20),
+            ["2/2: Flying"],
+            ["2/3: Reach"],
+            tricks=cast(SMITES.format("If a creature", "would die this turn, exile it instead")),
+        ),
+        case(("", 20, 18), ["2/2: Flying", "2/2"], tricks=cast(SMITES.format("Each creature", "gets -2/-0"))),
+        case(
+            UNSETTLED,
+            ["2/2"],
+            ["1/1"],
+            ours=[
+                "Aura on a1: Whenever a creature dealt damage by enchanted creature this turn dies, "
+                "put a +1/+1 counter on that creature."
+            ],
+        ),
+    ],
+)
+def test_no_words_are_passed_over_or_taken_for_others(board, more, expected):
+    check(board, more, expected)
+
+
+def test_an_unread_reason_not_to_attack_is_taken_as_unmet():
+    assert "could not be declared" not in account_of("1/1: This can't attack if it attacked during your last turn.")
+
+
+def test_the_account_says_that_an_instant_is_not_kicked():
+    tricks = cast("Kicker {1}\nIf this spell was kicked, you gain 2 life.")
+    assert "we assume no kicker" in str(Scenario(["1/1"], [], tricks=tricks).resolve())

@@ -10,7 +10,7 @@ from protocol.rules.play.position import Aim, Characteristics, Context, GameObje
 from protocol.rules.play.targets import Impossible, choose_targets
 from protocol.rules.trick import Trick
 from protocol.rules.verdict import listed, sentence
-from protocol.text import casting_limits, read_spell, read_text
+from protocol.text import assumes, casting_limits, read_spell, read_text
 from protocol.text.abilities import Ability, Activated, Effects, Gain, Lose, Pump, Unread
 
 _STEPS = {"beforeBlocks": "declare attackers", "afterBlocks": "declare blockers", "afterFirstStrike": "combat damage"}
@@ -65,7 +65,9 @@ def _cast(game: Game, trick: Trick) -> None:
             raise Impossible(sentence(f"{game.name(id)} can't be cast now: {line}"))
     _check_allowed(game, Happening("cast", trick.by, id))
     game.tell("trick", trick.told(game.position.names), id)
-    _put_on_stack(game, read_spell(trick.text, trick.name), Context(id, trick.by, trick.text), trick)
+    if assumes(effects := read_spell(trick.text, trick.name)):
+        game.tell("effect", f"For {game.name(id)}, we assume no kicker, and nothing from before this combat.", id)
+    _put_on_stack(game, effects, Context(id, trick.by, trick.text), trick)
     game.announce([Happening("cast", trick.by, id)])
 
 

@@ -5,6 +5,7 @@ A scenario shows no hand, no graveyard and nothing of the turn so far, so a cond
 
 from typing import Any
 
+from protocol.text.abilities import parts_of
 from protocol.text.grammar.nouns import (
     CREATURE,
     DAMAGE,
@@ -17,7 +18,16 @@ from protocol.text.grammar.nouns import (
     is_a,
     put_counter,
 )
-from protocol.text.grammar.pronouns import Sort, it, mention, other_of_yours, refuse, that_player, unread_test
+from protocol.text.grammar.pronouns import (
+    Sort,
+    it,
+    mention,
+    other_of_yours,
+    other_spell,
+    refuse,
+    that_player,
+    unread_test,
+)
 from protocol.text.matcher import define, define_predicate, define_run
 from protocol.text.terms import (
     ANYTHING,
@@ -85,7 +95,8 @@ define_run("unseen", "Part of one on cards that we do not see",
 define("some", "A bound and a kind", {
     "<how many> <kind>": lambda bound, kind: (bound, kind),
     "<number> <kinds>": lambda number, kind: ((">=", number), kind),
-    "another <kind>": lambda kind: ((">=", 1), all_of(kind, other_of_yours())),
+    "another <kind>":
+        lambda kind: ((">=", 1), all_of(kind, other_spell() if Is("spell") in parts_of(kind) else other_of_yours())),
     "another <kind> or (a|an) <kind>": lambda one, another: ((">=", 1), any_of(all_of(one, other_of_yours()), another)),
     "(a|an) <kind> or (a|an) <kind>": lambda one, another: ((">=", 1), any_of(one, another)),
 })

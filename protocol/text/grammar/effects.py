@@ -32,7 +32,7 @@ from protocol.text.grammar.nouns import ITSELF, PLAYER, being
 from protocol.text.grammar.pronouns import SAID, X, begin_mode, refuse, where_x_is
 from protocol.text.layout import words_of
 from protocol.text.matcher import GRAMMAR, Parse, Terminal, define, define_predicate, define_word
-from protocol.text.terms import ANYTHING, Amount, Count, Not, On, Role, Target, Test, Those, Who
+from protocol.text.terms import ANYTHING, Amount, Count, Not, On, Role, Target, Test, ThatMuch, Those, Who
 
 type Sequel = Callable[[Effects], Effects]
 """A sentence that leans on the one before it, and so is a function of that one's effects."""
@@ -57,6 +57,8 @@ def _within(effect: Effect, sentence: Effects, earlier: Effects) -> Effect | Non
     match effect:
         case May(then=(*first, Reflexive(effects))):
             return replace(effect, then=(*first, Reflexive(effects + sentence)))
+        case Impose(Instead(prevents=True, then=()) as shield) if ThatMuch() in parts_of(sentence):
+            return Impose(replace(shield, then=sentence))
         case May(then=then, otherwise=()) if then:
             return replace(effect, then=then + sentence)
         case May(do) if _named_in(sentence) & _named_in(do) - _named_in(earlier):

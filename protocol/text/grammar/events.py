@@ -3,7 +3,19 @@
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
-from protocol.text.abilities import Act, Create, Do, Effects, Impose, Perhaps, Triggered, changes_nothing, parts_of
+from protocol.text.abilities import (
+    Act,
+    Create,
+    Do,
+    Effects,
+    Impose,
+    Perhaps,
+    PutCounters,
+    Return,
+    Triggered,
+    changes_nothing,
+    parts_of,
+)
 from protocol.text.grammar.conditions import YOUR_TURN
 from protocol.text.grammar.nouns import DAMAGE, ITSELF, PLAYER, YOURS, all_of, any_of, at_least, being, put_counter
 from protocol.text.grammar.pronouns import Pending, Sort, mention, refuse, rewrite, small, someone, target, unread
@@ -88,6 +100,9 @@ def bound_to(event: Event, meaning: Any) -> Any:
             case Triggered(On(("die",), dead)), Do("exile" | "bounce" | "put in library", who):
                 if being(who) in (dead, Related("is", subject)):
                     return Act("leave graveyard", 1, ControllerOf(Role.SUBJECT))
+            case Triggered(On(("die",)), effects), PutCounters(who=who) if who == subject:
+                if not any(isinstance(effect, Return) for effect in parts_of(effects)):  # a pronoun that we took amiss
+                    refuse()
         if isinstance(part, Impose):
             return rewrite(part, remembered)
         return roles.get(part) if isinstance(part, Pending) else None

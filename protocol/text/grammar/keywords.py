@@ -123,7 +123,7 @@ define("price", "What follows a keyword", {
     "<mana> — <size>": None,
     "<mana>. x can't be 0": None,
     "[<number>] — <cost words> [.]": None,
-    "<mana>, <cost words>": None,
+    "<mana>, (pay|discard|sacrifice|exile|return|reveal|tap|remove) <cost words>": None,
 })
 define("idle keyword", "A keyword with no bearing on combat", {
     "<idle name> [<price>]": None,

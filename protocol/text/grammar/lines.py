@@ -74,6 +74,10 @@ def _is_about_attacking(clause: object) -> bool:
     return False
 
 
+def _stays_home(who: object, condition: Test) -> Clauses:
+    return (Static(Role.SELF, (Obey(("can't attack",)),), condition),) if who is Role.SELF else refuse()
+
+
 def _unless(clauses: Clauses, instead: Clauses) -> Clauses:
     """ "It gets +1/+1. It gets +3/+3 instead as long as..."."""
     match clauses, instead:
@@ -253,9 +257,8 @@ define("static sentence", "Statements, with their condition", {
     "<proviso>, <statements>": lambda condition, clauses: _provided(clauses, condition),
     "<statements> <proviso>": _provided,
     "<proviso>, <statements> <proviso>": lambda one, clauses, another: _provided(clauses, one, another),
-    "<subject> can't attack (unless|if) ...":
-        lambda who: _provided((Static(who, (Obey(("can't attack",)),)),), Not(Switch()))
-        if who is Role.SELF else refuse(),
+    "<subject> can't attack unless ...": lambda who: _stays_home(who, Not(Switch())),
+    "<subject> can't attack if ...": lambda who: _stays_home(who, Switch()),
     "if <condition>, <thing> enters [the battlefield] [with <counters> on it and] with <grants>":
         lambda condition, who, _, abilities: _provided(gains(who, abilities), condition),
     "if (you|a player|an opponent) would draw <casting words> instead": lambda _: _hidden("draw"),
@@ -318,7 +321,7 @@ define("about casting", "A sentence about casting spells", {
     "[(if|as long as) ...,] you may ... rather than pay ...": None,
     "(cast|spend only <aside> to cast) ~ [only ...]": None,
     "~ can't be countered [<rider>]": None,
-    "this effect <casting words>": None,
+    "this effect (can't reduce|reduces) <casting words>": None,
 })
 define("newcomer", "What enters before the combat", {"(~|it|that <aside>|each <aside> planeswalker <aside>)": None})
 define("idle", "A sentence about something other than combat", {

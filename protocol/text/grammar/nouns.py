@@ -164,6 +164,11 @@ def _chosen(kind: Test, least: int = 1, most: int = 1) -> Chosen:
     return Chosen(kind, Role.YOU, least, most)
 
 
+def damaged_this_way() -> Test:
+    """Of those that it was aimed at, the ones that it reached."""
+    return all_of(being(that()), TookPart(On(("noncombat damage",)), as_object=True))
+
+
 def _player(who: Who) -> Who:
     return mention(who, Sort.PLAYER)
 
@@ -343,6 +348,7 @@ define("thing", "One permanent that is already known", {
     "~": lambda: mention(Role.SELF),
     "(enchanted|equipped|fortified) <noun>": lambda noun: mention(Role.ATTACHED, kind=noun),
     "it": it,
+    "that source": pronouns.that_source,
     "that <noun>": that,
     "the (creature|other creature|blocking creature|attacking creature)": lambda: that(CREATURE),
     "(the (permanent|artifact|land|source)|that card)": that,
@@ -387,7 +393,7 @@ define("group", "Permanents or players", {
     "that (permanent or player|player or permanent|creature or player)": that,
     "that creature or planeswalker": lambda: that(CREATURE),
     "that player or planeswalker": pronouns.that_player,
-    "(a|each) (creature|permanent) dealt damage this way": lambda: Those(CREATURE, that()),
+    "(a|each) (creature|permanent) dealt damage this way": lambda: Those(all_of(CREATURE, damaged_this_way())),
     "any target": lambda: target(ANY_TARGET, sort=Sort.EITHER),
     "(any other|another) target": lambda: _another_target(ANY_TARGET),
     "target (player or planeswalker)": lambda: target(any_of(PLAYER, Is("planeswalker")), sort=Sort.EITHER),

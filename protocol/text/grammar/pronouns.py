@@ -166,6 +166,12 @@ def that(noun: Test = ANYTHING) -> Any:
     return _first(named)
 
 
+def that_source() -> Any:
+    """Never the "permanent or player" that it damages."""
+    named = [who for who in _named(Sort.THING, Sort.ASIDE) if who is not Role.SELF]
+    return _first(named) if len(named) == 1 else refuse()
+
+
 def picked() -> Any:
     """ "The sacrificed creature"."""
     return Role.THAT if _named(Sort.ASIDE, Sort.THINGS).count(Role.THAT) else refuse()
@@ -216,6 +222,11 @@ def other_of_yours() -> Test:
         return other()
     is_theirs = Related("controlled by", Role.OPPONENT) in parts_of(named[0].kind)
     return Not(Related("is", Role.SELF)) if is_theirs else refuse()
+
+
+def other_spell() -> Test:
+    """Than the one that set the ability off, or than the card itself."""
+    return Not(Related("is", _first([*_named(Sort.ASIDE), Role.SELF])))
 
 
 def has_target() -> bool:

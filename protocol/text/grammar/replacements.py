@@ -6,7 +6,7 @@ from typing import Any
 from protocol.text.abilities import DealDamage, Do, Effects, Instead, PutCounters, parts_of
 from protocol.text.grammar.amounts import times
 from protocol.text.grammar.events import ANYONE, Party, bound_to, event
-from protocol.text.grammar.nouns import DAMAGE, PLAYER, at_least, being, put_counter
+from protocol.text.grammar.nouns import DAMAGE, PLAYER, at_least, being, damaged_this_way, put_counter
 from protocol.text.grammar.pronouns import it, refuse, that, them, unread
 from protocol.text.matcher import define
 from protocol.text.terms import ANYTHING, Amount, Happened, Is, Not, On, Role, Test, ThatMuch
@@ -163,7 +163,7 @@ define("replacement", "A prevention or replacement effect", {
     "if <party> would die [this turn], (<sentence> instead|instead <sentence>)":
         lambda who, before, after: _instead("die", who, None, {"times": 0, "then": before or after}),
     "if a (creature|permanent) dealt damage this way would die this turn, exile it instead":
-        lambda: _instead("die", Party(being(that())), None, _EXILED),
+        lambda: _instead("die", Party(damaged_this_way()), None, _EXILED),
     "if that creature or planeswalker would die this turn, exile it instead":
         lambda: _instead("die", Party(being(that())), None, _EXILED),
 })
