@@ -120,6 +120,7 @@ class Activated(Value):
     condition: Test = ANYTHING
     """ "Activate only as a sorcery" is `NOTHING`."""
     once: bool = False
+    by_anyone: bool = False
 
 
 class CastingLimit(Value):

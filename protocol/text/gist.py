@@ -1,7 +1,7 @@
 """What a line that the grammar gives no meaning could do to the legality of a block or a split, by its words alone.
 
-A scenario has no use for this, since unread text leaves it with no answer. A real game nearly always has some in play,
-and most of it is plainly about other things. A gist only ever casts doubt, so it errs towards saying too much.
+A scenario has little use for this, since unread text leaves it with no answer. A real game nearly always has some in
+play, and most of it is plainly about other things. A gist only ever casts doubt, so it errs towards saying too much.
 The words themselves are in `grammar/hints.py`.
 """
 
@@ -67,6 +67,10 @@ def needs_using(line: str) -> bool:
     """Whether it does nothing until it is activated or triggered, by something other than an attack."""
     parts = read_as("occasion and effect", line)
     return bool(parts and not _mentions("of attacks", parts[0]))
+
+
+def prices_blocks(line: str) -> bool:
+    return _mentions("price of a block", line)
 
 
 def speaks_of_blocks(line: str) -> bool:

@@ -350,6 +350,7 @@ def test_a_restriction_that_holds_for_now_is_explained_by_its_line(attacker, blo
 
 
 SMITES = "This deals 1 damage to each creature without flying. {} dealt damage this way {}."
+TOLL = "This can't block unless you pay {2}."
 FOLLOWS = "Target creature gets +1/+0 until end of turn if you've cast another spell this turn."
 ECHOES = "Whenever you cast a spell, if you've cast another spell this turn, you gain 5 life."
 AVENGES = "Whenever a source an opponent controls deals damage to you or a permanent you control, "
@@ -359,6 +360,12 @@ AVENGES = "Whenever a source an opponent controls deals damage to you or a perma
     ("board", "more", "expected"),
     [
         case(("b1", 20, 20), ["2/2: Kicker {2}, first strike"], ["2/2"]),
+        case(("b1", 20, 20), ["2/2: Ward—Pay 2 life, first strike"], ["2/2"]),
+        case(("b1", 20, 20), ["2/2: When this enters, scry 1. First strike"], ["2/2"]),
+        case(("b1", 20, 20), ["2/2: At the beginning of your upkeep, scry 1. This has first strike."], ["2/2"]),
+        case(UNSETTLED, ["1/1: Ward—Pay 21 life."], tricks=cast("Tap target creature.", "a1", by="player-1")),
+        case(UNSETTLED, ["1/1: This must be blocked if able."], [f"1/1: {TOLL}"], blocks={}),
+        case(("a1 b1", 20, 20), ["1/1"], [f"1/1: {TOLL}"]),
         case(UNSETTLED, ["2/2: Echo {2}, glimmer"]),
         case(("", 20, 18), ["2/2: Morph {2}, Pay 2 life"]),
         case(UNSETTLED, ["1/1"], ours=["Aura on a1: Enchanted creature has shroud. This effect doesn't remove Auras."]),
@@ -406,3 +413,10 @@ def test_an_unread_reason_not_to_attack_is_taken_as_unmet():
 def test_the_account_says_that_an_instant_is_not_kicked():
     tricks = cast("Kicker {1}\nIf this spell was kicked, you gain 2 life.")
     assert "we assume no kicker" in str(Scenario(["1/1"], [], tricks=tricks).resolve())
+
+
+def test_only_its_controller_activates_an_ability_unless_it_says_otherwise():
+    shrinks, tricks = "1/1: {1}: This gets -1/-1 until end of turn.", [{"source": "a1", "by": "player-1"}]
+    assert play([f"{shrinks} Any player may activate this ability."], tricks=tricks) == ("a1", 20, 20)
+    with pytest.raises(BadInput, match="Only its controller"):
+        play([shrinks], tricks=tricks)

@@ -240,6 +240,8 @@ class Resolution:
         game = self.game
         if how == "gain":
             amount = game.gain_life(player, amount)
+        elif how == "pay" and amount > game.position.life[player]:
+            raise self._scope.unsettled("asks for more life than there is to pay")
         elif amount:
             game.position.life[player] -= amount
             game.changed()

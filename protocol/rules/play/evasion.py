@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from protocol.errors import UnreadLine, Unsettled
 from protocol.rules.constraints import Attack, Constraints
 from protocol.rules.play.layers import abilities_in, characteristics, in_force
 from protocol.rules.play.position import Context, Position
 from protocol.rules.play.scope import Scope
 from protocol.text.abilities import BlockRule, Static, parts_of
+from protocol.text.gist import prices_blocks
 from protocol.text.keywords import Instance, Pair, traits_of
 from protocol.text.qualities import Described
 
@@ -45,13 +47,24 @@ def constraints_in(position: Position) -> Constraints:
             tuple(blocker for blocker in able if calls for _ in _binding(position, calls, blocker, id)),
         )
     capacity = {id: len(attacks) if it.any_blocks else 1 + it.extra_blocks for id, it in untapped.items()}
-    return Constraints(
+    constraints = Constraints(
         attacks,
         blockers,
         {id: traits.must_block for id, traits in untapped.items() if traits.must_block},
         frozenset(id for id, traits in untapped.items() if traits.not_alone),
         {id: most for id, most in capacity.items() if min(most, len(attacks)) > 1},
     )
+    if constraints.has_requirements:
+        _check_free(position)
+    return constraints
+
+
+def _check_free(position: Position) -> None:
+    """A block that has a price is taken as paid for, but nobody has to pay to meet a requirement (509.1c)."""
+    board = position.board
+    cards = (card for id, card in board.cards.items() if card.text and not board.choices_of(id).ignore_unread)
+    if tolls := [UnreadLine(card.id, line.text) for card in cards for line in card.lines if prices_blocks(line.text)]:
+        raise Unsettled(tolls, position.names, "may excuse a block that is otherwise required")
 
 
 def _defenders(position: Position) -> Iterator[str]:

@@ -84,6 +84,9 @@ def _activate(game: Game, trick: Trick, id: str) -> None:
         raise Impossible(f'a trick from {name} needs the text of one activated ability, such as "{{1}}: Scry 1."')
     [(ability, line)] = activated
     context = Context(id, trick.by or position.controller_of(id), line)
+    if context.controller != position.controller_of(id) and not ability.by_anyone:
+        _check_read(game, context, ability.effects)
+        raise Impossible(f"Only its controller can activate {name}'s ability: {line}")
     payment = Resolution(game, context)
     if (ability.once and (id, line) in position.spent) or not game.scope(context).holds(ability.condition):
         raise Impossible(f"{name}'s ability can't be activated now: {line}")

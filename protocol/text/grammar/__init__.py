@@ -16,14 +16,26 @@ from protocol.text.matcher import Parse, TooHard, Unreadable
 from protocol.text.qualities import looks_plural
 from protocol.text.terms import Test
 
+_CARRIES_ON = re.compile(r"^(?:It|If|You|Then|That|They|Activate)\b|[()]|\b(?:this turn|this combat|until)\b")
+
 
 def read_permanent(text: str, name: str) -> tuple[Line, ...]:
     lines, level = [], None
-    for line, applies in lines_of(text):
+    for line, applies in ((part, stands) for whole, stands in lines_of(text) for part in _apart(whole, name)):
         if heading := None if applies else read_as("level", line):
             level = heading
         lines.append(Line(line, ()) if heading else _read_line(line, _names_in(line, name), applies or level))
     return tuple(lines)
+
+
+def _apart(line: str, name: str) -> tuple[str, ...]:
+    """Keywords that have been run on after an ability are no part of its effect."""
+    first, _, last = line.rpartition(". ")
+    if not first or "\n" in line or '"' in line or _CARRIES_ON.search(last):
+        return (line,)
+    is_keywords = _read_line(last, _names_in(last, name), True).is_only_keywords
+    is_swallowed = is_keywords and not phrases_in(_read_line(line, _names_in(line, name), True).abilities)
+    return (f"{first}.", last) if is_swallowed else (line,)
 
 
 def read_instant(text: str, name: str) -> Effects:

@@ -233,7 +233,6 @@ define("idle clause", "What makes no difference within a combat", {
     "this (ability|spell) costs ...": None,
     "untap [all|up to <number>] land[s] [you control]": None,
     "the next [<aside>] spell you cast this turn costs ...": None,
-    "any player may activate this ability": None,
 })
 define_word("energy", "Energy symbols", r"(?:\{E\})+", lambda symbols: symbols.count("E"))
 define("sentence", "One sentence of an effect", {

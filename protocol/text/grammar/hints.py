@@ -65,6 +65,7 @@ define("of attacks", "Any word for an attack", {"attack[s|ed|ing|er|ers]": True}
 define("beyond a prompt", "What no field of a prompt can say", {
     "(unless [...] pay[s]|block alone|no more than)": True,
 })
+define("price of a block", "What makes a block cost something", {"block [...] unless [...] pay[s]": True})
 define("lasting", "A time that outlasts the turn", {
     "(<long duration>|next turn|for as long as|suspect|detain|perpetually)": lambda _: True,
 })

@@ -3,7 +3,18 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from protocol.text.abilities import Ability, BlockRule, Do, Effects, If, Instead, May, Triggered, Unread, parts_of
+from protocol.text.abilities import (
+    Ability,
+    BlockRule,
+    Do,
+    Effects,
+    If,
+    Instead,
+    May,
+    Triggered,
+    Unread,
+    parts_of,
+)
 from protocol.text.grammar.events import TARGETS
 from protocol.text.grammar.nouns import CREATURE, DAMAGE, ITSELF, being
 from protocol.text.grammar.pronouns import SAID, Sort, read_apart, refuse, unread
@@ -93,6 +104,7 @@ def joined[T](*parts: tuple[T, ...] | None) -> tuple[T, ...]:
 
 
 _KEYWORDS = [row for row in ABILITIES if _is_keyword(row)]
+_KEYWORD_STARTS = {example.split()[0] for row in _KEYWORDS for example in row.examples}
 _define_phrases("table keyword", "A keyword of the table", _KEYWORDS)
 _define_phrases("table phrase", "A phrase of the table", [row for row in ABILITIES if not _is_keyword(row)])
 define_word("idle name", "A keyword with no bearing on combat", lambda word: word.lower() in IDLE, _idle)
@@ -102,7 +114,7 @@ define_word("word", "Any one word", r"[^\W\d][\w'-]*")
 define_run(
     "cost words",
     "A cost in words",
-    without=(*".•:", *"get gets gains has have can't is are deals when whenever".split()),
+    without=(*".•:", *"get gets gains has have can't is are deals when whenever".split(), *_KEYWORD_STARTS),
 )
 
 # fmt: off

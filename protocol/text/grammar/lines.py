@@ -404,6 +404,8 @@ define("activated", "An activated ability", {
     "[<any cost>] (discard ~|~ from your (graveyard|hand)) [<any cost>]: <the rest>": lambda *_: (),
     "<any cost>: (return|put) ~ from your graveyard <the rest>": lambda *_: (),
     "<loyalty>: <the rest>": lambda *_: (),
+    "<cost>: <effects> any player may activate this ability [.]":
+        lambda cost, effects: settled((Activated(cost, effects, by_anyone=True),)),
     "<cost>: <effects> [activate [this ability] only <limit> [.]]": _activated,
     "<any cost>: <the rest>": lambda *_: _activated((), unread()),
 })
