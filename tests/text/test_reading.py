@@ -200,6 +200,7 @@ def test_counters_that_it_enters_with():
 def test_typed_phrases():
     assert read_phrases("Unblockable") == ("can't be blocked",)
     assert read_phrases("protection from black and from green") == ("protection from black", "protection from green")
+    assert read_phrases("pro black") == ("protection from black",)
     assert read_phrases("ward 2") == read_phrases("flash") == ()
     with pytest.raises(BadInput, match="banding is an ability that we do not play"):
         read_phrases("Banding")

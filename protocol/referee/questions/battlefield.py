@@ -109,8 +109,17 @@ def name_of(card: Card) -> str:
 
 
 def abilities_of(card: Card) -> CardAbilities:
-    """A face-down permanent has no text, whatever its controller is shown (708.2)."""
-    return _read(card.name, card.keywords, "" if card.is_face_down else card.text or "")
+    return _read(card.name, card.keywords, _text_of(card))
+
+
+def _text_of(card: Card) -> str:
+    """A face-down permanent has none, whatever its controller is shown (708.2)."""
+    return "" if card.is_face_down else card.text or ""
+
+
+@lru_cache(maxsize=4096)
+def _played(name: str, keywords: tuple[str, ...] | None, text: str, blocked: bool) -> str:
+    return played_text(_read(name, keywords, text).lines, blocked=blocked)
 
 
 @lru_cache(maxsize=4096)
@@ -206,7 +215,7 @@ class Battlefield:
             "power": power or 0,
             "toughness": toughness,
             "abilities": abilities,
-            "text": played_text(abilities_of(card).lines, blocked=not triggers),
+            "text": _played(card.name, card.keywords, _text_of(card), not triggers),
             "colors": colors_in(card.color) or (),
             "types": tuple(filter(card.has_type, _TYPES)) if card.types != ("Creature",) else (),
             "subtypes": tuple(filter(None, card.subtypes)),

@@ -1,7 +1,5 @@
 """Which lines of a state's creature its board can play, without counting anything twice or guessing at anything."""
 
-from functools import lru_cache
-
 from protocol.rules.creature import LONGEST_TEXT
 from protocol.text import abilities, terms
 from protocol.text.abilities import Instead, Line, Triggered, parts_of
@@ -16,7 +14,6 @@ _PLAIN = (
 )
 
 
-@lru_cache(maxsize=4096)
 def played_text(lines: tuple[Line, ...], *, blocked: bool) -> str:
     """Those that wait for something yet to come, and speak only of the players and of who fights whom."""
     verbs = _LATER if blocked else _LATER | _AT_BLOCKS

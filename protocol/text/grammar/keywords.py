@@ -151,7 +151,7 @@ define("idle keyword", "A keyword with no bearing on combat", {
 })
 define("keyword", "A keyword", {
     "<table keyword>": lambda phrase: (phrase,),
-    "protection from <from what>": lambda qualities: _from_each("protection", qualities),
+    "(protection from|pro) <from what>": lambda qualities: _from_each("protection", qualities),
     "hexproof from <from what>": lambda qualities: _from_each("hexproof", qualities),
     "protection from <kinds>": _protection,
     "unblockable": ("can't be blocked",),
