@@ -54,7 +54,7 @@ def report_each(arguments: argparse.Namespace, report_on: Callable[[Path], Repor
         if arguments.json:
             print(json.dumps(report.data))
         elif not report.text and "error" in report.data:
-            print(printable(f"{path}: {report.data['error']}"), file=sys.stderr)
+            print(printable(f"{path}: {report.data['error'].removesuffix(f': {path}')}"), file=sys.stderr)
         else:
             print(printable(f"== {path}\n{report.text}\n" if len(arguments.files) > 1 else report.text))
         worst = max(worst, report.status)

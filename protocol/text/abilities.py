@@ -124,7 +124,7 @@ class Activated(Value):
 
 
 class CastingLimit(Value):
-    """ "Cast this spell only...": in which of the steps that have tricks, and on what condition (506.7)."""
+    """ "Cast this spell only...": in which of the steps that have tricks, and on what condition (506.8)."""
 
     steps: tuple[str, ...] = ("declare attackers", "declare blockers", "combat damage")
     condition: Test = ANYTHING

@@ -12,6 +12,9 @@ class Value:
     tenth of a command's start-up, so they share all but `__init__`.
     """
 
+    __slots__ = ("_hash",)  # kept apart from the fields, since the rules look abilities up in caches at every move
+    _hash: int
+
     def __init_subclass__(cls) -> None:
         dataclass(cls, eq=False, repr=False)
 
@@ -19,7 +22,15 @@ class Value:
         return self is other or (type(self) is type(other) and self.__dict__ == other.__dict__)
 
     def __hash__(self) -> int:
-        return hash((*self.__dict__.values(),))
+        try:
+            return self._hash
+        except AttributeError:
+            self._hash = hash((*self.__dict__.values(),))
+            return self._hash
+
+    def __getstate__(self) -> dict[str, object]:
+        """Without the hash, which would be wrong in another process."""
+        return self.__dict__
 
     def __repr__(self) -> str:
         fields = ", ".join(f"{name}={part!r}" for name, part in self.__dict__.items())

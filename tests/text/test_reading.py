@@ -1,6 +1,7 @@
 """What lines are read as. `test_playing` checks that the meanings play as they should."""
 
 import inspect
+import pickle
 import re
 import subprocess
 import sys
@@ -225,3 +226,11 @@ def test_an_instant_is_unread_as_a_whole():
 def test_a_line_that_would_grow_without_bound_is_left_unread(sentence):
     line = f"When Orla dies, tap target creature. {sentence * (1900 // len(sentence))}glimmer."
     assert read_text(line, NAME)[0].unread
+
+
+def test_a_meaning_that_another_process_pickled_hashes_as_ours_does():
+    line = "Whenever this creature attacks, tap target Wall."
+    code = "import pickle, sys, protocol.text as t; it = t.read_text(sys.argv[1], None); hash(it); "
+    code += "pickle.dump(it, sys.stdout.buffer)"
+    theirs = pickle.loads(subprocess.run([sys.executable, "-c", code, line], capture_output=True, check=True).stdout)
+    assert {theirs} == {read_text(line, None)}

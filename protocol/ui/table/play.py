@@ -11,6 +11,7 @@ from protocol.cards.scryfall import Scryfall
 from protocol.errors import CombatLabError
 from protocol.referee import BlockQuestion, Engine
 from protocol.rules.outcome import Outcome
+from protocol.rules.play.position import printed_on
 from protocol.rules.scenario import Scenario
 from protocol.rules.timing import FIRST, Step
 from protocol.rules.verdict import IllegalPlay
@@ -32,6 +33,13 @@ class Play:
     @cached_property
     def declaration(self) -> Declaration:
         return Declaration.on(self.scenario)
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether it is sure, without playing it, that no card has anything to choose."""
+        scenario = self.scenario
+        has_text = (card.text or printed_on(card).whole_text for card in scenario.cards.values())
+        return not (scenario.tricks or scenario.choices or any(has_text))
 
     @cached_property
     def result(self) -> Outcome | CombatLabError:

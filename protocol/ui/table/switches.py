@@ -45,7 +45,7 @@ class Switches:
 
     def draw(self, id: str) -> list[Markup]:
         play = self.table.play
-        if not (card := play.scenario.cards.get(id)):
+        if play.is_plain or not (card := play.scenario.cards.get(id)):
             return []
         choices, offers = play.scenario.choices_of(id), _offers(card.text, card.name)
         answers = [it.answer for it in play.so_far.position.answers if it.source == id] if play.so_far else []
