@@ -11,7 +11,7 @@ from protocol.analysis.charted import Charted
 from protocol.cards.fields import PERMANENT_TYPES, read_types
 from protocol.cards.overrides import Override
 from protocol.cards.text import as_printed, keywords_in, lines_in
-from protocol.errors import BadInput, quoted
+from protocol.errors import BadInput
 from protocol.rules.creature import Creature, Printed, bonus_of
 from protocol.text import defines_size, enters_with, phrases_in, read_text
 from protocol.text.abilities import Line
@@ -67,10 +67,7 @@ class Card(Charted):
         if "text" in changes:
             changes.setdefault("abilities", None)
         override = (self.override or Override()).replace(**changes)
-        changed = replace(self, override=None if override == Override() else override)
-        if changed._why_not_overridden:
-            raise BadInput(f"{quoted(self.name)} {changed._why_not_overridden}")
-        return changed
+        return replace(self, override=None if override == Override() else override)
 
     @property
     def place_on_curve(self) -> int | None:
@@ -141,17 +138,13 @@ class Card(Charted):
         return [phrase for line in read_text(self._written_out, self.name) for phrase in phrases_in(line.abilities)]
 
     @property
-    def _why_not_overridden(self) -> str:
-        kept = [phrase for phrase in self._within_text if phrase not in self.abilities]
-        return f"cannot lose {quoted(kept[0])} apart from the rest of its line: change its text instead" if kept else ""
-
-    @property
     def _characteristics(self) -> dict[str, Any]:
         """Its lines of keywords become `abilities`, to which the rest of its text adds."""
+        taken_away = [phrase for phrase in self._within_text if self.override and phrase not in self.abilities]
         return {
             "name": self.name,
             "abilities": [phrase for phrase in self.abilities if phrase not in self._within_text],
-            "text": self._written_out,
+            "text": "\n".join([self._written_out, *(f"This creature loses {phrase}." for phrase in taken_away)]),
             "colors": self.colors,
             "supertypes": self.supertypes,
             "types": [kind for kind in self.types if kind in PERMANENT_TYPES and kind != "Creature"],
@@ -179,8 +172,6 @@ class Card(Charted):
             fields |= {key: size - bonus[key] for key in sizes if (size := getattr(self.override, key)) is not None}
         if not (fields.keys() >= sizes.keys() and fields["toughness"] + bonus["toughness"] > 0):
             return f"needs a size: {self._why_no_size()}"
-        if self.override and self._why_not_overridden:
-            return self._why_not_overridden
         if fields["toughness"] < 0:
             fields |= {key: fields[key] + bonus[key] for key in sizes} | {"counters": {}}
         try:

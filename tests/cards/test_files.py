@@ -396,10 +396,9 @@ def test_an_override_can_take_every_ability_away():
 
 def test_an_ability_that_shares_its_line_is_not_taken_away_in_name_only():
     cards = read([scryfall("Imp", text="Flying, ward—Pay 3 life.")])
-    with pytest.raises(BadInput, match=r'cannot lose "flying".*change its text'):
-        cards.change("Imp", abilities=[])
-    from_a_file = cards.overridden(Overrides.read({"overrides": {"Imp": {"abilities": ["reach"]}}}))
-    assert "change its text" in from_a_file["Imp"].waiting
+    grounded = cards.overridden(Overrides.read({"overrides": {"Imp": {"abilities": ["reach"]}}}))
+    assert Scenario([grounded.creature("Imp")], ["Bear 2/2"]).check({"Bear": "Imp"}).legal
+    assert not Scenario([cards.creature("Imp")], ["Bear 2/2"]).check({"Bear": "Imp"}).legal
     assert cards.change("Imp", abilities=["flying", "reach"]).creature("Imp").abilities == ("reach",)
 
 
