@@ -6,15 +6,15 @@ from functools import lru_cache
 from protocol.text import phrases_in, read_as, read_text
 from protocol.text.abilities import Line, Unread
 from protocol.text.keywords import find_ability
-from protocol.text.layout import lines_of
+from protocol.text.layout import is_unfinished, lines_of
 
 _OWN_NAME = re.compile(r"\[cardname\]|\{(?:cardname|name)\}|~this~|\b(?:cardname|legendname)\b|~|(?<!\S)@(?!\w)", re.I)
-_UNTIDY = re.compile(r"[<\[*\\|~@&\r\v\u2028\t\xa0]|\{[/icn]|NAME|[Cc]ard[Nn]ame|  |\s\n|\n\s|[^.)]\n|\n[a-z]")
+_UNTIDY = re.compile(r"[<\[*\\|~@&\r\v\u2028\t\xa0]|\{[/icn]|NAME|[Cc]ard[Nn]ame|  |\s\n|\n\s|\n[a-z]")
 
 
 def as_printed(text: str, name: str) -> str:
     """A line for each paragraph, with no markup, and the card's name where a sheet has CARDNAME or ~."""
-    if not _UNTIDY.search(text):  # as in nearly all of a bulk file
+    if not (_UNTIDY.search(text) or any(map(is_unfinished, text.split("\n")[:-1]))):  # as in nearly all of a bulk file
         return text.strip()
     return "\n".join(_OWN_NAME.sub(lambda _: name, line) for line, _ in lines_of(text))
 

@@ -65,7 +65,7 @@ def lines_of(text: str) -> Iterator[tuple[str, bool]]:
             continue
         if lines and len(lines[-1]) < MAX_LINE and _is_a_mode(piece, lines[-1]):
             lines[-1] += f"\n{piece}"
-        elif lines and len(lines[-1]) < MAX_LINE and (_unfinished(lines[-1]) or _CONTINUES.match(piece)):
+        elif lines and len(lines[-1]) < MAX_LINE and (is_unfinished(lines[-1]) or _CONTINUES.match(piece)):
             lines[-1] += f" {piece}"
         else:
             lines.append(piece)
@@ -106,7 +106,7 @@ def _is_a_mode(piece: str, line: str) -> bool:
     return bool(_BULLET.match(piece)) and (line.endswith(_OPENS_MODES) or "choose" in line.lower())
 
 
-def _unfinished(line: str) -> bool:
+def is_unfinished(line: str) -> bool:
     return _is_open(line) or bool(_DANGLES.search(line[-8:]))
 
 
