@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from protocol.rules.board import Board
@@ -100,19 +101,26 @@ def draw_account(outcome: Outcome) -> Markup:
 
 def draw_json(title: str, message: Any, *, live: bool) -> Markup:
     """A JSON value under a title, with a copy button if `live`."""
-    text = _FLAT_JSON.sub(_on_one_line, json.dumps(message, indent=2, ensure_ascii=False))
+    text, marked = _laid_out(json.dumps(message, indent=2, ensure_ascii=False))
+    return tag(
+        "div.stack.wire",
+        tag("p.heading", title),
+        live and copy_button("Copy", text, aria_label=f"Copy: {title}"),
+        tag("pre", marked, tabindex=0, role="group", aria_label=title),
+        data_key=title,
+    )
+
+
+@lru_cache(maxsize=8)  # a prompt stays the same from click to click
+def _laid_out(indented: str) -> tuple[str, Markup]:
+    """As text, and with its keys in bold."""
+    text = _FLAT_JSON.sub(_on_one_line, indented)
     pieces = _JSON_KEY.split(text)  # what comes before a string, the string, and the colon if it is a key
     strings = (
         (tag("b", string) if colon else string, colon, after)
         for string, colon, after in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True)
     )
-    return tag(
-        "div.stack.wire",
-        tag("p.heading", title),
-        live and copy_button("Copy", text, aria_label=f"Copy: {title}"),
-        tag("pre", join(pieces[0], strings), tabindex=0, role="group", aria_label=title),
-        data_key=title,
-    )
+    return text, join(pieces[0], strings)
 
 
 def _on_one_line(flat: re.Match[str]) -> str:

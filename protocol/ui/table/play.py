@@ -43,6 +43,8 @@ class Play:
 
     @cached_property
     def result(self) -> Outcome | CombatLabError:
+        if self.is_plain and not self.scenario.splits and (preview := self.declaration.outcome):
+            return preview
         try:
             return self.scenario.resolve()
         except CombatLabError as error:
