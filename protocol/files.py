@@ -75,6 +75,8 @@ def save_text(path: FilePath, text: str, *, overwrite: bool = False) -> None:
 
 def check_can_save(target: Path, *, overwrite: bool) -> None:
     """For a command to call before long work, too."""
+    if str(target) == STANDARD_STREAM:
+        raise BadInput("saving needs a file, and - is only for standard input")
     if target.is_dir():
         raise IsADirectoryError(f"{target} is a folder; give the name of a file")
     if target.exists() and not overwrite:

@@ -57,3 +57,15 @@ def test_no_failure_has_the_status_of_an_illegal_play(error, status, words, monk
 
     monkeypatch.setattr("protocol.cli.schema.json_schema", fail)
     assert main(["schema"]) == status and capsys.readouterr().err.endswith(words)
+
+
+def test_a_dash_is_not_taken_for_the_name_of_a_file_to_save(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "set.csv").write_text("Name,P/T\nBear,2/2", encoding="utf-8")
+    assert main(["matchups", "--csv", "-", "set.csv"]) == 2
+    assert "needs a file" in capsys.readouterr().err and not (tmp_path / "-").exists()
+
+
+def test_a_missing_file_is_named_once(tmp_path, capsys):
+    assert main(["resolve", str(tmp_path / "gone.json")]) == 2
+    assert capsys.readouterr().err.count("gone.json") == 1

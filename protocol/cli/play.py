@@ -11,7 +11,7 @@ from protocol.cli.play_report import Played, summary
 from protocol.cli.program import ProgramFailed, running
 from protocol.cli.report import EXPECTED_ERRORS, FINE, describe, printable
 from protocol.errors import BadInput, unknown
-from protocol.files import STANDARD_STREAM, check_can_save, save_text
+from protocol.files import check_can_save, save_text
 from protocol.referee.conformance.match import Match
 from protocol.referee.conformance.vectors import topics
 from protocol.rules.scenario import Scenario
@@ -45,8 +45,6 @@ def run(arguments: argparse.Namespace) -> int:
         raise BadInput("give your program after --, as in: combatlab play -- node client.ts")
     if not 0 < arguments.timeout <= MAX_TIMEOUT:
         raise BadInput(f"--timeout should be more than 0, and at most {MAX_TIMEOUT}")
-    if str(arguments.log) == STANDARD_STREAM:
-        raise BadInput("--log needs a file: standard output has the report")
     if arguments.log:
         check_can_save(arguments.log, overwrite=arguments.overwrite)
         if arguments.log.exists() and any(file.exists() and file.samefile(arguments.log) for file in arguments.files):
