@@ -101,7 +101,7 @@ def draw_account(outcome: Outcome) -> Markup:
 
 def draw_json(title: str, message: Any, *, live: bool) -> Markup:
     """A JSON value under a title, with a copy button if `live`."""
-    text, marked = _laid_out(json.dumps(message, indent=2, ensure_ascii=False))
+    text, marked = _formatted(json.dumps(message, indent=2, ensure_ascii=False))
     return tag(
         "div.stack.wire",
         tag("p.heading", title),
@@ -112,7 +112,7 @@ def draw_json(title: str, message: Any, *, live: bool) -> Markup:
 
 
 @lru_cache(maxsize=8)  # a prompt stays the same from click to click
-def _laid_out(indented: str) -> tuple[str, Markup]:
+def _formatted(indented: str) -> tuple[str, Markup]:
     """As text, and with its keys in bold."""
     text = _FLAT_JSON.sub(_on_one_line, indented)
     pieces = _JSON_KEY.split(text)  # what comes before a string, the string, and the colon if it is a key
